@@ -1,0 +1,1 @@
+//! The parallel, resumable seepage sweep and its tables.

@@ -1,0 +1,1 @@
+//! Saturated-unsaturated flow on linear tetrahedra.

@@ -1,0 +1,1 @@
+//! Small dense networks, their forward derivatives and optimisers.

@@ -1,0 +1,1 @@
+//! Physics-informed networks for the free surface in a rectangular dam.

@@ -1,0 +1,1 @@
+//! Dam, model and study files, with their meshes, probes and design criteria.

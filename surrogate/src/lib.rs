@@ -1,0 +1,1 @@
+//! A network that predicts the length of a wraparound wall.

@@ -1,0 +1,3 @@
+//! Seepage in earth dams: how long a wraparound wall must be.
+
+fn main() {}
