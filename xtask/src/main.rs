@@ -1,3 +1,20 @@
 //! Seepage in earth dams: how long a wraparound wall must be.
 
-fn main() {}
+mod cli;
+mod commands;
+mod error;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match cli::Cli::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error}"));
+            error.exit_code()
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Why a command stopped, and the exit status that says so.
+
+use std::process::ExitCode;
+
+/// What a command returns.
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+/// A typed error from a library or a command, sorted by who can mend it.
+///
+/// The cause's own message is all that the user sees.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The work failed, or a criterion cannot be met.
+    #[error(transparent)]
+    Failed(Cause),
+    /// A file or an option is wrong.
+    #[error(transparent)]
+    BadInput(Cause),
+}
+
+impl Error {
+    pub fn failed(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::Failed(Box::new(cause))
+    }
+
+    pub fn bad_input(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::BadInput(Box::new(cause))
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        match self {
+            Self::Failed(_) => ExitCode::from(1),
+            Self::BadInput(_) => ExitCode::from(2),
+        }
+    }
+}
+
+impl From<dataset::WriteError> for Error {
+    fn from(error: dataset::WriteError) -> Self {
+        Self::failed(error)
+    }
+}

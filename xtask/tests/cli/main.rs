@@ -1,0 +1,4 @@
+//! The `seepwrap` binary, run as a user runs it. One module per command.
+
+mod general;
+mod sandbox;
