@@ -1,0 +1,5 @@
+//! The networks against Candle's autograd and finite differences, and the optimisers on problems
+//! with known minima.
+
+mod network;
+mod optimisers;

@@ -1,0 +1,100 @@
+use nn::{Adam, DenseJacobian, Lbfgs, LeastSquares, LevenbergMarquardt, Stop};
+
+const START: [f64; 2] = [-1.2, 1.0];
+
+/// Rosenbrock's valley, least at (1, 1) and undefined below `floor`.
+struct Valley {
+    floor: f64,
+}
+
+impl LeastSquares for Valley {
+    type Jacobian = DenseJacobian;
+
+    fn residuals(&mut self, p: &[f64]) -> Option<Vec<f64>> {
+        (p[1] >= self.floor).then(|| vec![10.0 * (p[1] - p[0] * p[0]), 1.0 - p[0]])
+    }
+
+    fn jacobian(&mut self, p: &[f64]) -> DenseJacobian {
+        DenseJacobian::new(2, vec![-20.0 * p[0], 10.0, -1.0, 0.0])
+    }
+}
+
+fn valley(p: &[f64]) -> (f64, Vec<f64>) {
+    let (across, along) = (p[1] - p[0] * p[0], 1.0 - p[0]);
+    let gradient = vec![-400.0 * p[0] * across - 2.0 * along, 200.0 * across];
+    (100.0 * across * across + along * along, gradient)
+}
+
+fn distance_to_minimum(p: &[f64]) -> f64 {
+    (p[0] - 1.0).hypot(p[1] - 1.0)
+}
+
+#[test]
+fn lbfgs_descends_the_valley_in_few_evaluations() {
+    let mut values = Vec::new();
+    let end = Lbfgs::default().minimise(valley, START.to_vec(), |step| values.push(step.value));
+    assert_eq!(end.stop, Stop::Converged);
+    assert!(distance_to_minimum(&end.parameters) < 1e-7);
+    assert!(end.evaluations <= 60, "{end:?}");
+    assert_eq!(values.len(), end.iterations);
+    assert!(values.is_sorted_by(|earlier, later| later < earlier));
+}
+
+#[test]
+fn lbfgs_says_why_it_stopped() {
+    let short = Lbfgs {
+        max_iterations: 3,
+        ..Lbfgs::default()
+    };
+    let stop = |objective: fn(&[f64]) -> _| short.minimise(objective, START.to_vec(), |_| {}).stop;
+    assert_eq!(stop(valley), Stop::IterationLimit);
+    assert_eq!(stop(|_| (f64::NAN, vec![1.0, 1.0])), Stop::InvalidStart);
+    assert_eq!(stop(|_| (1.0, vec![1.0, 1.0])), Stop::Stalled);
+}
+
+#[test]
+fn geodesic_acceleration_shortens_levenberg_marquardt() {
+    let [plain, bent] = [false, true].map(|geodesic| {
+        let optimiser = LevenbergMarquardt {
+            geodesic,
+            target: 1e-20,
+            ..Default::default()
+        };
+        optimiser.minimise(&mut Valley { floor: -10.0 }, START.to_vec(), |_| {})
+    });
+    for end in [&plain, &bent] {
+        assert_eq!(end.stop, Stop::Converged);
+        assert!(distance_to_minimum(&end.parameters) < 1e-9);
+    }
+    assert!(
+        bent.iterations < plain.iterations && plain.iterations <= 30,
+        "{bent:?} {plain:?}"
+    );
+}
+
+#[test]
+fn levenberg_marquardt_keeps_out_of_rejected_ground() {
+    let optimiser = LevenbergMarquardt {
+        max_iterations: 1000,
+        ..Default::default()
+    };
+    let end = optimiser.minimise(&mut Valley { floor: 0.5 }, START.to_vec(), |step| {
+        assert!(step.parameters[1] >= 0.5);
+    });
+    assert_eq!(end.stop, Stop::Stalled);
+    let end = optimiser.minimise(&mut Valley { floor: 2.0 }, START.to_vec(), |_| {});
+    assert_eq!((end.stop, end.iterations), (Stop::InvalidStart, 0));
+}
+
+#[test]
+fn adam_first_moves_by_its_rate_and_then_finds_the_minimum() {
+    let (mut adam, mut parameters) = (Adam::new(2, 0.02), START);
+    adam.step(&mut parameters, &valley(&START).1);
+    assert!((parameters[0] + 1.18).abs() < 1e-9 && (parameters[1] - 1.02).abs() < 1e-9);
+    for _ in 0..10_000 {
+        let gradient = valley(&parameters).1;
+        adam.step(&mut parameters, &gradient);
+        adam.rate *= 0.9998;
+    }
+    assert!(distance_to_minimum(&parameters) < 1e-3, "{parameters:?}");
+}
