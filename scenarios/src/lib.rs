@@ -1,1 +1,3 @@
 //! Dam, model and study files, with their meshes, probes and design criteria.
+
+mod section;

@@ -1,0 +1,121 @@
+//! Points, lines and polygons in the plane.
+
+/// A point or a direction in the section's plane.
+pub(super) type Vec2 = nalgebra::Vector2<f64>;
+
+/// The straight stretch between two points, which may coincide.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line(pub Vec2, pub Vec2);
+
+impl Line {
+    pub fn direction(self) -> Vec2 {
+        self.1 - self.0
+    }
+
+    pub fn length(self) -> f64 {
+        self.direction().norm()
+    }
+
+    /// The point `fraction` of the way along.
+    pub fn at(self, fraction: f64) -> Vec2 {
+        self.0 + self.direction() * fraction
+    }
+
+    /// How far along the line the point nearest to `point` lies, from 0 to 1.
+    pub fn nearest_fraction(self, point: Vec2) -> f64 {
+        let direction = self.direction();
+        let length_squared = direction.norm_squared().max(f64::MIN_POSITIVE);
+        ((point - self.0).dot(&direction) / length_squared).clamp(0.0, 1.0)
+    }
+
+    pub fn nearest(self, point: Vec2) -> Vec2 {
+        self.at(self.nearest_fraction(point))
+    }
+
+    pub fn distance(self, point: Vec2) -> f64 {
+        (point - self.nearest(point)).norm()
+    }
+
+    /// Positive to the left of the line, in proportion to the distance from it.
+    pub fn side(self, point: Vec2) -> f64 {
+        self.direction().perp(&(point - self.0))
+    }
+
+    /// Where two lines pass through each other. Lines that share an end do not.
+    pub fn crossing(self, other: Line) -> Option<Vec2> {
+        let (start, end) = (other.side(self.0), other.side(self.1));
+        let crosses = start * end < 0.0 && self.side(other.0) * self.side(other.1) < 0.0;
+        crosses.then(|| self.at(start / (start - end)))
+    }
+}
+
+/// A box with level sides.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds {
+    pub low: Vec2,
+    pub high: Vec2,
+}
+
+impl Bounds {
+    pub fn of(points: impl IntoIterator<Item = Vec2>) -> Self {
+        let empty = Self {
+            low: Vec2::repeat(f64::MAX),
+            high: Vec2::repeat(f64::MIN),
+        };
+        points.into_iter().fold(empty, |bounds, point| Self {
+            low: bounds.low.inf(&point),
+            high: bounds.high.sup(&point),
+        })
+    }
+
+    pub fn extent(self) -> Vec2 {
+        self.high - self.low
+    }
+}
+
+/// A closed outline, in either direction.
+#[derive(Clone, Debug)]
+pub(super) struct Polygon(pub Vec<Vec2>);
+
+impl Polygon {
+    pub fn sides(&self) -> impl Iterator<Item = Line> + '_ {
+        cyclic_pairs(&self.0).map(|[from, to]| Line(from, to))
+    }
+
+    /// Positive where the outline runs anticlockwise.
+    pub fn signed_area(&self) -> f64 {
+        self.sides().map(|side| side.side(self.0[0])).sum::<f64>() / 2.0
+    }
+
+    pub fn perimeter(&self) -> f64 {
+        self.sides().map(Line::length).sum()
+    }
+
+    /// The width of a long strip; half the side of a square.
+    pub fn thickness(&self) -> f64 {
+        2.0 * self.signed_area().abs() / self.perimeter()
+    }
+
+    /// How many times the outline runs anticlockwise around `point`.
+    pub fn winding(&self, point: Vec2) -> i32 {
+        self.sides()
+            .map(|side| match (side.0.y <= point.y, side.1.y <= point.y) {
+                (true, false) if side.side(point) > 0.0 => 1,
+                (false, true) if side.side(point) < 0.0 => -1,
+                _ => 0,
+            })
+            .sum()
+    }
+
+    pub fn contains(&self, point: Vec2) -> bool {
+        self.winding(point) != 0
+    }
+}
+
+/// Each item with the next, and the last with the first.
+pub(super) fn cyclic_pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = [T; 2]> + '_ {
+    items
+        .iter()
+        .zip(items.iter().cycle().skip(1))
+        .map(|(&item, &next)| [item, next])
+}

@@ -1,0 +1,269 @@
+//! The zones' outlines joined into one network of segments, each knowing the zone on either side.
+
+use std::collections::BTreeSet;
+
+use super::error::{Culprit, Fault, SectionError, Spot};
+use super::geometry::{Bounds, Line, Polygon, Vec2, cyclic_pairs};
+
+/// The most points that the outlines of one drawing may have.
+pub(super) const MAX_DRAWN_POINTS: usize = 5_000;
+
+/// Points closer than this share of the drawing's size are one point.
+const TOLERANCE: f64 = 1e-8;
+
+/// A point meant to lie on a slope may miss it by this share of the drawing's size, since people
+/// round coordinates: 2 cm in 100 m.
+const SLACK: f64 = 2e-4;
+
+/// A straight piece of outline that no other point touches.
+#[derive(Clone, Debug)]
+pub(super) struct Segment {
+    pub ends: [usize; 2],
+    /// The zones to the left and to the right.
+    pub zones: [Option<usize>; 2],
+    /// The boundary that runs along it.
+    pub boundary: Option<usize>,
+    /// Whether it is a wall that no water crosses.
+    pub cutoff: bool,
+}
+
+/// Zones that neither overlap nor cross themselves.
+#[derive(Debug)]
+pub(super) struct Layout {
+    /// What was taken off the user's coordinates, so that map coordinates keep their precision.
+    pub origin: Vec2,
+    pub points: Vec<Vec2>,
+    pub segments: Vec<Segment>,
+    pub names: Vec<String>,
+    /// Each zone's outline, anticlockwise.
+    pub outlines: Vec<Polygon>,
+    /// The distance within which two points are one.
+    pub tolerance: f64,
+    /// The distance within which a rounded point is moved onto a line.
+    pub slack: f64,
+}
+
+impl Layout {
+    pub fn new(zones: &[(&str, &[[f64; 2]])]) -> Result<Self, SectionError> {
+        let drawn = || {
+            zones
+                .iter()
+                .flat_map(|zone| zone.1)
+                .map(|&point| Vec2::from(point))
+        };
+        let count = drawn().count();
+        if count > MAX_DRAWN_POINTS {
+            return Err(Fault::TooManyPoints {
+                count,
+                limit: MAX_DRAWN_POINTS,
+            }
+            .of(Culprit::Zone(0)));
+        }
+        let bounds = Bounds::of(drawn());
+        let size = bounds.extent().norm();
+        let mut layout = Self {
+            origin: bounds.low,
+            points: Vec::new(),
+            segments: Vec::new(),
+            names: zones.iter().map(|zone| zone.0.to_owned()).collect(),
+            outlines: Vec::new(),
+            tolerance: TOLERANCE * size + 64.0 * f64::EPSILON * bounds.low.amax(),
+            slack: SLACK * size,
+        };
+        let rings = (0..zones.len())
+            .map(|zone| layout.add_ring(zone, zones[zone].1))
+            .collect::<Result<Vec<_>, _>>()?;
+        let thinnest = rings
+            .iter()
+            .map(|ring| layout.polygon(ring).thickness())
+            .fold(size, f64::min);
+        layout.slack = layout.slack.min(thinnest / 5.0).max(layout.tolerance);
+        let rings: Vec<_> = rings
+            .iter()
+            .map(|ring| layout.with_junctions(ring))
+            .collect();
+        layout.refuse_spikes(&rings)?;
+        layout.refuse_crossings(&rings)?;
+        layout.add_segments(&rings)?;
+        Ok(layout)
+    }
+
+    pub fn line(&self, [from, to]: [usize; 2]) -> Line {
+        Line(self.points[from], self.points[to])
+    }
+
+    pub fn local(&self, point: [f64; 2]) -> Vec2 {
+        Vec2::from(point) - self.origin
+    }
+
+    pub fn spot(&self, point: Vec2) -> Spot {
+        Spot((point + self.origin).into())
+    }
+
+    /// The point at `place`, made if there is none.
+    pub fn point_at(&mut self, place: Vec2) -> usize {
+        let known = self
+            .points
+            .iter()
+            .position(|point| (point - place).norm() <= self.tolerance);
+        known.unwrap_or_else(|| {
+            self.points.push(place);
+            self.points.len() - 1
+        })
+    }
+
+    /// The point at `place` on a segment, which is cut in two unless it ends there.
+    pub fn split(&mut self, segment: usize, place: Vec2) -> usize {
+        let point = self.point_at(place);
+        let [from, to] = self.segments[segment].ends;
+        if point != from && point != to {
+            self.segments[segment].ends = [from, point];
+            self.segments.push(Segment {
+                ends: [point, to],
+                ..self.segments[segment]
+            });
+        }
+        point
+    }
+
+    fn polygon(&self, ring: &[usize]) -> Polygon {
+        Polygon(ring.iter().map(|&point| self.points[point]).collect())
+    }
+
+    fn add_ring(&mut self, zone: usize, outline: &[[f64; 2]]) -> Result<Vec<usize>, SectionError> {
+        let mut ring: Vec<_> = outline
+            .iter()
+            .map(|&point| self.point_at(self.local(point)))
+            .collect();
+        ring.dedup();
+        if ring.first() == ring.last() {
+            ring.pop();
+        }
+        if ring.len() < 3 {
+            return Err(Fault::NoArea {
+                zone: self.names[zone].clone(),
+            }
+            .of(Culprit::Zone(zone)));
+        }
+        Ok(ring)
+    }
+
+    /// The ring, passing through every point that lies on one of its sides.
+    fn with_junctions(&self, ring: &[usize]) -> Vec<usize> {
+        let mut joined = Vec::new();
+        for [from, to] in cyclic_pairs(ring) {
+            let side = self.line([from, to]);
+            // Nobody needs to round a point on a level or upright side, so a miss there is meant.
+            let slopes = side.direction().amin() > self.tolerance;
+            let lies_on_side = |&point: &usize| {
+                let place = self.points[point];
+                let miss = side.distance(place);
+                let clear_of_ends =
+                    (place - side.0).norm().min((place - side.1).norm()) > 20.0 * miss;
+                let rounded =
+                    slopes && miss <= self.slack && clear_of_ends && !ring.contains(&point);
+                point != from && point != to && (miss <= self.tolerance || rounded)
+            };
+            let mut junctions: Vec<_> = (0..self.points.len()).filter(lies_on_side).collect();
+            let fraction = |point: usize| side.nearest_fraction(self.points[point]);
+            junctions.sort_by(|&a, &b| fraction(a).total_cmp(&fraction(b)));
+            joined.push(from);
+            joined.extend(junctions);
+        }
+        joined
+    }
+
+    fn refuse_spikes(&self, rings: &[Vec<usize>]) -> Result<(), SectionError> {
+        for (zone, ring) in rings.iter().enumerate() {
+            let around = |index: usize| ring[index % ring.len()];
+            if let Some(before) = (0..ring.len()).find(|&index| ring[index] == around(index + 2)) {
+                let at = self.spot(self.points[around(before + 1)]);
+                return Err(Fault::DoublesBack {
+                    zone: self.names[zone].clone(),
+                    at,
+                }
+                .of(Culprit::Zone(zone)));
+            }
+        }
+        Ok(())
+    }
+
+    fn refuse_crossings(&self, rings: &[Vec<usize>]) -> Result<(), SectionError> {
+        let sides = |zone: usize| cyclic_pairs(&rings[zone]).map(|ends| self.line(ends));
+        let own = (0..rings.len()).map(|zone| (zone, zone));
+        let pairs =
+            (0..rings.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+        for (first, second) in own.chain(pairs) {
+            let crossing =
+                sides(first).find_map(|side| sides(second).find_map(|other| side.crossing(other)));
+            if let Some(at) = crossing {
+                return Err(self.clash(first, second, at));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_segments(&mut self, rings: &[Vec<usize>]) -> Result<(), SectionError> {
+        for ring in rings {
+            let mut outline = self.polygon(ring);
+            if outline.signed_area() < 0.0 {
+                outline.0.reverse();
+            }
+            self.outlines.push(outline);
+        }
+        let mut seen = BTreeSet::new();
+        for ends @ [from, to] in rings.iter().flat_map(|ring| cyclic_pairs(ring)) {
+            if seen.insert((from.min(to), from.max(to))) {
+                self.add_segment(ends)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a segment that crosses no other, and finds the zones beside it.
+    pub fn add_segment(&mut self, ends: [usize; 2]) -> Result<usize, SectionError> {
+        let line = self.line(ends);
+        let ahead = line.direction().normalize();
+        let left = Vec2::new(-ahead.y, ahead.x) * self.tolerance / 10.0;
+        let zones = [
+            self.zone_at(line.at(0.5) + left)?,
+            self.zone_at(line.at(0.5) - left)?,
+        ];
+        self.segments.push(Segment {
+            ends,
+            zones,
+            boundary: None,
+            cutoff: false,
+        });
+        Ok(self.segments.len() - 1)
+    }
+
+    /// The one zone that holds `place`. Outlines that pass through each other at a corner, or lie
+    /// one inside the other, have no crossing sides and are caught here.
+    fn zone_at(&self, place: Vec2) -> Result<Option<usize>, SectionError> {
+        let mut found = None;
+        for (zone, outline) in self.outlines.iter().enumerate() {
+            match (outline.winding(place), found) {
+                (0, _) => {}
+                (1, None) => found = Some(zone),
+                (1, Some(first)) => return Err(self.clash(first, zone, place)),
+                _ => return Err(self.clash(zone, zone, place)),
+            }
+        }
+        Ok(found)
+    }
+
+    fn clash(&self, first: usize, second: usize, at: Vec2) -> SectionError {
+        let (zone, at) = (self.names[second].clone(), self.spot(at));
+        let fault = if first == second {
+            Fault::SelfCrossing { zone, at }
+        } else {
+            Fault::Overlap {
+                first: self.names[first].clone(),
+                second: zone,
+                at,
+            }
+        };
+        fault.of(Culprit::Zone(second))
+    }
+}
