@@ -1,0 +1,209 @@
+//! CSV files as spreadsheets save them.
+
+use std::cmp::Reverse;
+
+use csv::ByteRecord;
+use rayon::prelude::*;
+
+use super::column::{Column, Texts, Values};
+use super::number::{self, Marks};
+use super::{Table, TableFault};
+
+/// On a tie the later one wins: `1,5;2,5` holds two numbers whichever way it is cut.
+const SEPARATORS: [u8; 4] = *b",|\t;";
+
+/// How many rows from the top decide the separator and the header.
+const SAMPLE_ROWS: usize = 100;
+
+pub(super) fn read(bytes: &[u8]) -> Result<Table, TableFault> {
+    if bytes.iter().take(4096).any(|&byte| byte == 0) {
+        return Err(TableFault::NotATable);
+    }
+    let layouts = SEPARATORS
+        .into_iter()
+        .filter_map(|separator| Layout::under(separator, bytes));
+    let layout = layouts
+        .max_by_key(|layout| (layout.numbers, layout.header.len()))
+        .ok_or(TableFault::Empty)?;
+    let (cells, lines) = layout.cells(bytes)?;
+
+    let (header, cells): (Vec<_>, Vec<_>) = std::iter::zip(&layout.header, cells)
+        .filter(|(name, cells)| !name.is_empty() || cells.filled().next().is_some())
+        .map(|(name, cells)| (name.trim_ascii().to_vec(), cells))
+        .unzip();
+    let marks = decimal_marks(&cells, layout.separator);
+    let names = header
+        .iter()
+        .map(|name| String::from_utf8_lossy(name).trim().to_owned());
+    let columns =
+        std::iter::zip(cells, marks).map(|(cells, marks)| Column(Values::Written(cells, marks)));
+    Ok(Table {
+        columns: names.zip(columns).collect(),
+        header,
+        lines,
+        ..Table::default()
+    })
+}
+
+/// Each column's marks: those that its own cells prove, or else the file's, or else the usual one for the separator.
+fn decimal_marks(columns: &[Texts], separator: u8) -> Vec<Marks> {
+    let proved: Vec<Marks> = columns
+        .par_iter()
+        .map(|cells| {
+            cells
+                .filled()
+                .map(Marks::proved_by)
+                .fold(Marks::NONE, Marks::and)
+        })
+        .collect();
+    let usual = match separator {
+        b';' => Marks::COMMA,
+        _ => Marks::POINT,
+    };
+    let file = proved
+        .iter()
+        .copied()
+        .fold(Marks::NONE, Marks::and)
+        .or_if_none(usual);
+    proved
+        .into_iter()
+        .map(|marks| marks.or_if_none(file))
+        .collect()
+}
+
+/// How the top of a file looks under one separator.
+struct Layout {
+    separator: u8,
+    header: ByteRecord,
+    header_line: u64,
+    /// How many cells are numbers: most under the right separator.
+    numbers: usize,
+}
+
+impl Layout {
+    fn under(separator: u8, bytes: &[u8]) -> Option<Self> {
+        let mut rows = Rows::new(separator, bytes);
+        let sample: Vec<_> = std::iter::from_fn(|| Some((rows.advance()?, rows.row.clone())))
+            .take(SAMPLE_ROWS)
+            .collect();
+        let numbers = sample
+            .iter()
+            .flat_map(|(_, row)| row)
+            .filter(|cell| number::is_number(cell))
+            .count();
+        // A title above the header has fewer words than it, and a row below has no more.
+        let is_word = |cell: &&[u8]| !number::is_missing(cell) && !number::is_number(cell);
+        let (header_line, header) = sample
+            .into_iter()
+            .min_by_key(|(_, row)| Reverse(row.iter().filter(is_word).count()))?;
+        Some(Self {
+            separator,
+            header,
+            header_line,
+            numbers,
+        })
+    }
+
+    /// The cells below the header, by column, and the line of each row.
+    fn cells(&self, bytes: &[u8]) -> Result<(Vec<Texts>, Vec<u64>), TableFault> {
+        let width = |row: &ByteRecord| {
+            row.len() - row.iter().rev().take_while(|cell| is_blank(cell)).count()
+        };
+        let named = width(&self.header);
+        let mut columns = vec![Texts::default(); self.header.len()];
+        let mut lines = Vec::new();
+        let mut rows = Rows::new(self.separator, bytes);
+        while let Some(line) = rows.advance() {
+            if rows.left_a_quote_open() {
+                return Err(TableFault::OpenQuote { line });
+            }
+            if line <= self.header_line {
+                continue;
+            }
+            // With a cell too many or too few, the others could be under the wrong names.
+            if rows.row.len() < named || width(&rows.row) > columns.len() {
+                return Err(TableFault::RaggedRow {
+                    line,
+                    cells: rows.row.len(),
+                    header_line: self.header_line,
+                    columns: named,
+                    separator: self.separator.into(),
+                });
+            }
+            for (index, column) in columns.iter_mut().enumerate() {
+                column.push(rows.row.get(index).unwrap_or_default());
+            }
+            lines.push(line);
+        }
+        Ok((columns, lines))
+    }
+}
+
+fn is_blank(cell: &[u8]) -> bool {
+    cell.trim_ascii().is_empty()
+}
+
+/// The rows that are not blank.
+struct Rows<'a> {
+    reader: csv::Reader<&'a [u8]>,
+    bytes: &'a [u8],
+    row: ByteRecord,
+    /// Where the row starts in `bytes`, and on which line. The reader's own count is off after CR and blank lines.
+    start: usize,
+    line: u64,
+}
+
+impl<'a> Rows<'a> {
+    fn new(separator: u8, bytes: &'a [u8]) -> Self {
+        let reader = csv::ReaderBuilder::new()
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(bytes);
+        Self {
+            reader,
+            bytes,
+            row: ByteRecord::new(),
+            start: 0,
+            line: 1,
+        }
+    }
+
+    /// Reads the next row, and returns its line.
+    fn advance(&mut self) -> Option<u64> {
+        loop {
+            let after = self.reader.position().byte() as usize;
+            // A flexible reader of bytes in memory has no way to fail.
+            if !self.reader.read_byte_record(&mut self.row).ok()? {
+                return None;
+            }
+            let start = after
+                + self.bytes[after..]
+                    .iter()
+                    .take_while(|byte| b"\r\n".contains(byte))
+                    .count();
+            let count = |end: u8| {
+                self.bytes[self.start..start]
+                    .iter()
+                    .filter(|&&byte| byte == end)
+                    .count()
+            };
+            self.line += count(b'\n').max(count(b'\r')) as u64;
+            self.start = start;
+            if !self.row.iter().all(is_blank) {
+                return Some(self.line);
+            }
+        }
+    }
+
+    /// Whether the row's last cell has swallowed the rest of the file.
+    fn left_a_quote_open(&self) -> bool {
+        self.reader.position().byte() as usize == self.bytes.len()
+            && self
+                .row
+                .iter()
+                .next_back()
+                .is_some_and(|cell| cell.trim_ascii().contains(&b'\n'))
+            && !self.bytes.trim_ascii_end().ends_with(b"\"")
+    }
+}

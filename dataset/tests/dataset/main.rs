@@ -1,0 +1,3 @@
+//! The crate, used as a library.
+
+mod tables;
