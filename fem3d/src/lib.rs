@@ -1,1 +1,35 @@
 //! Saturated-unsaturated flow on linear tetrahedra.
+
+mod discrete;
+mod flow;
+mod groups;
+mod linear;
+mod mesh;
+mod names;
+mod problem;
+mod series;
+mod soil;
+mod solve;
+
+pub use flow::Flow;
+pub use mesh::{Axis, Location, Mesh, MeshBuilder, MeshError, Point, Region, Section, Surface};
+pub use names::{UnknownName, closest_name};
+pub use problem::{Boundary, Problem, ProblemBuilder, ProblemError, SolveError};
+pub use series::{Series, SeriesError};
+pub use soil::{Curve, CurvePoint, Soil, SoilError};
+pub use solve::{Start, Transient, Work};
+
+#[doc(hidden)]
+#[inline]
+pub fn knob(i: usize, default: f64) -> f64 {
+    static K: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| {
+        (0..60)
+            .map(|i| {
+                std::env::var(format!("K{i}"))
+                    .ok()
+                    .and_then(|v| v.parse().ok())
+            })
+            .collect()
+    });
+    K[i].unwrap_or(default)
+}

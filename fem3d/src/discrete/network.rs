@@ -1,0 +1,155 @@
+//! Nodes and links, numbered for the linear solver.
+
+use super::assembly::{Ground, element_conductances};
+use super::link::Link;
+use super::table::Table;
+use crate::groups::Groups;
+use crate::linear::Coarsening;
+use crate::{Curve, ProblemError};
+
+/// Everything about a problem that does not depend on its heads or boundaries.
+#[derive(Debug)]
+pub(crate) struct Network {
+    /// The network's number for each independent node of the mesh.
+    pub number_of: Vec<u32>,
+    /// Above the datum.
+    pub elevations: Vec<f64>,
+    pub links: Vec<Link>,
+    /// `[neighbour, link]` for each node.
+    pub incidence: Groups<[u32; 2]>,
+    /// Relative conductivity of each soil that can desaturate.
+    pub tables: Vec<Option<Table>>,
+    /// The sum of each node's positive conductances.
+    pub saturated_diagonal: Vec<f64>,
+    /// The heads between which each node's links go from nearly dry to saturated.
+    pub wetting_range: Vec<[f64; 2]>,
+    /// The nodes that can desaturate, from the lowest up.
+    pub bottom_up: Vec<u32>,
+    pub coarsening: Coarsening,
+}
+
+impl Network {
+    pub fn new(ground: &Ground) -> Result<Self, ProblemError> {
+        let count = ground.mesh.independent_nodes();
+        let spans = element_conductances(ground);
+        let mesh_incidence = Groups::incidence(count, spans.iter().map(|span| span.nodes));
+        let order = wavefront_order(ground, &mesh_incidence)?;
+        let mut number_of = vec![0; count];
+        for (number, &node) in (0..).zip(&order) {
+            number_of[node as usize] = number;
+        }
+
+        let tables: Vec<_> = ground
+            .soils
+            .iter()
+            .map(|soil| {
+                let table = || Table::new(|suction| soil.curve.relative_conductivity(suction));
+                (soil.curve != Curve::Saturated).then(table)
+            })
+            .collect();
+        let tightest = ground
+            .soils
+            .iter()
+            .map(|soil| soil.ks)
+            .fold(f64::MAX, f64::min);
+
+        let mut links = Vec::with_capacity(spans.len());
+        let (mut edges, mut weights) = (Vec::<[u32; 2]>::new(), Vec::new());
+        for (a, &node) in (0..).zip(&order) {
+            let first_edge = edges.len();
+            for &[neighbour, span] in mesh_incidence.of(node as usize) {
+                let b = number_of[neighbour as usize];
+                if b < a {
+                    continue;
+                }
+                let span = &spans[span as usize];
+                let edge = (first_edge..edges.len()).find(|&edge| edges[edge][1] == b);
+                let edge = edge.unwrap_or_else(|| {
+                    edges.push([a, b]);
+                    weights.push(0.0);
+                    edges.len() - 1
+                });
+                weights[edge] += span.conductance;
+                let soil = span.soil as usize;
+                let tightness = tightest / ground.soils[soil].ks;
+                let mut link = Link::new(span, tables[soil].as_ref(), tightness);
+                (link.nodes, link.edge) = ([a, b], edge as u32);
+                links.push(link);
+            }
+        }
+
+        let elevations: Vec<_> = order.iter().map(|&node| ground.elevation(node)).collect();
+        let mut saturated_diagonal = vec![0.0; count];
+        let mut wetting_range = vec![[f64::INFINITY, f64::NEG_INFINITY]; count];
+        for link in &links {
+            for node in link.nodes.map(|node| node as usize) {
+                saturated_diagonal[node] += link.conductance.max(0.0);
+                let band = [link.band_bottom, link.band_top];
+                wetting_range[node] = super::assembly::widen(wetting_range[node], band);
+            }
+        }
+        let mut bottom_up: Vec<_> = (0..count as u32)
+            .filter(|&node| wetting_range[node as usize][1].is_finite())
+            .collect();
+        bottom_up.sort_by(|&a, &b| elevations[a as usize].total_cmp(&elevations[b as usize]));
+        Ok(Self {
+            number_of,
+            elevations,
+            incidence: Groups::incidence(count, links.iter().map(|link| link.nodes)),
+            links,
+            tables,
+            saturated_diagonal,
+            wetting_range,
+            bottom_up,
+            coarsening: Coarsening::new(count, edges, weights),
+        })
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.elevations.len()
+    }
+
+    /// The network's number for a node of the mesh.
+    pub fn number(&self, ground: &Ground, node: u32) -> usize {
+        self.number_of[ground.independent(node) as usize] as usize
+    }
+}
+
+/// Nodes in breadth-first order from one end of the mesh. Neighbours are then close in memory, and
+/// successive rows of a triangular solve do not wait for each other.
+fn wavefront_order(
+    ground: &Ground,
+    incidence: &Groups<[u32; 2]>,
+) -> Result<Vec<u32>, ProblemError> {
+    let count = ground.mesh.independent_nodes();
+    let search = |start: u32| {
+        let mut is_reached = vec![false; count];
+        is_reached[start as usize] = true;
+        let mut order = Vec::with_capacity(count);
+        order.push(start);
+        let mut next = 0;
+        while let Some(&node) = order.get(next) {
+            next += 1;
+            for &[neighbour, _] in incidence.of(node as usize) {
+                if !std::mem::replace(&mut is_reached[neighbour as usize], true) {
+                    order.push(neighbour);
+                }
+            }
+        }
+        (order, is_reached)
+    };
+    let (order, is_reached) = search(0);
+    if let Some(node) = is_reached.iter().position(|reached| !reached) {
+        let nodes = ground.mesh.nodes();
+        let distance = |&other: &u32| -> f64 {
+            let squares = (0..3).map(|k| (nodes[other as usize][k] - nodes[node][k]).powi(2));
+            squares.sum()
+        };
+        let nearest = order
+            .iter()
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let near = nodes[nearest.map_or(0, |&node| node as usize)];
+        return Err(ProblemError::Disconnected { near });
+    }
+    Ok(search(order[count - 1]).0)
+}

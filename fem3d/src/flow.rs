@@ -1,0 +1,287 @@
+//! A solved flow field.
+
+use nalgebra::Vector3;
+
+use crate::discrete::{BoundaryPatch, Conditions, Hold};
+use crate::{Mesh, Point, Problem, Soil, SolveError, UnknownName, Work};
+
+/// Heads and flows that have converged and that balance. Lengths are metres and flows m³/s, or
+/// m³/s per metre of width on a plane mesh.
+#[derive(Clone, Debug)]
+pub struct Flow {
+    problem: Problem,
+    heads: Vec<f64>,
+    boundaries: Vec<BoundaryFlow>,
+    discharge: f64,
+    mass_balance: f64,
+    time: f64,
+    stored: f64,
+    work: Work,
+}
+
+#[derive(Clone, Debug)]
+struct BoundaryFlow {
+    inflow: f64,
+    seeping_nodes: Vec<u32>,
+}
+
+/// What a solver hands over, in the network's order.
+pub(crate) struct Solved<'a> {
+    pub heads: &'a [f64],
+    pub imbalances: &'a [f64],
+    pub conditions: &'a Conditions,
+    pub time: f64,
+    pub budget: Option<Budget>,
+    pub work: Work,
+}
+
+/// Volumes since the start of a transient run, m³.
+pub(crate) struct Budget {
+    pub stored: f64,
+    /// The sum of every node's gain or loss.
+    pub moved: f64,
+    /// In, and out.
+    pub crossed: [f64; 2],
+    /// The volume of soil.
+    pub pores: f64,
+}
+
+impl Flow {
+    /// A flow whose [`Flow::mass_balance`] would be worse than this is an error.
+    pub const WORST_MASS_BALANCE: f64 = 1e-4;
+
+    pub(crate) fn new(problem: &Problem, solved: &Solved) -> Result<Self, SolveError> {
+        let (ground, network) = (&problem.posed.ground, &problem.posed.network);
+        let [inflow, outflow] =
+            solved
+                .conditions
+                .total_flows(network, solved.heads, solved.imbalances);
+        let (missing, moved) = match &solved.budget {
+            None => (inflow - outflow, inflow.max(outflow)),
+            Some(budget) => {
+                let [entered, left] = budget.crossed;
+                let least = 1e-6 * budget.pores;
+                (
+                    entered - left - budget.stored,
+                    entered.max(left).max(budget.moved).max(least),
+                )
+            }
+        };
+        let mass_balance = if moved > 0.0 {
+            missing.abs() / moved
+        } else {
+            0.0
+        };
+        if mass_balance.is_nan() || mass_balance > Self::WORST_MASS_BALANCE {
+            return Err(SolveError::Unbalanced { mass_balance });
+        }
+        let nodes = 0..problem.mesh().nodes().len() as u32;
+        Ok(Self {
+            problem: problem.clone(),
+            heads: nodes
+                .map(|node| solved.heads[network.number(ground, node)] + ground.datum)
+                .collect(),
+            boundaries: boundary_flows(problem, solved),
+            discharge: inflow,
+            mass_balance,
+            time: solved.time,
+            stored: solved.budget.as_ref().map_or(0.0, |budget| budget.stored),
+            work: solved.work,
+        })
+    }
+
+    /// The problem that this solves.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// The mesh.
+    pub fn mesh(&self) -> &Mesh {
+        self.problem.mesh()
+    }
+
+    /// The soil in a tetrahedron.
+    pub fn soil(&self, tetrahedron: usize) -> &Soil {
+        let ground = &self.problem.posed.ground;
+        &ground.soils[ground.soil_of[tetrahedron] as usize]
+    }
+
+    /// Total head at each node.
+    pub fn heads(&self) -> &[f64] {
+        &self.heads
+    }
+
+    /// Head less elevation at each node.
+    pub fn pressure_heads(&self) -> Vec<f64> {
+        let pressure_head = |(node, head)| head - self.mesh().elevation(node);
+        (0..).zip(&self.heads).map(pressure_head).collect()
+    }
+
+    /// Water content over its saturated value at each node; between soils, their mean by volume.
+    pub fn saturations(&self) -> Vec<f64> {
+        let (ground, pressure_heads) = (&self.problem.posed.ground, self.pressure_heads());
+        let mut sums = vec![(0.0, 0.0); self.heads.len()];
+        let mut last = vec![(u32::MAX, 0.0); self.heads.len()];
+        for (index, corners) in self.mesh().tetrahedra().iter().enumerate() {
+            let (soil, volume) = (ground.soil_of[index], self.mesh().shape(index).volume());
+            for node in corners.map(|node| node as usize) {
+                if last[node].0 != soil {
+                    last[node] = (soil, self.soil(index).saturation(pressure_heads[node]));
+                }
+                sums[node] = (sums[node].0 + volume * last[node].1, sums[node].1 + volume);
+            }
+        }
+        sums.into_iter()
+            .map(|(water, volume)| water / volume)
+            .collect()
+    }
+
+    /// The gradient of total head in each tetrahedron. Water flows against it.
+    pub fn gradients(&self) -> Vec<Point> {
+        (0..self.mesh().tetrahedra().len())
+            .map(|index| self.gradient(index).into())
+            .collect()
+    }
+
+    /// The Darcy velocity in each tetrahedron, m/s, with the mean of its corners' conductivities.
+    pub fn velocities(&self) -> Vec<Point> {
+        let (ground, pressure_heads) = (&self.problem.posed.ground, self.pressure_heads());
+        let velocity = |(index, corners): (usize, &[u32; 4])| {
+            let soil = ground.soil_of[index];
+            let table = self.problem.posed.network.tables[soil as usize].as_ref();
+            let relative = table.map_or(1.0, |table| {
+                let values = corners.map(|node| table.at(pressure_heads[node as usize]).value);
+                table.tail + (1.0 - table.tail) * values.iter().sum::<f64>() / 4.0
+            });
+            (-relative
+                * self
+                    .gradient(index)
+                    .component_mul(&ground.conductivity(soil)))
+            .into()
+        };
+        self.mesh()
+            .tetrahedra()
+            .iter()
+            .enumerate()
+            .map(velocity)
+            .collect()
+    }
+
+    fn gradient(&self, tetrahedron: usize) -> Vector3<f64> {
+        let heads = self.mesh().tetrahedra()[tetrahedron].map(|node| self.heads[node as usize]);
+        let gradients = self.mesh().shape(tetrahedron).gradients();
+        (1..4).map(|k| gradients[k] * (heads[k] - heads[0])).sum()
+    }
+
+    /// Total head at a point, or `None` outside the mesh.
+    pub fn head_at(&self, point: Point) -> Option<f64> {
+        let location = self.mesh().locate(point)?;
+        let heads =
+            self.mesh().tetrahedra()[location.tetrahedron].map(|node| self.heads[node as usize]);
+        Some(
+            heads[0]
+                + (1..4)
+                    .map(|k| location.weights[k] * (heads[k] - heads[0]))
+                    .sum::<f64>(),
+        )
+    }
+
+    /// Head less elevation at a point, or `None` outside the mesh.
+    pub fn pressure_head_at(&self, point: Point) -> Option<f64> {
+        Some(self.head_at(point)? - point[self.mesh().up() as usize])
+    }
+
+    /// Each boundary's name and net inflow, in the order in which they were set.
+    pub fn boundary_inflows(&self) -> impl Iterator<Item = (&str, f64)> + Clone {
+        let names = self
+            .problem
+            .posed
+            .patches
+            .iter()
+            .map(|patch| patch.name.as_str());
+        names.zip(self.boundaries.iter().map(|boundary| boundary.inflow))
+    }
+
+    fn boundary(&self, name: &str) -> Result<&BoundaryFlow, UnknownName> {
+        let names = self.boundary_inflows().map(|(name, _)| name);
+        Ok(&self.boundaries[UnknownName::find("boundary", name, names)?])
+    }
+
+    /// The net flow in through a boundary.
+    pub fn inflow(&self, boundary: &str) -> Result<f64, UnknownName> {
+        Ok(self.boundary(boundary)?.inflow)
+    }
+
+    /// The net flow out through a boundary.
+    pub fn outflow(&self, boundary: &str) -> Result<f64, UnknownName> {
+        Ok(0.0 - self.inflow(boundary)?)
+    }
+
+    /// The nodes of a boundary at which water seeps out into the air. On a plane mesh, only those
+    /// on z = 0.
+    pub fn seeping_nodes(&self, boundary: &str) -> Result<&[u32], UnknownName> {
+        Ok(&self.boundary(boundary)?.seeping_nodes)
+    }
+
+    /// All the water that enters.
+    pub fn discharge(&self) -> f64 {
+        self.discharge
+    }
+
+    /// Water unaccounted for, as a share of the water that moves; 0 when none does. In a transient
+    /// run, both are volumes since the start.
+    pub fn mass_balance(&self) -> f64 {
+        self.mass_balance
+    }
+
+    /// Seconds since the start of a transient run; 0 for steady flow.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// The water gained since the start of a transient run, m³; 0 for steady flow.
+    pub fn stored(&self) -> f64 {
+        self.stored
+    }
+
+    /// The computing done so far.
+    pub fn work(&self) -> Work {
+        self.work
+    }
+}
+
+/// Boundaries that hold the same node share its flow by area.
+fn boundary_flows(problem: &Problem, solved: &Solved) -> Vec<BoundaryFlow> {
+    let posed = &problem.posed;
+    let (network, conditions) = (&posed.network, solved.conditions);
+    let demands = |patch| BoundaryPatch::demands(patch, &posed.ground, network, solved.time);
+    let holds = |node: usize, hold: Hold| {
+        let pressure_head = solved.heads[node] - network.elevations[node];
+        hold == conditions.holds[node]
+            && conditions.is_holding(node, pressure_head, solved.imbalances[node])
+    };
+    let mut held_areas = vec![0.0; network.node_count()];
+    for demand in posed.patches.iter().flat_map(demands) {
+        if holds(demand.node, demand.hold) {
+            held_areas[demand.node] += demand.area;
+        }
+    }
+    let flow_through = |patch| {
+        let mut flow = BoundaryFlow {
+            inflow: 0.0,
+            seeping_nodes: Vec::new(),
+        };
+        for (demand, &(mesh_node, _)) in demands(patch).zip(&patch.nodes) {
+            flow.inflow += demand.inflow;
+            if holds(demand.node, demand.hold) {
+                let imbalance = solved.imbalances[demand.node];
+                flow.inflow += imbalance * demand.area / held_areas[demand.node];
+                if demand.hold == Hold::Seepage && imbalance < 0.0 {
+                    flow.seeping_nodes.push(mesh_node);
+                }
+            }
+        }
+        flow
+    };
+    posed.patches.iter().map(flow_through).collect()
+}

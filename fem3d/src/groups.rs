@@ -1,0 +1,42 @@
+//! Lists of items, one list per key, in two flat arrays.
+
+#[derive(Clone, Debug)]
+pub(crate) struct Groups<T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Groups<T> {
+    /// Groups `(key, item)` pairs, keeping their order. Keys are below `keys`.
+    pub fn new(keys: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        // Counts go two places along, so that filling leaves each start in its place.
+        let mut starts = vec![0; keys + 2];
+        pairs
+            .clone()
+            .for_each(|(key, _)| starts[key as usize + 2] += 1);
+        for key in 2..starts.len() {
+            starts[key] += starts[key - 1];
+        }
+        let mut items = vec![T::default(); starts[keys + 1] as usize];
+        pairs.for_each(|(key, item)| {
+            let next = &mut starts[key as usize + 1];
+            items[*next as usize] = item;
+            *next += 1;
+        });
+        starts.pop();
+        Self { starts, items }
+    }
+
+    #[inline]
+    pub fn of(&self, key: usize) -> &[T] {
+        &self.items[self.starts[key] as usize..self.starts[key + 1] as usize]
+    }
+}
+
+impl Groups<[u32; 2]> {
+    /// For each node, `[neighbour, edge index]` of every edge that meets it.
+    pub fn incidence(nodes: usize, edges: impl Iterator<Item = [u32; 2]> + Clone) -> Self {
+        let both_ways = |(edge, [a, b]): (u32, [u32; 2])| [(a, [b, edge]), (b, [a, edge])];
+        Self::new(nodes, (0..).zip(edges).flat_map(both_ways))
+    }
+}

@@ -1,0 +1,136 @@
+//! Groups strongly coupled nodes into ever fewer aggregates, by repeated pairing (Notay 2010).
+//! This depends on the saturated conductances alone, so it is done once for a problem.
+
+use crate::groups::Groups;
+
+/// The coarsest grid is solved exactly.
+const COARSEST: usize = 48;
+
+/// The sparsity of a matrix and of its coarser versions, the finest first.
+#[derive(Debug)]
+pub(crate) struct Coarsening {
+    pub(super) grids: Vec<Grid>,
+    /// From each grid to the next.
+    pub(super) transfers: Vec<Transfer>,
+}
+
+#[derive(Debug)]
+pub(super) struct Grid {
+    pub size: usize,
+    pub edges: Vec<[u32; 2]>,
+}
+
+#[derive(Debug)]
+pub(super) struct Transfer {
+    pub aggregate_of: Vec<u32>,
+    /// The coarse edge that each fine one is part of, or `WITHIN` an aggregate.
+    pub edge_of: Vec<u32>,
+}
+
+pub(super) const WITHIN: u32 = u32::MAX;
+
+impl Coarsening {
+    pub fn new(size: usize, edges: Vec<[u32; 2]>, mut weights: Vec<f64>) -> Self {
+        let (mut grids, mut transfers) = (vec![Grid { size, edges }], Vec::new());
+        while let Some(fine) = grids.last().filter(|grid| grid.size > COARSEST) {
+            let (mut coarse, mut transfer) = pair(fine, &mut weights);
+            for _ in 1..crate::knob(2, 2.0) as usize {
+                let (coarser, second) = pair(&coarse, &mut weights);
+                (coarse, transfer) = (coarser, transfer.then(&second));
+            }
+            grids.push(coarse);
+            transfers.push(transfer);
+        }
+        Self { grids, transfers }
+    }
+
+    /// The edges of the finest grid.
+    pub fn edges(&self) -> &[[u32; 2]] {
+        &self.grids[0].edges
+    }
+}
+
+impl Transfer {
+    fn then(mut self, next: &Self) -> Self {
+        for aggregate in &mut self.aggregate_of {
+            *aggregate = next.aggregate_of[*aggregate as usize];
+        }
+        for edge in &mut self.edge_of {
+            *edge = next.edge_of.get(*edge as usize).copied().unwrap_or(WITHIN);
+        }
+        self
+    }
+}
+
+/// Pairs each node with its strongest free neighbour; if none is strong, the node joins its
+/// strongest neighbour's aggregate. `weights` become those of the coarse edges.
+fn pair(fine: &Grid, weights: &mut Vec<f64>) -> (Grid, Transfer) {
+    const FREE: u32 = u32::MAX;
+    let mut strongest = vec![(f64::NEG_INFINITY, 0); fine.size];
+    for (&[a, b], &weight) in fine.edges.iter().zip(weights.iter()) {
+        for (node, neighbour) in [(a, b), (b, a)] {
+            let best = &mut strongest[node as usize];
+            *best = if weight > best.0 {
+                (weight, neighbour)
+            } else {
+                *best
+            };
+        }
+    }
+    let mut aggregate_of = vec![FREE; fine.size];
+    let (mut size, mut edge) = (0, 0);
+    let threshold = crate::knob(3, 0.25);
+    for node in 0..fine.size {
+        // Earlier nodes are all taken, so only the node's own edges matter.
+        let mut partner = None;
+        let mut needed = threshold * strongest[node].0;
+        while let Some(&[_, b]) = fine.edges.get(edge).filter(|ends| ends[0] as usize == node) {
+            let is_mutual = weights[edge] >= 0.1 * threshold * strongest[b as usize].0;
+            if weights[edge] > needed && is_mutual && aggregate_of[b as usize] == FREE {
+                // Ties go to the first, whatever the rounding.
+                (partner, needed) = (Some(b), weights[edge] * (1.0 + 1e-6));
+            }
+            edge += 1;
+        }
+        if aggregate_of[node] != FREE {
+            continue;
+        }
+        let partner = partner.unwrap_or(strongest[node].1) as usize;
+        if aggregate_of[partner] == FREE {
+            aggregate_of[partner] = size;
+            size += 1;
+        }
+        aggregate_of[node] = aggregate_of[partner];
+    }
+
+    let crossing = (0..).zip(&fine.edges).filter_map(|(edge, ends)| {
+        let [a, b] = ends.map(|node| aggregate_of[node as usize]);
+        (a != b).then_some((a.min(b), [a.max(b), edge]))
+    });
+    let by_first = Groups::new(size as usize, crossing);
+    let mut edges = Vec::with_capacity(fine.edges.len() * 2 / 3);
+    let mut coarse_weights = Vec::with_capacity(edges.capacity());
+    let mut edge_of = vec![WITHIN; fine.edges.len()];
+    let mut last_edge_to = vec![WITHIN; size as usize];
+    for a in 0..size {
+        for &[b, fine_edge] in by_first.of(a as usize) {
+            let edge = &mut last_edge_to[b as usize];
+            if edges.get(*edge as usize) != Some(&[a, b]) {
+                *edge = edges.len() as u32;
+                edges.push([a, b]);
+                coarse_weights.push(0.0);
+            }
+            coarse_weights[*edge as usize] += weights[fine_edge as usize];
+            edge_of[fine_edge as usize] = *edge;
+        }
+    }
+    *weights = coarse_weights;
+    let size = size as usize;
+    (
+        Grid { size, edges },
+        Transfer {
+            aggregate_of,
+            edge_of,
+        },
+    )
+}

@@ -1,0 +1,163 @@
+//! Checks raw nodes and elements into a [`Mesh`].
+
+use std::sync::{Arc, OnceLock};
+
+use super::shape::Tetrahedron;
+use super::{Axis, Mesh, Parts, Point, Region, Surface};
+
+/// Why nodes and elements do not make a [`Mesh`].
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum MeshError {
+    /// There is no volume.
+    #[error("the mesh has no tetrahedra; mesh the volume, not only its surfaces")]
+    Empty,
+    /// An element refers to a node or tetrahedron past the end of the list.
+    #[error("the mesh refers to {kind} {index} (from 0) but has only {count}; export it again")]
+    Missing {
+        /// "node" or "tetrahedron".
+        kind: &'static str,
+        /// The index that was used.
+        index: u32,
+        /// How many there are.
+        count: usize,
+    },
+    /// A coordinate is not a number or is absurdly large.
+    #[error("a node is at {at:?}; coordinates must be metres, within 1e9 of the origin")]
+    NotFinite {
+        /// The node.
+        at: Point,
+    },
+    /// A tetrahedron has no volume.
+    #[error("the tetrahedron at {at:?} has no volume; remesh that place")]
+    Flat {
+        /// One of its corners.
+        at: Point,
+    },
+    /// A surface uses a node that no tetrahedron does.
+    #[error("surface \"{surface}\" leaves the volume at {at:?}; mesh the two together")]
+    DetachedSurface {
+        /// The surface's name.
+        surface: String,
+        /// The node.
+        at: Point,
+    },
+}
+
+/// Names the parts of a mesh; see [`Mesh::builder`].
+#[derive(Debug)]
+#[must_use]
+pub struct MeshBuilder(Parts);
+
+impl MeshBuilder {
+    pub(super) fn new(nodes: Vec<Point>, tetrahedra: Vec<[u32; 4]>) -> Self {
+        Self(Parts {
+            nodes,
+            tetrahedra,
+            regions: Vec::new(),
+            surfaces: Vec::new(),
+            up: Axis::Z,
+            is_plane: false,
+            boxes: OnceLock::new(),
+        })
+    }
+
+    /// Sets the axis that points against gravity. The default is Z.
+    pub fn up(mut self, axis: Axis) -> Self {
+        self.0.up = axis;
+        self
+    }
+
+    /// Adds tetrahedra, by index, to the region `name`.
+    pub fn region(mut self, name: impl Into<String>, tetrahedra: Vec<u32>) -> Self {
+        let name = name.into();
+        match self.0.regions.iter_mut().find(|region| region.name == name) {
+            Some(region) => region.tetrahedra.extend(tetrahedra),
+            None => self.0.regions.push(Region { name, tetrahedra }),
+        }
+        self
+    }
+
+    /// Adds triangles to the surface `name`.
+    pub fn surface(mut self, name: impl Into<String>, triangles: Vec<[u32; 3]>) -> Self {
+        let name = name.into();
+        match self.0.surfaces.iter_mut().find(|other| other.name == name) {
+            Some(surface) => surface.triangles.extend(triangles),
+            None => self.0.surfaces.push(Surface { name, triangles }),
+        }
+        self
+    }
+
+    pub(super) fn plane(mut self) -> Self {
+        self.0.is_plane = true;
+        self
+    }
+
+    /// Checks the mesh, and drops the nodes that no tetrahedron uses. The rest keep their order.
+    pub fn build(self) -> Result<Mesh, MeshError> {
+        let mut parts = self.0;
+        if parts.tetrahedra.is_empty() {
+            return Err(MeshError::Empty);
+        }
+        check_indices("node", parts.tetrahedra.as_flattened(), parts.nodes.len())?;
+        for surface in &parts.surfaces {
+            check_indices("node", surface.triangles.as_flattened(), parts.nodes.len())?;
+        }
+        for region in &parts.regions {
+            check_indices("tetrahedron", &region.tetrahedra, parts.tetrahedra.len())?;
+        }
+        drop_unused_nodes(&mut parts)?;
+        let is_sane = |node: &Point| node.iter().all(|x| x.abs() <= 1e9);
+        if let Some(&at) = parts.nodes.iter().find(|node| !is_sane(node)) {
+            return Err(MeshError::NotFinite { at });
+        }
+        for corners in &mut parts.tetrahedra {
+            let shape = Tetrahedron::new(&parts.nodes, *corners);
+            if shape.is_flat() {
+                let at = parts.nodes[corners[0] as usize];
+                return Err(MeshError::Flat { at });
+            }
+            if shape.volume() < 0.0 {
+                corners.swap(2, 3);
+            }
+        }
+        Ok(Mesh(Arc::new(parts)))
+    }
+}
+
+fn check_indices(kind: &'static str, indices: &[u32], count: usize) -> Result<(), MeshError> {
+    match indices.iter().copied().max() {
+        Some(index) if index as usize >= count => Err(MeshError::Missing { kind, index, count }),
+        _ => Ok(()),
+    }
+}
+
+fn drop_unused_nodes(parts: &mut Parts) -> Result<(), MeshError> {
+    let mut is_used = vec![false; parts.nodes.len()];
+    for &node in parts.tetrahedra.as_flattened() {
+        is_used[node as usize] = true;
+    }
+    let mut renumbered = vec![0; parts.nodes.len()];
+    let mut kept = Vec::with_capacity(parts.nodes.len());
+    for (old, &node) in parts.nodes.iter().enumerate() {
+        if is_used[old] {
+            renumbered[old] = kept.len() as u32;
+            kept.push(node);
+        }
+    }
+    for surface in &mut parts.surfaces {
+        for node in surface.triangles.as_flattened_mut() {
+            if !is_used[*node as usize] {
+                return Err(MeshError::DetachedSurface {
+                    surface: surface.name.clone(),
+                    at: parts.nodes[*node as usize],
+                });
+            }
+            *node = renumbered[*node as usize];
+        }
+    }
+    for node in parts.tetrahedra.as_flattened_mut() {
+        *node = renumbered[*node as usize];
+    }
+    parts.nodes = kept;
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! Tetrahedral meshes with named regions and surfaces.
+
+mod builder;
+mod locate;
+mod section;
+pub(crate) mod shape;
+
+use std::sync::{Arc, OnceLock};
+
+pub use builder::{MeshBuilder, MeshError};
+pub use locate::Location;
+pub use section::Section;
+
+use crate::UnknownName;
+use locate::BoxTree;
+use shape::Tetrahedron;
+
+/// A position in metres.
+pub type Point = [f64; 3];
+
+/// A coordinate axis. `axis as usize` indexes a [`Point`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// The first coordinate.
+    X,
+    /// The second coordinate.
+    Y,
+    /// The third coordinate.
+    Z,
+}
+
+/// A named part of the volume.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Region {
+    /// The name that soils are given by.
+    pub name: String,
+    /// Indices into [`Mesh::tetrahedra`].
+    pub tetrahedra: Vec<u32>,
+}
+
+/// A named set of triangles, on the outside of the mesh or within it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Surface {
+    /// The name that boundaries and contacts are given by.
+    pub name: String,
+    /// Indices into [`Mesh::nodes`].
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// A mesh of linear tetrahedra. Clones share their data.
+#[derive(Clone, Debug)]
+pub struct Mesh(Arc<Parts>);
+
+#[derive(Debug)]
+struct Parts {
+    nodes: Vec<Point>,
+    tetrahedra: Vec<[u32; 4]>,
+    regions: Vec<Region>,
+    surfaces: Vec<Surface>,
+    up: Axis,
+    is_plane: bool,
+    boxes: OnceLock<BoxTree>,
+}
+
+impl Mesh {
+    /// Starts a mesh from its nodes and the four corners of each tetrahedron, in any order.
+    pub fn builder(nodes: Vec<Point>, tetrahedra: Vec<[u32; 4]>) -> MeshBuilder {
+        MeshBuilder::new(nodes, tetrahedra)
+    }
+
+    /// The nodes. Every one is a corner of a tetrahedron.
+    pub fn nodes(&self) -> &[Point] {
+        &self.0.nodes
+    }
+
+    /// The corners of each tetrahedron, ordered to give a positive volume.
+    pub fn tetrahedra(&self) -> &[[u32; 4]] {
+        &self.0.tetrahedra
+    }
+
+    /// The named regions. They may overlap.
+    pub fn regions(&self) -> &[Region] {
+        &self.0.regions
+    }
+
+    /// The named surfaces. They may overlap.
+    pub fn surfaces(&self) -> &[Surface] {
+        &self.0.surfaces
+    }
+
+    /// The region called `name`.
+    pub fn region(&self, name: &str) -> Result<&Region, UnknownName> {
+        let names = self.regions().iter().map(|region| region.name.as_str());
+        Ok(&self.regions()[UnknownName::find("region", name, names)?])
+    }
+
+    /// The surface called `name`.
+    pub fn surface(&self, name: &str) -> Result<&Surface, UnknownName> {
+        let names = self.surfaces().iter().map(|surface| surface.name.as_str());
+        Ok(&self.surfaces()[UnknownName::find("surface", name, names)?])
+    }
+
+    /// The axis that points against gravity.
+    pub fn up(&self) -> Axis {
+        self.0.up
+    }
+
+    /// Whether this is the slab of [`Section::plane_mesh`]: the first half of the nodes lie on
+    /// z = 0, and the second half repeat them on z = 1 and share their heads.
+    pub fn is_plane(&self) -> bool {
+        self.0.is_plane
+    }
+
+    /// The number of nodes with a head of their own: all of them, or half in a plane mesh.
+    pub fn independent_nodes(&self) -> usize {
+        self.nodes().len() / if self.is_plane() { 2 } else { 1 }
+    }
+
+    /// The total volume in m³.
+    pub fn volume(&self) -> f64 {
+        (0..self.tetrahedra().len())
+            .map(|index| self.shape(index).volume())
+            .sum()
+    }
+
+    /// The tetrahedron that holds `point`, or `None` outside the mesh.
+    pub fn locate(&self, point: Point) -> Option<Location> {
+        let boxes = self.0.boxes.get_or_init(|| BoxTree::new(self));
+        boxes.locate(self, point)
+    }
+
+    pub(crate) fn elevation(&self, node: u32) -> f64 {
+        self.nodes()[node as usize][self.up() as usize]
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self, tetrahedron: usize) -> Tetrahedron {
+        Tetrahedron::new(self.nodes(), self.tetrahedra()[tetrahedron])
+    }
+}

@@ -1,0 +1,105 @@
+//! A mesh with soils and boundaries, ready to solve.
+
+mod boundary;
+mod builder;
+mod error;
+
+use std::sync::Arc;
+
+use nalgebra_sparse::{CooMatrix, CsrMatrix};
+
+pub use boundary::Boundary;
+pub use builder::ProblemBuilder;
+pub use error::{ProblemError, SolveError};
+
+use crate::discrete::{BoundaryPatch, Conditions, Ground, Network, element_conductances};
+use crate::{Flow, Mesh, Start, Transient};
+
+/// Flow through a mesh, with its equations set up. Clones share their data.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub(crate) posed: Arc<Posed>,
+    pub(crate) tolerance: f64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Posed {
+    pub ground: Ground,
+    pub network: Network,
+    pub patches: Vec<BoundaryPatch>,
+}
+
+impl Problem {
+    /// A solve ends when no node's imbalance, divided by its conductance, is more than this share
+    /// of the range of heads. Clay then counts as much as sand.
+    pub const TOLERANCE: f64 = 1e-9;
+
+    /// Starts a problem on `mesh`.
+    pub fn builder<'a>(mesh: &Mesh) -> ProblemBuilder<'a> {
+        ProblemBuilder::new(mesh)
+    }
+
+    /// The mesh.
+    pub fn mesh(&self) -> &Mesh {
+        &self.posed.ground.mesh
+    }
+
+    /// Divides [`Problem::TOLERANCE`] by `factor`, to check that a result does not depend on it.
+    #[must_use]
+    pub fn tightened(mut self, factor: f64) -> Self {
+        self.tolerance = Self::TOLERANCE / factor.max(1.0);
+        self
+    }
+
+    /// The steady flow, with the boundaries as they are at time 0.
+    pub fn solve_steady(&self) -> Result<Flow, SolveError> {
+        crate::solve::steady(self, None)
+    }
+
+    /// The same flow, sooner if `guess`, a head for each node, is close to it.
+    pub fn solve_steady_from(&self, guess: &[f64]) -> Result<Flow, SolveError> {
+        crate::solve::steady(self, Some(self.posed.network_heads(guess)?))
+    }
+
+    /// Starts a transient run at time 0.
+    pub fn transient(&self, start: Start) -> Result<Transient, SolveError> {
+        Transient::new(self, start)
+    }
+
+    /// The finite element stiffness matrix when all soil is saturated, before any boundary is
+    /// applied, with a row for each of [`Mesh::independent_nodes`]. In m²/s.
+    pub fn saturated_stiffness(&self) -> CsrMatrix<f64> {
+        let size = self.mesh().independent_nodes();
+        let mut entries = CooMatrix::new(size, size);
+        for span in element_conductances(&self.posed.ground) {
+            let [a, b] = span.nodes.map(|node| node as usize);
+            for (row, column, sign) in [(a, a, 1.0), (b, b, 1.0), (a, b, -1.0), (b, a, -1.0)] {
+                entries.push(row, column, sign * span.conductance);
+            }
+        }
+        CsrMatrix::from(&entries)
+    }
+}
+
+impl Posed {
+    pub fn conditions(&self, time: f64) -> Conditions {
+        let demands = self
+            .patches
+            .iter()
+            .flat_map(|patch| patch.demands(&self.ground, &self.network, time));
+        Conditions::new(demands, self.network.node_count())
+    }
+
+    /// Heads at the mesh's nodes, in the network's order and above its datum.
+    pub fn network_heads(&self, heads: &[f64]) -> Result<Vec<f64>, SolveError> {
+        let nodes = self.ground.mesh.nodes().len();
+        if heads.len() != nodes || !heads.iter().all(|head| head.is_finite()) {
+            return Err(SolveError::BadHeads { nodes });
+        }
+        let mut renumbered = vec![0.0; self.network.node_count()];
+        for (&number, head) in self.network.number_of.iter().zip(heads) {
+            renumbered[number as usize] = head - self.ground.datum;
+        }
+        Ok(renumbered)
+    }
+}

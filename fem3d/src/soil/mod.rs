@@ -1,0 +1,93 @@
+//! Soils: how they conduct and store water.
+
+mod curve;
+mod presets;
+
+pub use curve::{Curve, CurvePoint};
+
+/// A soil, in SI units.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Soil {
+    /// Saturated horizontal conductivity, m/s.
+    pub ks: f64,
+    /// Horizontal over vertical conductivity.
+    pub anisotropy: f64,
+    /// Residual water content.
+    pub theta_r: f64,
+    /// Saturated water content.
+    pub theta_s: f64,
+    /// Water released by a unit volume of saturated soil per metre of head, 1/m.
+    pub specific_storage: f64,
+    /// How conductivity and saturation fall with suction.
+    pub curve: Curve,
+}
+
+/// A soil property outside its physical range.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{field} is {value} but must be {requirement}")]
+pub struct SoilError {
+    /// The property, as [`Soil`] or [`Curve`] names it.
+    pub field: &'static str,
+    /// Its value.
+    pub value: f64,
+    /// What it must be, and how to get there.
+    pub requirement: &'static str,
+}
+
+fn require(
+    is_met: bool,
+    field: &'static str,
+    value: f64,
+    requirement: &'static str,
+) -> Result<(), SoilError> {
+    is_met.then_some(()).ok_or(SoilError {
+        field,
+        value,
+        requirement,
+    })
+}
+
+impl Soil {
+    /// An isotropic soil that stays saturated under any suction and stores nothing.
+    pub const fn saturated(ks: f64) -> Self {
+        Self {
+            ks,
+            anisotropy: 1.0,
+            theta_r: 0.0,
+            theta_s: 0.4,
+            specific_storage: 0.0,
+            curve: Curve::Saturated,
+        }
+    }
+
+    /// Checks that every property is physically possible.
+    pub fn validate(&self) -> Result<(), SoilError> {
+        let Self {
+            ks,
+            anisotropy,
+            theta_r,
+            theta_s,
+            specific_storage: storage,
+            ..
+        } = *self;
+        let in_si = "from 1e-20 to 1000 m/s";
+        require((1e-20..=1e3).contains(&ks), "ks", ks, in_si)?;
+        let ratio = "from 1e-4 to 1e4 (horizontal over vertical conductivity)";
+        let is_ratio = (1e-4..=1e4).contains(&anisotropy);
+        require(is_ratio, "anisotropy", anisotropy, ratio)?;
+        let fraction = "above 0 and at most 1; enter a fraction, not a percentage";
+        let is_fraction = theta_s > 0.0 && theta_s <= 1.0;
+        require(is_fraction, "theta_s", theta_s, fraction)?;
+        let is_below = (0.0..theta_s).contains(&theta_r);
+        require(is_below, "theta_r", theta_r, "from 0 to below theta_s")?;
+        let is_storage = (0.0..=1.0).contains(&storage);
+        require(is_storage, "specific_storage", storage, "from 0 to 1 per m")?;
+        self.curve.validate()
+    }
+
+    /// Water content over its saturated value, at a pressure head in metres.
+    pub fn saturation(&self, pressure_head: f64) -> f64 {
+        let effective = self.curve.effective_saturation(-pressure_head);
+        1.0 - (1.0 - effective) * (1.0 - self.theta_r / self.theta_s)
+    }
+}
