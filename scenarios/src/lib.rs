@@ -1,3 +1,8 @@
 //! Dam, model and study files, with their meshes, probes and design criteria.
 
 mod section;
+pub mod dam;
+
+/// Raised whenever a change to the mesh or the solver changes results, so that saved work from
+/// another version is never mixed in.
+pub const SOLVER_VERSION: u32 = 1;
