@@ -11,6 +11,7 @@ use crate::{Mesh, Point, Problem, Soil, SolveError, UnknownName, Work};
 pub struct Flow {
     problem: Problem,
     heads: Vec<f64>,
+    node_inflows: Vec<f64>,
     boundaries: Vec<BoundaryFlow>,
     discharge: f64,
     mass_balance: f64,
@@ -76,12 +77,14 @@ impl Flow {
             return Err(SolveError::Unbalanced { mass_balance });
         }
         let nodes = 0..problem.mesh().nodes().len() as u32;
+        let (boundaries, node_inflows) = boundary_flows(problem, solved);
         Ok(Self {
             problem: problem.clone(),
             heads: nodes
                 .map(|node| solved.heads[network.number(ground, node)] + ground.datum)
                 .collect(),
-            boundaries: boundary_flows(problem, solved),
+            node_inflows,
+            boundaries,
             discharge: inflow,
             mass_balance,
             time: solved.time,
@@ -223,6 +226,11 @@ impl Flow {
         Ok(&self.boundary(boundary)?.seeping_nodes)
     }
 
+    /// What the boundaries let in at each node. On a plane mesh, it is all counted on z = 0.
+    pub fn node_inflows(&self) -> &[f64] {
+        &self.node_inflows
+    }
+
     /// All the water that enters.
     pub fn discharge(&self) -> f64 {
         self.discharge
@@ -250,8 +258,8 @@ impl Flow {
     }
 }
 
-/// Boundaries that hold the same node share its flow by area.
-fn boundary_flows(problem: &Problem, solved: &Solved) -> Vec<BoundaryFlow> {
+/// The flow through each boundary and each node. Boundaries that hold one node share it by area.
+fn boundary_flows(problem: &Problem, solved: &Solved) -> (Vec<BoundaryFlow>, Vec<f64>) {
     let posed = &problem.posed;
     let (network, conditions) = (&posed.network, solved.conditions);
     let demands = |patch| BoundaryPatch::demands(patch, &posed.ground, network, solved.time);
@@ -266,22 +274,26 @@ fn boundary_flows(problem: &Problem, solved: &Solved) -> Vec<BoundaryFlow> {
             held_areas[demand.node] += demand.area;
         }
     }
+    let mut node_inflows = vec![0.0; problem.mesh().nodes().len()];
     let flow_through = |patch| {
         let mut flow = BoundaryFlow {
             inflow: 0.0,
             seeping_nodes: Vec::new(),
         };
         for (demand, &(mesh_node, _)) in demands(patch).zip(&patch.nodes) {
-            flow.inflow += demand.inflow;
+            let mut inflow = demand.inflow;
             if holds(demand.node, demand.hold) {
                 let imbalance = solved.imbalances[demand.node];
-                flow.inflow += imbalance * demand.area / held_areas[demand.node];
+                inflow += imbalance * demand.area / held_areas[demand.node];
                 if demand.hold == Hold::Seepage && imbalance < 0.0 {
                     flow.seeping_nodes.push(mesh_node);
                 }
             }
+            flow.inflow += inflow;
+            node_inflows[mesh_node as usize] += inflow;
         }
         flow
     };
-    posed.patches.iter().map(flow_through).collect()
+    let boundaries = posed.patches.iter().map(flow_through).collect();
+    (boundaries, node_inflows)
 }

@@ -14,6 +14,8 @@ pub enum Start {
     Steady,
     /// Still water with its table at this elevation.
     Hydrostatic(f64),
+    /// The same pressure head everywhere.
+    PressureHead(f64),
     /// A total head for each node.
     Heads(Vec<f64>),
 }
@@ -57,6 +59,10 @@ impl Transient {
                 .solve_steady()
                 .map(|flow| (flow.heads().to_vec(), flow.work()))?,
             Start::Hydrostatic(level) => (vec![level; nodes], Work::default()),
+            Start::PressureHead(pressure_head) => {
+                let head = |node| pressure_head + problem.mesh().elevation(node);
+                ((0..nodes as u32).map(head).collect(), Work::default())
+            }
             Start::Heads(heads) => (heads, Work::default()),
         };
         let heads = posed.network_heads(&heads)?;
