@@ -1,7 +1,11 @@
 //! Dam, model and study files, with their meshes, probes and design criteria.
 
-mod section;
 pub mod dam;
+pub mod design;
+pub mod features;
+pub mod input;
+mod section;
+pub mod study;
 
 /// Raised whenever a change to the mesh or the solver changes results, so that saved work from
 /// another version is never mixed in.

@@ -3,11 +3,17 @@
 //! Lengths are metres. X runs downstream from the upstream toe, Y up from ground level, and Z
 //! along the dam's axis from the spillway wall.
 
+mod file;
 mod probes;
+mod validate;
 
 use fem3d::{Point, Soil};
 
+pub(crate) use file::TABLES;
+pub use file::{DamFile, DamTransient};
 pub use probes::{NoReduction, Probe, ProbeReading};
+pub(crate) use validate::Field;
+pub use validate::{HEIGHTS, InvalidDam};
 
 /// A trapezoidal embankment that ends against a spillway wall.
 #[derive(Clone, Debug, PartialEq)]

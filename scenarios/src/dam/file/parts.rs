@@ -1,0 +1,167 @@
+//! The tables that describe the dam itself.
+
+use fem3d::Soil;
+
+use crate::dam::{ContactLayer, Dam, Drain, Foundation, InvalidDam, Wraparound};
+use crate::input::Dimension::{self, Length, Ratio};
+use crate::input::{InputError, Table, Value, rounded};
+
+/// Each table's name and keys.
+pub(crate) const TABLES: [(&str, &[&str]); 5] = [
+    (
+        "dam",
+        &[
+            "height",
+            "length",
+            "crest_width",
+            "upstream_slope",
+            "downstream_slope",
+            "soil",
+            "reservoir_level",
+            "tailwater_level",
+        ],
+    ),
+    ("foundation", &["thickness", "soil", "cutoff_depth"]),
+    ("drain", &["blanket_length", "rockfill_width"]),
+    ("wraparound", &["length", "width"]),
+    ("contact", &["factor", "thickness", "gauge"]),
+];
+
+/// Those of the [`TABLES`] that a file has.
+pub(super) struct Parts<'a> {
+    tables: Vec<(&'static str, Table<'a>)>,
+    is_transient: bool,
+}
+
+impl<'a> Parts<'a> {
+    pub(super) fn open(root: &Table<'a>) -> Result<Self, InputError> {
+        root.required("dam")?;
+        let mut tables = Vec::new();
+        for (name, keys) in TABLES {
+            tables.extend(root.optional(name, |value| Ok((name, value.table(keys)?)))?);
+        }
+        Ok(Self {
+            tables,
+            is_transient: root.get("transient").is_some(),
+        })
+    }
+
+    /// The dam, without zones or probes.
+    pub(super) fn dam(&self) -> Result<Dam, InputError> {
+        let body = &self.tables[0].1;
+        let usual = ContactLayer::default();
+        let dam = Dam {
+            height: body.required("height")?.quantity(Length)?,
+            length: body.required("length")?.quantity(Length)?,
+            crest_width: body.required("crest_width")?.quantity(Length)?,
+            upstream_slope: body.required("upstream_slope")?.slope()?,
+            downstream_slope: body.required("downstream_slope")?.slope()?,
+            soil: self.soil(body)?,
+            reservoir_level: body.required("reservoir_level")?.quantity(Length)?,
+            tailwater_level: self.number("dam", "tailwater_level", Length, 0.0)?,
+            foundation: self
+                .table("foundation")
+                .map(|table| self.foundation(table))
+                .transpose()?,
+            drain: Drain {
+                blanket_length: self.number("drain", "blanket_length", Length, 0.0)?,
+                rockfill_width: self.number("drain", "rockfill_width", Length, 0.0)?,
+                blocked: false,
+            },
+            wraparound: self.wraparound()?,
+            contact: ContactLayer {
+                factor: self.number("contact", "factor", Ratio, usual.factor)?,
+                thickness: self.number("contact", "thickness", Length, usual.thickness)?,
+            },
+            zones: Vec::new(),
+            probes: Vec::new(),
+        };
+        dam.validate().map_err(|error| self.locate(&error))?;
+        Ok(dam)
+    }
+
+    /// The `soil` of `table`.
+    pub(super) fn soil(&self, table: &Table) -> Result<Soil, InputError> {
+        let value = table.required("soil")?;
+        if self.is_transient {
+            value.storing_soil()
+        } else {
+            value.soil()
+        }
+    }
+
+    /// The length over which contact gradients are read.
+    pub(super) fn gauge(&self, dam: &Dam) -> Result<f64, InputError> {
+        let Some(value) = self.get("contact", "gauge") else {
+            return Ok(dam.height / 10.0);
+        };
+        let (gauge, least, most) = (value.quantity(Length)?, dam.height / 50.0, dam.height / 2.0);
+        if !(least..=most).contains(&gauge) {
+            let (least, most) = (rounded(least), rounded(most));
+            return Err(value.error(format!(
+                "must be from {least} to {most} m, a fiftieth to a half of the height"
+            )));
+        }
+        Ok(gauge)
+    }
+
+    fn foundation(&self, table: &Table) -> Result<Foundation, InputError> {
+        let thickness = table.required("thickness")?;
+        if thickness.quantity(Length)? == 0.0 {
+            return Err(
+                thickness.error("must be above 0; for a dam on rock, leave out [foundation]")
+            );
+        }
+        Ok(Foundation {
+            thickness: thickness.quantity(Length)?,
+            soil: self.soil(table)?,
+            cutoff_depth: self.number("foundation", "cutoff_depth", Length, 0.0)?,
+        })
+    }
+
+    fn wraparound(&self) -> Result<Wraparound, InputError> {
+        let length = self.number("wraparound", "length", Length, 0.0)?;
+        let width = match self.table("wraparound") {
+            Some(table) if length != 0.0 => table.required("width")?.quantity(Length)?,
+            _ => self.number("wraparound", "width", Length, 0.0)?,
+        };
+        // Either size being 0 means that there is no wall.
+        Ok(Wraparound {
+            length: if width == 0.0 {
+                length.min(0.0)
+            } else {
+                length
+            },
+            width,
+        })
+    }
+
+    fn table(&self, name: &str) -> Option<&Table<'a>> {
+        self.tables
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, table)| table)
+    }
+
+    fn get(&self, table: &str, key: &str) -> Option<Value<'a>> {
+        self.table(table)?.get(key)
+    }
+
+    fn number(
+        &self,
+        table: &str,
+        key: &str,
+        dimension: Dimension,
+        default: f64,
+    ) -> Result<f64, InputError> {
+        self.get(table, key)
+            .map_or(Ok(default), |value| value.quantity(dimension))
+    }
+
+    fn locate(&self, error: &InvalidDam) -> InputError {
+        match self.get(error.table, error.key) {
+            Some(value) => value.error(format!("must be {}", error.requirement)),
+            None => self.tables[0].1.place().error(error),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+use super::*;
+use crate::design::{Criterion, Limit};
+
+const PLAIN: &str = "\
+[dam]
+height = 30
+length = 200
+crest_width = 10
+upstream_slope = 2.5
+downstream_slope = 2
+soil = \"sand\"
+reservoir_level = 26
+";
+
+fn parse(text: &str) -> Result<DamFile, String> {
+    let file = Document::parse("dam.toml", text).and_then(|text| DamFile::from_document(&text));
+    file.map_err(|error| error.to_string())
+}
+
+#[test]
+fn every_commented_option_of_the_starter_is_valid() {
+    let file = parse(&DamFile::STARTER.replace("\n#~ ", "\n")).unwrap();
+    assert_eq!(
+        (
+            file.dam.zones.len(),
+            file.dam.probes.len(),
+            file.load_cases.len()
+        ),
+        (1, 1, 3)
+    );
+    assert_eq!(file.transient.unwrap().reservoir.at(1e9), 5.0);
+}
+
+#[test]
+fn a_dam_in_other_units_is_the_same_dam() {
+    let other = PLAIN
+        .replace("= 30", "= \"3000 cm\"")
+        .replace("= 2.5", "= \"1V:2.5H\"")
+        .replace("\"sand\"", "\"SAND\"")
+        .replace('\n', "\r\n");
+    assert_eq!(
+        parse(&format!("\u{feff}{other}")).unwrap().dam,
+        parse(PLAIN).unwrap().dam
+    );
+}
+
+#[test]
+fn an_impossible_dam_is_refused_at_the_line_of_its_fault() {
+    let overtopped = parse(&PLAIN.replace("= 26", "= \"100 ft\"")).unwrap_err();
+    let expected =
+        "dam.toml:8: dam.reservoir_level is \"100 ft\" but must be at most the dam's height, 30 m";
+    assert!(overtopped.starts_with(expected), "{overtopped}");
+    let zone = |outline| format!("[[zone]]\nname = \"core\"\nsoil = \"clay\"\noutline = {outline}");
+    for (addition, expected) in [
+        (
+            "tailwater_level = 27",
+            ":9: dam.tailwater_level is 27 but must be at most the reservoir",
+        ),
+        ("[drian]", "did you mean `drain`?"),
+        (
+            "[drain]\nblanket_length = 65",
+            ":10: drain.blanket_length is 65 but must be less than 65 m",
+        ),
+        ("[drain]\nrockfill_width = -1", "must be 0 for none"),
+        (
+            "[wraparound]\nlength = 200\nwidth = 2",
+            "less than the dam's length",
+        ),
+        (
+            "[wraparound]\nlength = 20\nwidth = 11",
+            "at most the crest width",
+        ),
+        (
+            "[wraparound]\nlength = 20",
+            ":9: wraparound: `width` is missing",
+        ),
+        (
+            "[foundation]\nthickness = 5\nsoil = \"sand\"\ncutoff_depth = 6",
+            ":12: foundation.cutoff_depth",
+        ),
+        ("[contact]\nfactor = 0.5", "contact.factor is 0.5"),
+        ("[contact]\ngauge = 0", "contact.gauge is 0"),
+        ("[criteria]\ngradient_reduction = 60", "\"60%\""),
+        (
+            "[[load_case]]\nname = \"flood\"\nreservoir_level = 31",
+            ":11: load_case[1].reservoir_level is 31",
+        ),
+        (
+            "[[load_case]]\nname = \"old\"\ndrain_blocked = true",
+            "has no drain",
+        ),
+        (
+            "[[probe]]\nname = \"P\"\nat = [10, 20, 0]",
+            "must lie in the fill",
+        ),
+        ("[[probe]]\nname = \"P\"\nat = [80, 5]", "must be [x, y, z]"),
+        (
+            "[transient]\nend = 9\nreservoir_level = [[0, 26], [5, 31]]",
+            "a level is 31 m",
+        ),
+        (
+            &zone("[[70, 0], [90, 30], [90, 0], [70, 30]]"),
+            "crosses itself",
+        ),
+        (
+            &zone("[[70, 100], [90, 100], [80, 130]]"),
+            "lies outside the dam",
+        ),
+    ] {
+        let message = parse(&format!("{PLAIN}{addition}")).unwrap_err();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_load_case_changes_only_what_it_names() {
+    let cases = "[criteria]\ncreep_ratio = 5\nexit_gradient = 0.5\n\
+        [[load_case]]\nname = \"flood\"\nreservoir_level = 29\ncriteria = { creep_ratio = 4 }";
+    let file = parse(&format!("{PLAIN}{cases}")).unwrap();
+    let [base, flood] = &file.load_cases[..] else {
+        panic!("two cases")
+    };
+    assert_eq!(base.dam, file.dam);
+    assert_eq!(
+        flood.dam,
+        Dam {
+            reservoir_level: 29.0,
+            ..file.dam
+        }
+    );
+    let limit = |criterion, value| Limit { criterion, value };
+    assert_eq!(
+        flood.limits,
+        [
+            limit(Criterion::ExitGradient, 0.5),
+            limit(Criterion::CreepRatio, 4.0)
+        ]
+    );
+}

@@ -1,0 +1,5 @@
+//! The shortest wraparound that meets stated limits in every load case.
+
+mod criteria;
+
+pub use criteria::{Criterion, Limit, LoadCase};

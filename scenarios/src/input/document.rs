@@ -1,0 +1,212 @@
+//! A parsed TOML file that remembers where each value was written.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use toml::de::{DeTable, DeValue};
+
+use super::error::excerpt;
+use super::{InputError, Place, Table, Value};
+
+/// The largest input file that is read.
+pub const MAX_FILE_BYTES: u64 = 4 << 20;
+
+/// A TOML file, parsed but not yet interpreted.
+#[derive(Clone, Debug)]
+pub struct Document {
+    path: PathBuf,
+    text: String,
+    root: Node,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub span: Range<usize>,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Kind {
+    Number(f64),
+    Text(String),
+    Flag(bool),
+    Date,
+    List(Vec<Node>),
+    Table(Vec<(String, Node)>),
+}
+
+impl Document {
+    /// Reads and parses the file at `path`.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, InputError> {
+        let path = path.as_ref();
+        let place = Place {
+            file: path.display().to_string(),
+            line: None,
+        };
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|cause| InputError::Unreadable {
+                file: place.file.clone(),
+                cause,
+            })?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            let limit = MAX_FILE_BYTES >> 20;
+            return Err(place.error(format!("the file is larger than the limit of {limit} MiB")));
+        }
+        let text = String::from_utf8(bytes).map_err(|_| {
+            place.error("the file is not UTF-8 text; save it with the UTF-8 encoding")
+        })?;
+        Self::parse(path, &text)
+    }
+
+    /// Parses `text`; errors call it `name`.
+    pub fn parse(name: impl AsRef<Path>, text: &str) -> Result<Self, InputError> {
+        // One text, and so one hash, however the editor ended its lines.
+        let text = text
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
+        let path = name.as_ref().to_owned();
+        let root = match DeTable::parse(&text) {
+            Ok(table) => Node::new(0..0, &DeValue::Table(table.into_inner())),
+            Err(error) => return Err(syntax_error(&path, &text, &error)),
+        };
+        Ok(Self { path, text, root })
+    }
+
+    /// The top-level table, which may hold only `keys`.
+    pub fn root(&self, keys: &[&str]) -> Result<Table<'_>, InputError> {
+        Value::new(self, &self.root, String::new()).table(keys)
+    }
+
+    /// Whether the top level has `key`. A dam file has `dam`; a model file does not.
+    pub fn has(&self, key: &str) -> bool {
+        matches!(&self.root.kind, Kind::Table(entries)
+            if entries.iter().any(|(name, _)| name.eq_ignore_ascii_case(key)))
+    }
+
+    /// The path or name that the document was read from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file's text, with Unix line ends and no byte-order mark.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The SHA-256 of [`text`](Self::text), in hexadecimal.
+    pub fn hash(&self) -> String {
+        format!("{:x}", Sha256::digest(&self.text))
+    }
+
+    /// A path written in the file, taken relative to the file's folder.
+    pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).join(path)
+    }
+
+    /// The file as a whole, as the place of an error.
+    pub fn place(&self) -> Place {
+        Place {
+            file: self.path.display().to_string(),
+            line: None,
+        }
+    }
+
+    pub(super) fn place_of(&self, node: &Node) -> Place {
+        let line = (!node.span.is_empty()).then(|| line_at(&self.text, node.span.start));
+        Place {
+            line,
+            ..self.place()
+        }
+    }
+}
+
+impl Node {
+    fn new(span: Range<usize>, value: &DeValue) -> Self {
+        let child = |value: &toml::Spanned<DeValue>| Self::new(value.span(), value.get_ref());
+        let kind = match value {
+            DeValue::String(text) => Kind::Text(text.to_string()),
+            DeValue::Integer(integer) => Kind::Number(
+                i128::from_str_radix(integer.as_str(), integer.radix())
+                    .map_or(f64::INFINITY, |integer| integer as f64),
+            ),
+            DeValue::Float(float) => Kind::Number(float.as_str().parse().unwrap_or(f64::NAN)),
+            DeValue::Boolean(flag) => Kind::Flag(*flag),
+            DeValue::Datetime(_) => Kind::Date,
+            DeValue::Array(items) => Kind::List(items.iter().map(child).collect()),
+            DeValue::Table(table) => {
+                let mut entries: Vec<_> = table
+                    .iter()
+                    .map(|(key, value)| (key.get_ref().to_string(), child(value)))
+                    .collect();
+                entries.sort_by_key(|(_, node)| node.span.start);
+                Kind::Table(entries)
+            }
+        };
+        Self { span, kind }
+    }
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text
+        .bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
+}
+
+fn syntax_error(path: &Path, text: &str, error: &toml::de::Error) -> InputError {
+    let line = error.span().map(|span| line_at(text, span.start));
+    let written = line
+        .and_then(|line| text.lines().nth(line - 1))
+        .unwrap_or_default();
+    let fix = likely_fix(written).filter(|_| !error.message().contains("duplicate"));
+    let problem = format!(
+        "cannot read `{}`: {}",
+        excerpt(written),
+        fix.unwrap_or(error.message())
+    );
+    InputError::Syntax {
+        place: Place {
+            file: path.display().to_string(),
+            line,
+        },
+        problem,
+    }
+}
+
+/// Recognises the slips that people make in TOML, for which the parser's own words help little.
+fn likely_fix(line: &str) -> Option<&'static str> {
+    let line = line.split('#').next()?.trim();
+    if line.contains(['“', '”', '‘', '’']) {
+        return Some("use straight quotes (\"), not curly ones");
+    }
+    if line.contains(['\u{a0}', '\u{202f}']) && !line.contains('"') {
+        return Some("it holds a no-break space; retype the line");
+    }
+    let Some((_, value)) = line.split_once('=') else {
+        return line
+            .starts_with(char::is_alphabetic)
+            .then_some("write `key = value`, or start a comment with #");
+    };
+    let value = value.trim();
+    let unsigned = value.trim_start_matches(['-', '+', '−']);
+    if value.starts_with('"') && value.contains('\\') {
+        Some("put a path with backslashes in single quotes, or use /")
+    } else if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        None
+    } else if value.contains(',') && !value.ends_with(',') {
+        Some("write a decimal point, not a comma, and no thousands separator")
+    } else if value.starts_with('−') {
+        Some("write the minus sign as a plain hyphen (-)")
+    } else if value.parse::<f64>().is_ok() {
+        Some("write a digit on both sides of the decimal point, and no leading zero")
+    } else {
+        Some("a value with a unit goes in quotes, as in \"98 ft\"")
+    }
+}

@@ -1,0 +1,161 @@
+//! Soils: a preset's name, or a table of properties.
+
+use fem3d::{Curve, Soil};
+
+use super::soil_curve::tabulated;
+use super::{Dimension, InputError, Table, Value};
+
+/// A soil's numbers, in the order in which [`assign`] must set them.
+pub(crate) const PROPERTIES: [(&str, Dimension); 8] = [
+    ("ks", Dimension::Velocity),
+    ("anisotropy", Dimension::Ratio),
+    ("alpha", Dimension::PerLength),
+    ("n", Dimension::Ratio),
+    ("air_entry", Dimension::Suction),
+    ("theta_r", Dimension::Ratio),
+    ("theta_s", Dimension::Ratio),
+    ("specific_storage", Dimension::PerLength),
+];
+
+impl<'a> Value<'a> {
+    /// A soil: the name of a preset, or a table. With `ks` alone it is always saturated.
+    pub fn soil(&self) -> Result<Soil, InputError> {
+        if !self.is_table() {
+            return self.preset().map(|(_, soil)| soil);
+        }
+        let table = self.soil_table()?;
+        let mut soil = blank(&table)?;
+        for (key, dimension) in PROPERTIES {
+            if let Some(value) = table.get(key) {
+                assign(&mut soil, key, value.quantity(dimension)?);
+            }
+        }
+        soil.validate()
+            .map_err(|error| match table.get(error.field) {
+                Some(value) => value.error(format!("must be {}", error.requirement)),
+                None => self.problem(error),
+            })?;
+        Ok(soil)
+    }
+
+    /// A soil for a transient run, whose timing depends on how much water the soil gives up:
+    /// one that can drain must say how much it holds.
+    pub fn storing_soil(&self) -> Result<Soil, InputError> {
+        let soil = self.soil()?;
+        if self.is_table() {
+            let table = self.soil_table()?;
+            let needed = match soil.curve {
+                Curve::Saturated => return Ok(soil),
+                Curve::Tabulated(_) => "water_content",
+                _ if table.get("preset").is_some() => return Ok(soil),
+                _ => "theta_s",
+            };
+            if table.get(needed).is_none() {
+                let why = "transient flow depends on how much water the soil holds";
+                return Err(self.problem(format!("{why}; add `{needed}`")));
+            }
+        }
+        Ok(soil)
+    }
+
+    /// The name of the soil's preset, or `custom` if it has none.
+    pub(crate) fn soil_name(&self) -> Result<&'static str, InputError> {
+        let preset = if self.is_table() {
+            self.soil_table()?.get("preset")
+        } else {
+            Some(self.clone())
+        };
+        preset.map_or(Ok("custom"), |value| Ok(value.preset()?.0))
+    }
+
+    pub(crate) fn soil_table(&self) -> Result<Table<'a>, InputError> {
+        let others = [
+            "preset",
+            "curve",
+            "conductivity",
+            "water_content",
+            "suction_unit",
+        ];
+        self.table(&[&PROPERTIES.map(|(key, _)| key)[..], &others].concat())
+    }
+
+    fn preset(&self) -> Result<(&'static str, Soil), InputError> {
+        if !self.is_text() {
+            return Err(
+                self.error("must be a preset such as \"sand\", or a table such as { ks = 1e-5 }")
+            );
+        }
+        let name = self.choice(&Soil::PRESETS.map(|(name, _)| name))?;
+        Ok((name, Soil::preset(name).expect("the name is a preset's")))
+    }
+}
+
+/// The soil of `table` before its [`PROPERTIES`] are set: its preset and its kind of curve.
+/// Refuses a table that lacks a key which that curve needs, or has one that it would ignore.
+pub(crate) fn blank(table: &Table) -> Result<Soil, InputError> {
+    let has = |key: &str| table.get(key).is_some();
+    let preset = table
+        .optional("preset", |value| value.preset())?
+        .map(|(_, soil)| soil);
+    let curves = ["van-genuchten", "gardner", "tabulated", "saturated"];
+    let curve = match table.optional("curve", |value| value.choice(&curves))? {
+        Some(curve) => curve,
+        None if has("conductivity") || has("water_content") => "tabulated",
+        None if has("preset") || has("alpha") || has("n") || has("air_entry") => "van-genuchten",
+        None => "saturated",
+    };
+    let (needed, allowed): (&[&str], &[&str]) = match curve {
+        "van-genuchten" if has("preset") => (&[], &["alpha", "n", "air_entry"]),
+        "van-genuchten" => (&["alpha", "n"], &["air_entry"]),
+        "gardner" => (&["alpha"], &[]),
+        "tabulated" => (&["conductivity"], &["water_content", "suction_unit"]),
+        _ => (&[], &[]),
+    };
+    for key in [
+        "alpha",
+        "n",
+        "air_entry",
+        "conductivity",
+        "water_content",
+        "suction_unit",
+    ] {
+        match table.get(key) {
+            None if needed.contains(&key) => {
+                return Err(table.error(format!("a {curve} curve needs `{key}`; add it")));
+            }
+            Some(value) if !needed.contains(&key) && !allowed.contains(&key) => {
+                return Err(value.problem(format!("a {curve} curve does not use this; remove it")));
+            }
+            _ => {}
+        }
+    }
+    if preset.is_none() && !has("ks") && curve != "tabulated" {
+        return Err(table.error("give a `preset`, or the saturated conductivity `ks`"));
+    }
+    let soil = preset.unwrap_or(Soil::saturated(f64::NAN));
+    let curve = match curve {
+        "tabulated" => return tabulated(table, soil),
+        "gardner" => Curve::Gardner { alpha: f64::NAN },
+        "saturated" => Curve::Saturated,
+        _ if has("preset") => return Ok(soil),
+        _ => Curve::van_genuchten(f64::NAN, f64::NAN),
+    };
+    Ok(Soil { curve, ..soil })
+}
+
+/// Sets one of the [`PROPERTIES`] of a [`blank`] soil. Setting `n` restores the default air entry.
+pub(crate) fn assign(soil: &mut Soil, key: &str, number: f64) {
+    match (key, &mut soil.curve) {
+        ("ks", _) => soil.ks = number,
+        ("anisotropy", _) => soil.anisotropy = number,
+        ("theta_r", _) => soil.theta_r = number,
+        ("theta_s", _) => soil.theta_s = number,
+        ("specific_storage", _) => soil.specific_storage = number,
+        ("alpha", Curve::VanGenuchten { alpha, .. } | Curve::Gardner { alpha }) => *alpha = number,
+        ("n", &mut Curve::VanGenuchten { alpha, .. }) => {
+            soil.curve = Curve::van_genuchten(alpha, number)
+        }
+        ("air_entry", Curve::VanGenuchten { air_entry, .. }) => *air_entry = number,
+        _ => unreachable!("`blank` refuses {key} for this curve"),
+    }
+}
