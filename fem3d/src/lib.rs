@@ -7,17 +7,23 @@ mod linear;
 mod mesh;
 mod names;
 mod problem;
+mod seepage_face;
 mod series;
+mod slice;
 mod soil;
 mod solve;
+mod vtk;
 
 pub use flow::Flow;
 pub use mesh::{Axis, Location, Mesh, MeshBuilder, MeshError, Point, Region, Section, Surface};
 pub use names::{UnknownName, closest_name};
 pub use problem::{Boundary, Problem, ProblemBuilder, ProblemError, SolveError};
+pub use seepage_face::SeepageFace;
 pub use series::{Series, SeriesError};
+pub use slice::{Field, Polyline, Slice};
 pub use soil::{Curve, CurvePoint, Soil, SoilError};
 pub use solve::{Start, Transient, Work};
+pub use vtk::{UNIT_WEIGHT_OF_WATER, series_step_path, write_series};
 
 #[doc(hidden)]
 #[inline]
