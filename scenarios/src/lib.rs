@@ -4,8 +4,11 @@ pub mod dam;
 pub mod design;
 pub mod features;
 pub mod input;
+mod refine;
 mod section;
 pub mod study;
+
+pub use refine::{RefineError, check_refine};
 
 /// Raised whenever a change to the mesh or the solver changes results, so that saved work from
 /// another version is never mixed in.

@@ -4,7 +4,10 @@
 //! along the dam's axis from the spillway wall.
 
 mod file;
+mod guess;
+mod mesh;
 mod probes;
+mod solver;
 mod validate;
 
 use fem3d::{Point, Soil};
@@ -12,6 +15,7 @@ use fem3d::{Point, Soil};
 pub(crate) use file::TABLES;
 pub use file::{DamFile, DamTransient};
 pub use probes::{NoReduction, Probe, ProbeReading};
+pub use solver::{DamError, DamFlow, DamSolver};
 pub(crate) use validate::Field;
 pub use validate::{HEIGHTS, InvalidDam};
 
@@ -101,7 +105,7 @@ impl Default for ContactLayer {
 /// whole dam. Any part of it outside them is ignored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Zone {
-    /// The name of its region in the mesh.
+    /// Its name in reports.
     pub name: String,
     /// Its corners, as X and Y.
     pub outline: Vec<[f64; 2]>,
@@ -142,6 +146,27 @@ impl Dam {
     /// Y of bedrock.
     pub fn bedrock(&self) -> f64 {
         self.foundation.as_ref().map_or(0.0, |f| -f.thickness)
+    }
+
+    /// The mesh's regions with their soils: "embankment", which includes the cutoff trench,
+    /// "foundation" if there is one, and "zone NAME" for each zone.
+    pub fn soils(&self) -> impl Iterator<Item = (String, &Soil)> {
+        let foundation = self
+            .foundation
+            .iter()
+            .map(|f| ("foundation".to_owned(), &f.soil));
+        let zones = self
+            .zones
+            .iter()
+            .map(|zone| (format!("zone {}", zone.name), &zone.soil));
+        std::iter::once(("embankment".to_owned(), &self.soil))
+            .chain(foundation)
+            .chain(zones)
+    }
+
+    /// The thickness of soil that would conduct as much as the contact layer adds.
+    fn contact_thickness(&self) -> f64 {
+        (self.contact.factor - 1.0) * self.contact.thickness
     }
 
     /// The twelve standard probes, `s1p1` to `s3p4`, and then the user's.

@@ -1,0 +1,100 @@
+//! Graded grid lines along one axis.
+
+/// Elements are `size` wide at `at`, and widen by `growth` times the distance from it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Focus {
+    pub at: f64,
+    pub size: f64,
+    pub growth: f64,
+}
+
+/// Lines that must or should be in the grid, and the spacing of those between them.
+#[derive(Clone, Debug)]
+pub(super) struct Lines {
+    /// Ascending.
+    kept: Vec<f64>,
+    foci: Vec<Focus>,
+    /// Lines closer than this are one line: a sliver between them would only add rounding error.
+    tolerance: f64,
+}
+
+impl Lines {
+    pub fn new([first, last]: [f64; 2], tolerance: f64) -> Self {
+        Self {
+            kept: vec![first, last],
+            foci: Vec::new(),
+            tolerance,
+        }
+    }
+
+    pub fn focus(&mut self, at: f64, size: f64, growth: f64) {
+        self.foci.push(Focus { at, size, growth });
+    }
+
+    /// The element size wanted at `position`.
+    pub fn size(&self, position: f64) -> f64 {
+        let size = |focus: &Focus| focus.size + focus.growth * (position - focus.at).abs();
+        self.foci.iter().map(size).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Adds a line that the geometry needs.
+    pub fn require(&mut self, position: f64) {
+        self.prefer(position, 0.0);
+    }
+
+    /// Adds a line unless it is off the axis or there is already one within `clearance`.
+    pub fn prefer(&mut self, position: f64, clearance: f64) {
+        let next = self.kept.partition_point(|&line| line < position);
+        if next > 0 && next < self.kept.len() {
+            let gap = f64::min(position - self.kept[next - 1], self.kept[next] - position);
+            if gap > clearance.max(self.tolerance) {
+                self.kept.insert(next, position);
+            }
+        }
+    }
+
+    /// The lines so far, with the gaps filled at `density` elements for each wanted size.
+    pub fn filled(&self, density: f64) -> Vec<f64> {
+        let mut lines = vec![self.kept[0]];
+        for gap in self.kept.windows(2) {
+            // Positions at equal small steps of ∫ dx / size.
+            let mut steps = vec![gap[0]];
+            let mut position = gap[0];
+            let count = loop {
+                let step = self.size(position) / STEPS_PER_ELEMENT;
+                if position + step >= gap[1] {
+                    let count = (steps.len() - 1) as f64 + (gap[1] - position) / step;
+                    steps.push(position + step);
+                    break count;
+                }
+                position += step;
+                steps.push(position);
+            };
+            let elements = (density * count / STEPS_PER_ELEMENT - fem3d::knob(20, 0.3))
+                .ceil()
+                .max(1.0);
+            for line in 1..elements as usize {
+                let step = count * line as f64 / elements;
+                let (from, to) = (steps[step as usize], steps[step as usize + 1]);
+                lines.push(from + step.fract() * (to - from));
+            }
+            lines.push(gap[1]);
+        }
+        lines
+    }
+}
+
+const STEPS_PER_ELEMENT: f64 = 32.0;
+
+/// Cuts every gap between `lines` into `parts` equal ones.
+pub(super) fn subdivided(lines: &[f64], parts: usize) -> Vec<f64> {
+    let cut = |gap: &[f64]| {
+        let (from, width) = (gap[0], gap[1] - gap[0]);
+        (0..parts).map(move |part| from + width * part as f64 / parts as f64)
+    };
+    lines
+        .windows(2)
+        .flat_map(cut)
+        .chain(lines.last().copied())
+        .collect()
+}
