@@ -1,8 +1,11 @@
 //! The kernels of one fused layer. Every batch is a row-major slice, one sample to a row.
 
 use faer::{MatMut, MatRef};
+use multiversion::multiversion;
 
 use crate::{Activation, Real};
+
+const ROWS_PER_GROUP: usize = 16;
 
 /// A layer's parameters, borrowed from a flat vector or from Candle's tensors.
 #[derive(Clone, Copy)]
@@ -22,9 +25,10 @@ impl<T: Real> Dense<'_, T> {
     }
 
     pub fn forward(&self, input: &[T], output: &mut Vec<T>) {
-        output.clear();
-        for _ in 0..input.len() / self.inputs() {
-            output.extend_from_slice(self.biases);
+        let length = input.len() / self.inputs() * self.outputs();
+        self.biases[..length.min(self.outputs())].clone_into(output);
+        while output.len() < length {
+            output.extend_from_within(..output.len().min(length - output.len()));
         }
         T::add_product(
             rows_mut(output, self.outputs()),
@@ -53,12 +57,20 @@ impl<T: Real> Dense<'_, T> {
             rows(delta, self.outputs()).transpose(),
             rows(input, self.inputs()),
         );
-        for row in delta.chunks_exact(self.outputs()) {
-            biases
-                .iter_mut()
-                .zip(row)
-                .for_each(|(sum, &value)| *sum += value);
-        }
+        // A single row is too short for vector instructions, so sum whole groups of rows first.
+        let mut group = vec![T::zero(); ROWS_PER_GROUP * self.outputs()];
+        add_chunks(&mut group, delta);
+        add_chunks(biases, &group);
+    }
+}
+
+/// Adds each run of `values` as long as `sum` to it.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
+fn add_chunks<T: Real>(sum: &mut [T], values: &[T]) {
+    for chunk in values.chunks(sum.len()) {
+        sum.iter_mut()
+            .zip(chunk)
+            .for_each(|(sum, &value)| *sum += value);
     }
 }
 

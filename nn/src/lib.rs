@@ -4,10 +4,20 @@
 //! [`Lbfgs`] and [`LevenbergMarquardt`]) work on. [`Mlp`] is the same network as a Candle module.
 //!
 //! ```
-//! use nn::{Activation, Architecture, Network};
+//! use nn::{Activation, Architecture, Lbfgs, Network, Tape};
 //!
-//! let network = Network::<f64>::glorot(Architecture::new(&[1, 8, 1], Activation::Tanh), 7);
-//! assert_eq!(network.forward(&[0.0, 0.5]).len(), 2);
+//! let x: Vec<f64> = (0..20).map(|i| f64::from(i) / 10.0).collect();
+//! let shape = Architecture::new(&[1, 8, 1], Activation::Tanh);
+//! let misfit_to_sine = |parameters: &[f64]| {
+//!     let (network, mut tape) = (Network::new(shape.clone(), parameters), Tape::default());
+//!     let outputs = network.record(&x, &mut tape);
+//!     let errors: Vec<f64> = outputs.iter().zip(&x).map(|(y, x)| y - x.sin()).collect();
+//!     let mut gradient = vec![0.0; parameters.len()];
+//!     network.add_gradient(&mut tape, &errors, &mut gradient);
+//!     (errors.iter().map(|error| error * error / 2.0).sum(), gradient)
+//! };
+//! let minimum = Lbfgs::default().minimise(misfit_to_sine, shape.glorot(7), |_| {});
+//! assert!(minimum.value < 1e-5);
 //! ```
 
 mod activation;

@@ -1,5 +1,8 @@
 use std::collections::VecDeque;
 
+use faer::Mat;
+
+use super::damped_factor::DampedFactor;
 use super::{Minimum, Progress, Stop, add_scaled, dot, stepped};
 
 const SUFFICIENT_DECREASE: f64 = 1e-4;
@@ -38,13 +41,29 @@ impl Lbfgs {
     /// Minimises `objective`, which gives its value and gradient, showing `observe` each step.
     pub fn minimise(
         &self,
+        objective: impl FnMut(&[f64]) -> (f64, Vec<f64>),
+        start: Vec<f64>,
+        observe: impl FnMut(Progress<'_>),
+    ) -> Minimum {
+        self.minimise_preconditioned(objective, |_| None, start, observe)
+    }
+
+    /// The same, with the past steps correcting an estimate of the Hessian in place of the identity.
+    ///
+    /// Before each step `curvature` may give a new estimate, such as Levenberg-Marquardt's JᵀJ + λI
+    /// on a sample of the residuals. Only its lower triangle is read, and its scale does not
+    /// matter. An estimate that is not positive definite is passed over.
+    pub fn minimise_preconditioned(
+        &self,
         mut objective: impl FnMut(&[f64]) -> (f64, Vec<f64>),
+        mut curvature: impl FnMut(Progress<'_>) -> Option<Mat<f64>>,
         start: Vec<f64>,
         mut observe: impl FnMut(Progress<'_>),
     ) -> Minimum {
         let (value, mut gradient) = objective(&start);
         let mut state = Minimum::starting_at(start, value);
         let mut history = VecDeque::new();
+        let mut factor = None;
         while state.stop == Stop::IterationLimit && state.iterations < self.max_iterations {
             if gradient
                 .iter()
@@ -53,7 +72,10 @@ impl Lbfgs {
                 state.stop = Stop::Converged;
                 break;
             }
-            let direction = descent_direction(&history, &gradient);
+            if let Some(estimate) = curvature(state.progress()) {
+                factor = DampedFactor::new(&estimate, 0.0).or(factor);
+            }
+            let direction = descent_direction(&history, factor.as_ref(), &gradient);
             let slope = dot(&gradient, &direction);
             let Some((length, next)) = line_search(&mut objective, &mut state, &direction, slope)
             else {
@@ -82,17 +104,26 @@ impl Lbfgs {
 }
 
 /// The two-loop recursion.
-fn descent_direction(history: &VecDeque<Secant>, gradient: &[f64]) -> Vec<f64> {
-    let mut direction: Vec<f64> = gradient.iter().map(|slope| -slope).collect();
+fn descent_direction(
+    history: &VecDeque<Secant>,
+    factor: Option<&DampedFactor>,
+    gradient: &[f64],
+) -> Vec<f64> {
+    let descent = |gradient: Vec<f64>| match factor {
+        Some(factor) => factor.descent(gradient),
+        None => gradient.iter().map(|slope| -slope).collect(),
+    };
+    let mut rest = gradient.to_vec();
     let mut shares = Vec::with_capacity(history.len());
     for secant in history.iter().rev() {
-        let share = dot(&secant.step, &direction) / secant.curvature;
-        add_scaled(&mut direction, -share, &secant.change);
+        let share = -dot(&secant.step, &rest) / secant.curvature;
+        add_scaled(&mut rest, share, &secant.change);
         shares.push(share);
     }
+    let mut direction = descent(rest);
     let scale = match history.back() {
-        Some(last) => last.curvature / dot(&last.change, &last.change),
-        None => dot(gradient, gradient).sqrt().recip(),
+        Some(last) => -last.curvature / dot(&last.change, &descent(last.change.clone())),
+        None => dot(&direction, &direction).sqrt().recip(),
     };
     direction.iter_mut().for_each(|value| *value *= scale);
     for (secant, share) in history.iter().zip(shares.into_iter().rev()) {

@@ -1,6 +1,4 @@
-use faer::linalg::solvers::{Llt, Solve};
-use faer::{ColMut, Mat, Side};
-
+use super::damped_factor::DampedFactor;
 use super::{Jacobian, Minimum, Progress, Stop, add_scaled, dot, stepped};
 
 /// The step of the finite difference along the velocity, as a share of it.
@@ -129,25 +127,5 @@ impl LevenbergMarquardt {
             *damping *= self.increase;
         }
         None
-    }
-}
-
-/// The Cholesky factor of JᵀJ + λI.
-struct DampedFactor(Llt<f64>);
-
-impl DampedFactor {
-    /// `None` when λ is too small to outweigh the rounding errors in JᵀJ.
-    fn new(gram: &Mat<f64>, damping: f64) -> Option<Self> {
-        let mut damped = gram.clone();
-        (0..damped.nrows()).for_each(|index| damped[(index, index)] += damping);
-        damped.llt(Side::Lower).ok().map(Self)
-    }
-
-    /// -(JᵀJ + λI)⁻¹ · `gradient`.
-    fn descent(&self, mut gradient: Vec<f64>) -> Vec<f64> {
-        self.0
-            .solve_in_place(ColMut::from_slice_mut(&mut gradient).as_mat_mut());
-        gradient.iter_mut().for_each(|value| *value = -*value);
-        gradient
     }
 }

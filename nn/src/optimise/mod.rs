@@ -1,6 +1,7 @@
 //! Optimisers over a flat vector of parameters.
 
 mod adam;
+mod damped_factor;
 mod jacobian;
 mod lbfgs;
 mod levenberg_marquardt;
@@ -44,7 +45,8 @@ impl Minimum {
         }
     }
 
-    fn progress(&self) -> Progress<'_> {
+    /// This state as an observer sees it.
+    pub fn progress(&self) -> Progress<'_> {
         Progress {
             iteration: self.iterations,
             value: self.value,

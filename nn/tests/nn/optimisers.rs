@@ -1,4 +1,5 @@
-use nn::{Adam, DenseJacobian, Lbfgs, LeastSquares, LevenbergMarquardt, Stop};
+use faer::Mat;
+use nn::{Adam, DenseJacobian, Lbfgs, LeastSquares, LevenbergMarquardt, Progress, Stop};
 
 const START: [f64; 2] = [-1.2, 1.0];
 
@@ -97,4 +98,39 @@ fn adam_first_moves_by_its_rate_and_then_finds_the_minimum() {
         adam.rate *= 0.9998;
     }
     assert!(distance_to_minimum(&parameters) < 1e-3, "{parameters:?}");
+}
+
+#[test]
+fn a_preconditioner_saves_lbfgs_from_bad_scaling() {
+    let stiffness = |index: usize| 1.5f64.powi(index as i32);
+    let bowl = |p: &[f64]| {
+        let gradient: Vec<f64> = p
+            .iter()
+            .enumerate()
+            .map(|(i, x)| stiffness(i) * x)
+            .collect();
+        (
+            0.5 * p
+                .iter()
+                .zip(&gradient)
+                .map(|(x, slope)| x * slope)
+                .sum::<f64>(),
+            gradient,
+        )
+    };
+    let rough_hessian = Mat::from_fn(40, 40, |i, j| {
+        if i == j {
+            stiffness(i) * (1 + i % 3) as f64
+        } else {
+            0.0
+        }
+    });
+    let optimiser = Lbfgs {
+        max_iterations: 40,
+        ..Lbfgs::default()
+    };
+    let once = |step: Progress<'_>| (step.iteration == 0).then(|| rough_hessian.clone());
+    let end = optimiser.minimise_preconditioned(bowl, once, vec![1.0; 40], |_| {});
+    assert!(end.value < 1e-12, "{end:?}");
+    assert!(optimiser.minimise(bowl, vec![1.0; 40], |_| {}).value > 1.0);
 }
