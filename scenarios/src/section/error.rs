@@ -20,7 +20,7 @@ pub(crate) enum Culprit {
     Zone(usize),
     Boundary(usize),
     Cutoff(usize),
-    Resolution,
+    Section,
 }
 
 /// A fault in a drawing, and the entry to point the user to.

@@ -41,6 +41,15 @@ impl Line {
         self.direction().perp(&(point - self.0))
     }
 
+    /// The part of the line from height `low` up to `high`.
+    pub fn between_levels(self, low: f64, high: f64) -> Option<Line> {
+        let Line(bottom, top) = if self.0.y <= self.1.y { self } else { Line(self.1, self.0) };
+        let at_level = |level: f64| Line(bottom, top).at((level - bottom.y) / (top.y - bottom.y));
+        (low <= high && bottom.y <= high && top.y >= low).then(|| {
+            Line(if bottom.y < low { at_level(low) } else { bottom }, if top.y > high { at_level(high) } else { top })
+        })
+    }
+
     /// Where two lines pass through each other. Lines that share an end do not.
     pub fn crossing(self, other: Line) -> Option<Vec2> {
         let (start, end) = (other.side(self.0), other.side(self.1));
@@ -118,4 +127,39 @@ pub(super) fn cyclic_pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = [T; 2]>
         .iter()
         .zip(items.iter().cycle().skip(1))
         .map(|(&item, &next)| [item, next])
+}
+
+/// The angle from `from` anticlockwise to `to`: above 0, and a full turn if they point the same way.
+pub(super) fn turn(from: Vec2, to: Vec2) -> f64 {
+    let angle = from.perp(&to).atan2(from.dot(&to));
+    if angle > 0.0 { angle } else { angle + std::f64::consts::TAU }
+}
+
+/// A stretch of the axes. Each zone is meshed under the one that makes its soil isotropic, where
+/// a Delaunay mesh gives a scheme that cannot overshoot.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Metric(pub Vec2);
+
+impl Metric {
+    /// Keeps areas, so that anisotropy does not change the number of nodes.
+    pub fn isotropic(anisotropy: f64) -> Self {
+        let factor = anisotropy.sqrt().sqrt();
+        Self(Vec2::new(1.0 / factor, factor))
+    }
+
+    pub fn apply(self, point: Vec2) -> Vec2 {
+        point.component_mul(&self.0)
+    }
+
+    pub fn undo(self, point: Vec2) -> Vec2 {
+        point.component_div(&self.0)
+    }
+
+    pub fn line(self, line: Line) -> Line {
+        Line(self.apply(line.0), self.apply(line.1))
+    }
+
+    pub fn polygon(self, polygon: &Polygon) -> Polygon {
+        Polygon(polygon.0.iter().map(|&corner| self.apply(corner)).collect())
+    }
 }

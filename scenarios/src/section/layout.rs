@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::error::{Culprit, Fault, SectionError, Spot};
 use super::geometry::{Bounds, Line, Polygon, Vec2, cyclic_pairs};
 
-/// The most points that the outlines of one drawing may have.
-pub(super) const MAX_DRAWN_POINTS: usize = 5_000;
+/// The most points that the outlines, or the lines, of one drawing may have.
+const MAX_DRAWN_POINTS: usize = 5_000;
 
 /// Points closer than this share of the drawing's size are one point.
 const TOLERANCE: f64 = 1e-8;
@@ -16,7 +16,7 @@ const TOLERANCE: f64 = 1e-8;
 const SLACK: f64 = 2e-4;
 
 /// A straight piece of outline that no other point touches.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Segment {
     pub ends: [usize; 2],
     /// The zones to the left and to the right.
@@ -39,8 +39,8 @@ pub(super) struct Layout {
     pub outlines: Vec<Polygon>,
     /// The distance within which two points are one.
     pub tolerance: f64,
-    /// The distance within which a rounded point is moved onto a line.
-    pub slack: f64,
+    /// The distance within which a rounded point is moved onto a slope.
+    slack: f64,
 }
 
 impl Layout {
@@ -51,14 +51,7 @@ impl Layout {
                 .flat_map(|zone| zone.1)
                 .map(|&point| Vec2::from(point))
         };
-        let count = drawn().count();
-        if count > MAX_DRAWN_POINTS {
-            return Err(Fault::TooManyPoints {
-                count,
-                limit: MAX_DRAWN_POINTS,
-            }
-            .of(Culprit::Zone(0)));
-        }
+        check_point_count(drawn().count(), Culprit::Zone(0))?;
         let bounds = Bounds::of(drawn());
         let size = bounds.extent().norm();
         let mut layout = Self {
@@ -77,7 +70,7 @@ impl Layout {
             .iter()
             .map(|ring| layout.polygon(ring).thickness())
             .fold(size, f64::min);
-        layout.slack = layout.slack.min(thinnest / 5.0).max(layout.tolerance);
+        layout.slack = layout.slack.min(thinnest / 20.0).max(layout.tolerance);
         let rings: Vec<_> = rings
             .iter()
             .map(|ring| layout.with_junctions(ring))
@@ -98,6 +91,39 @@ impl Layout {
 
     pub fn spot(&self, point: Vec2) -> Spot {
         Spot((point + self.origin).into())
+    }
+
+    /// How far from `line` a point meant to be on it may lie. Nobody needs to round a point on a
+    /// level or upright line, so a miss there is meant.
+    pub fn slack(&self, line: Line) -> f64 {
+        let slopes = line.direction().amin() > self.tolerance;
+        if slopes { self.slack } else { self.tolerance }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.points.iter().copied())
+    }
+
+    /// The segment nearest to `place`, among those that `eligible` accepts.
+    pub fn nearest_segment(&self, place: Vec2, eligible: impl Fn(&Segment) -> bool) -> Option<(usize, Line)> {
+        let segments = self.segments.iter().enumerate().filter(|(_, segment)| eligible(segment));
+        let lines = segments.map(|(index, segment)| (index, self.line(segment.ends)));
+        lines.min_by(|a, b| a.1.distance(place).total_cmp(&b.1.distance(place)))
+    }
+
+    /// The segments that meet at `point`, anticlockwise, each turned to start there.
+    pub fn rays(&self, point: usize) -> Vec<Segment> {
+        let mut rays: Vec<_> = self.segments.iter().filter(|segment| segment.ends.contains(&point)).copied().collect();
+        for ray in rays.iter_mut().filter(|ray| ray.ends[0] != point) {
+            ray.ends.reverse();
+            ray.zones.reverse();
+        }
+        let bearing = |ray: &Segment| {
+            let direction = self.line(ray.ends).direction();
+            direction.y.atan2(direction.x)
+        };
+        rays.sort_by(|a, b| bearing(a).total_cmp(&bearing(b)));
+        rays
     }
 
     /// The point at `place`, made if there is none.
@@ -124,6 +150,15 @@ impl Layout {
             });
         }
         point
+    }
+
+    /// The points that `accept` takes, given their distance from `line`, in order along it.
+    pub fn points_where(&self, line: Line, accept: impl Fn(usize, f64) -> bool) -> Vec<usize> {
+        let is_accepted = |&point: &usize| accept(point, line.distance(self.points[point]));
+        let mut points: Vec<_> = (0..self.points.len()).filter(is_accepted).collect();
+        let fraction = |point: usize| line.nearest_fraction(self.points[point]);
+        points.sort_by(|&a, &b| fraction(a).total_cmp(&fraction(b)));
+        points
     }
 
     fn polygon(&self, ring: &[usize]) -> Polygon {
@@ -153,22 +188,15 @@ impl Layout {
         let mut joined = Vec::new();
         for [from, to] in cyclic_pairs(ring) {
             let side = self.line([from, to]);
-            // Nobody needs to round a point on a level or upright side, so a miss there is meant.
-            let slopes = side.direction().amin() > self.tolerance;
-            let lies_on_side = |&point: &usize| {
+            let slack = self.slack(side);
+            let lies_on_side = |point: usize, miss: f64| {
                 let place = self.points[point];
-                let miss = side.distance(place);
-                let clear_of_ends =
-                    (place - side.0).norm().min((place - side.1).norm()) > 20.0 * miss;
-                let rounded =
-                    slopes && miss <= self.slack && clear_of_ends && !ring.contains(&point);
+                let clear_of_ends = (place - side.0).norm().min((place - side.1).norm()) > 20.0 * miss;
+                let rounded = miss <= slack && clear_of_ends && !ring.contains(&point);
                 point != from && point != to && (miss <= self.tolerance || rounded)
             };
-            let mut junctions: Vec<_> = (0..self.points.len()).filter(lies_on_side).collect();
-            let fraction = |point: usize| side.nearest_fraction(self.points[point]);
-            junctions.sort_by(|&a, &b| fraction(a).total_cmp(&fraction(b)));
             joined.push(from);
-            joined.extend(junctions);
+            joined.extend(self.points_where(side, lies_on_side));
         }
         joined
     }
@@ -266,4 +294,9 @@ impl Layout {
         };
         fault.of(Culprit::Zone(second))
     }
+}
+
+pub(super) fn check_point_count(count: usize, culprit: Culprit) -> Result<(), SectionError> {
+    let limit = MAX_DRAWN_POINTS;
+    if count > limit { Err(Fault::TooManyPoints { count, limit }.of(culprit)) } else { Ok(()) }
 }
