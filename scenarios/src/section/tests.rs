@@ -51,7 +51,7 @@ impl Sketch {
         let mut uses = HashMap::<_, u32>::new();
         for ((outline, soil), (_, triangles)) in self.zones.iter().zip(&section.regions) {
             let metric = Metric::isotropic(soil.anisotropy);
-            let mut area = Polygon(outline.iter().map(|&point| point.into()).collect()).signed_area().abs();
+            let mut area = area(outline);
             let mut conductances = HashMap::<_, f64>::new();
             for corners in triangles.iter().map(|&triangle| section.triangles[triangle as usize]) {
                 let triangle_area = Polygon(corners.map(place).to_vec()).signed_area();
@@ -178,4 +178,39 @@ fn a_boundary_must_follow_the_outlines() {
     assert!(refusal(dam().with_head(&[[5.0, 0.0], [5.0, 0.0]])).contains("no length"));
     let twice = dam().with_head(&[[0.0, 0.0], [30.0, 0.0]]).with_head(&[[20.0, 0.0], [60.0, 0.0]]);
     assert!(refusal(twice).contains("both cover (25, 0)"));
+}
+
+#[test]
+fn any_points_give_a_mesh_or_a_reason() {
+    let mut random = ChaCha8Rng::seed_from_u64(8);
+    let mut meshed = 0;
+    for _ in 0..20000 {
+        // Points on a small grid, some a hair off it, make every kind of touch and near miss.
+        let hair = [0.0, 1e-9, 1e-7, 1e-5, 1e-3][random.random_range(0..5)];
+        let (zones, corners) = (random.random_range(1..3), random.random_range(3..7));
+        let mut points = |count| -> Points {
+            let mut coordinate = |_| f64::from(random.random_range(0..4)) + hair * f64::from(random.random_range(-1..2));
+            (0..count).map(|_| [0, 1].map(&mut coordinate)).collect()
+        };
+        let sketch = Sketch {
+            zones: (0..zones).map(|_| (points(corners), Soil::saturated(1e-5))).collect(),
+            cutoffs: (0..corners % 2).map(|_| points(2)).collect(),
+            ..Sketch::default()
+        };
+        match sketch.mesh(0.1) {
+            Ok(section) => {
+                let area: f64 = sketch.zones.iter().map(|zone| area(&zone.0)).sum();
+                let Ok(volume) = section.plane_mesh().map(|mesh| mesh.volume()) else { println!("flat {hair}"); continue };
+                assert!((volume - area).abs() < 0.01, "{sketch:?}");
+                meshed += 1;
+            }
+            Err(reason) => if reason.contains("too small") || reason.contains("more than") { println!("{reason} {:?} {:?}", sketch.zones.iter().map(|z| &z.0).collect::<Vec<_>>(), sketch.cutoffs) },
+        }
+    }
+    assert!(meshed > 50);
+    println!("{meshed}");
+}
+
+fn area(outline: &[[f64; 2]]) -> f64 {
+    Polygon(outline.iter().map(|&point| point.into()).collect()).signed_area().abs()
 }

@@ -1,0 +1,98 @@
+//! Why a mesh file cannot be read.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::{MAX_FILE_BYTES, MAX_ITEMS};
+use crate::MeshError;
+
+/// A mesh file that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{position}: {fault}", path.display())]
+pub struct ReadError {
+    /// The file.
+    pub path: PathBuf,
+    /// Where in the file.
+    pub position: Position,
+    /// What is wrong there.
+    pub fault: ReadFault,
+}
+
+/// A place in a mesh file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// The file as a whole.
+    File,
+    /// A line of text, counted from 1.
+    Line(usize),
+    /// An offset into binary data.
+    Byte(usize),
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File => Ok(()),
+            Self::Line(line) => write!(f, ":{line}"),
+            Self::Byte(offset) => write!(f, ", byte {offset}"),
+        }
+    }
+}
+
+/// What is wrong with a mesh file.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadFault {
+    /// The file cannot be opened or read.
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+    /// The file is past [`MAX_FILE_BYTES`].
+    #[error("the file is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30)]
+    TooLarge,
+    /// A count is past [`MAX_ITEMS`].
+    #[error("the count {0} is past the limit of {MAX_ITEMS} nodes or elements; use a coarser mesh")]
+    TooMany(u64),
+    /// The file does not start as a Gmsh mesh does.
+    #[error("this is not a Gmsh mesh, which has a $MeshFormat section; mesh it with `gmsh -3`")]
+    NotGmsh,
+    /// A Gmsh format other than 2.2 and 4.1.
+    #[error("Gmsh format {0} is not supported; save the mesh with `-format msh41` or `-format msh22`")]
+    Version(String),
+    /// Binary data of another byte order or word size.
+    #[error("the binary data has an unsupported byte order or word size; save the mesh as ASCII")]
+    Encoding,
+    /// A mesh split up for a parallel solver.
+    #[error("the mesh is partitioned; save it without partitions")]
+    Partitioned,
+    /// A word that does not belong where it stands.
+    #[error("expected {expected} but found \"{found}\"")]
+    Unexpected {
+        /// What the format has here.
+        expected: &'static str,
+        /// What the file has.
+        found: String,
+    },
+    /// The data stops early.
+    #[error("expected {0} but found nothing more; the file is incomplete, so save it again")]
+    Truncated(&'static str),
+    /// Elements other than tetrahedra, triangles, lines and points.
+    #[error("the mesh has {shape} (Gmsh element type {code}); mesh it with tetrahedra only")]
+    Element {
+        /// The shape's name.
+        shape: &'static str,
+        /// Gmsh's number for it.
+        code: i64,
+    },
+    /// An element that uses a node which the file does not have.
+    #[error("an element uses node {0}, which is not among the nodes")]
+    UnknownNode(u64),
+    /// Two nodes with one number.
+    #[error("node {0} is defined twice")]
+    RepeatedNode(u64),
+    /// A mesh of surfaces or lines only.
+    #[error("the mesh has no tetrahedra; mesh it in 3D, and in Gmsh put every volume in a physical group")]
+    NoTetrahedra,
+    /// The file is well formed but its mesh is not.
+    #[error("{0}")]
+    Mesh(#[from] MeshError),
+}

@@ -1,0 +1,140 @@
+//! Gmsh's `.msh` format: what versions 2.2 and 4.1 share.
+
+mod element;
+mod groups;
+mod v2;
+mod v4;
+
+use std::path::Path;
+
+use super::cursor::{Cursor, Encoding, parse, unexpected};
+use super::error::{ReadError, ReadFault};
+use super::tags::NodeTags;
+use super::{Contents, parse_file};
+use crate::Point;
+use element::{ElementType, Shape};
+use groups::Groups;
+
+pub(super) fn read(path: &Path) -> Result<Contents, ReadError> {
+    parse_file(path, parse_sections)
+}
+
+#[derive(Clone, Copy)]
+enum Version {
+    Two,
+    Four,
+}
+
+fn parse_sections(cursor: &mut Cursor) -> Result<Contents, ReadFault> {
+    let (version, encoding) = format(cursor)?;
+    let mut reader = Reader::default();
+    loop {
+        cursor.encoding = Encoding::Text;
+        match (cursor.word(), version) {
+            (b"", _) => return reader.finish(),
+            (b"$PhysicalNames", _) => reader.names(cursor)?,
+            (b"$Nodes", Version::Two) => v2::nodes(&mut reader, cursor, encoding)?,
+            (b"$Elements", Version::Two) => v2::elements(&mut reader, cursor, encoding)?,
+            (b"$Entities", Version::Four) => v4::entities(&mut reader, begin(cursor, encoding))?,
+            (b"$Nodes", Version::Four) => v4::nodes(&mut reader, begin(cursor, encoding))?,
+            (b"$Elements", Version::Four) => v4::elements(&mut reader, begin(cursor, encoding))?,
+            (b"$PartitionedEntities", _) => return Err(ReadFault::Partitioned),
+            ([b'$', name @ ..], _) => {
+                if !cursor.skip_past(&[b"$End", name].concat()) {
+                    return Err(ReadFault::Truncated("the end of this section"));
+                }
+            }
+            (other, _) => return Err(unexpected("a section such as $Nodes", other)),
+        }
+    }
+}
+
+fn format(cursor: &mut Cursor) -> Result<(Version, Encoding), ReadFault> {
+    if !cursor.skip_past(b"$MeshFormat") {
+        return Err(ReadFault::NotGmsh);
+    }
+    let version = match parse::<f64>(cursor.word(), "a version such as 4.1")? {
+        2.0 | 2.1 | 2.2 => Version::Two,
+        4.1 => Version::Four,
+        other => return Err(ReadFault::Version(format!("{other:?}"))),
+    };
+    let is_binary = cursor.size("0 for ASCII or 1 for binary")? != 0;
+    let encoding = match (is_binary, version, cursor.size("a word size")?) {
+        (false, ..) => Encoding::Text,
+        // Version 2 states the size of its reals, and its tags always have 4 bytes.
+        (true, Version::Two, 8) | (true, Version::Four, 4) => Encoding::Binary(4),
+        (true, Version::Four, 8) => Encoding::Binary(8),
+        _ => return Err(ReadFault::Encoding),
+    };
+    if is_binary && begin(cursor, encoding).integer("the number 1")? != 1 {
+        return Err(ReadFault::Encoding);
+    }
+    cursor.expect("$EndMeshFormat")?;
+    Ok((version, encoding))
+}
+
+/// Moves to the data that starts on the next line.
+fn begin<'c, 'a>(cursor: &'c mut Cursor<'a>, encoding: Encoding) -> &'c mut Cursor<'a> {
+    cursor.next_line();
+    cursor.encoding = encoding;
+    cursor
+}
+
+/// What has been read so far.
+#[derive(Default)]
+struct Reader {
+    nodes: Vec<Point>,
+    tags: NodeTags,
+    tetrahedra: Vec<[u32; 4]>,
+    volumes: Groups<u32>,
+    surfaces: Groups<[u32; 3]>,
+    quadrangle_code: Option<i64>,
+}
+
+impl Reader {
+    fn names(&mut self, cursor: &mut Cursor) -> Result<(), ReadFault> {
+        for _ in 0..cursor.count("the number of names")? {
+            let dimension = cursor.integer("a dimension")?;
+            let tag = cursor.integer("a physical tag")?;
+            let name = String::from_utf8_lossy(cursor.rest_of_line()).trim_matches('"').to_owned();
+            match dimension {
+                2 => self.surfaces.names.insert(tag, name),
+                3 => self.volumes.names.insert(tag, name),
+                _ => None,
+            };
+        }
+        cursor.expect("$EndPhysicalNames")
+    }
+
+    /// Reads one element's nodes, and files it under its entity and physical tag.
+    fn element(&mut self, cursor: &mut Cursor, kind: ElementType, group: (i64, i64)) -> Result<(), ReadFault> {
+        let mut corners = [0; 4];
+        for index in 0..kind.nodes {
+            let node = self.tags.find(cursor.size("a node tag")?)?;
+            if let Some(corner) = corners.get_mut(index) {
+                *corner = node;
+            }
+        }
+        let [a, b, c, _] = corners;
+        match kind.shape {
+            Shape::PointOrLine => {}
+            Shape::Quadrangle => self.quadrangle_code = Some(kind.code),
+            Shape::Triangle => self.surfaces.members.entry(group).or_default().push([a, b, c]),
+            Shape::Tetrahedron => {
+                self.volumes.members.entry(group).or_default().push(self.tetrahedra.len() as u32);
+                self.tetrahedra.push(corners);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Contents, ReadFault> {
+        if let Some(code) = self.quadrangle_code {
+            return Err(ReadFault::Element { shape: "quadrangles", code });
+        }
+        let with_entities = !self.volumes.has_physical_groups() && !self.surfaces.has_physical_groups();
+        let mut surfaces = self.surfaces.named(with_entities);
+        surfaces.retain(|(name, _)| name != "0");
+        Ok(Contents { regions: self.volumes.named(with_entities), surfaces, nodes: self.nodes, tetrahedra: self.tetrahedra })
+    }
+}

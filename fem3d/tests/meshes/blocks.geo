@@ -1,0 +1,16 @@
+// Two unit cubes in a row. The meshes beside this file are from Gmsh 4.8:
+//   gmsh -3 blocks.geo -format msh22|msh41 [-bin] [-order 2] -o NAME.msh
+SetFactory("OpenCASCADE");
+Box(1) = {0, 0, 0, 1, 1, 1};
+Box(2) = {1, 0, 0, 1, 1, 1};
+Coherence;
+MeshSize{:} = 2;
+Physical Volume("fine sand", 1) = {1};
+Physical Volume(7) = {2};
+Physical Volume("all", 9) = {1, 2};
+inlet() = Surface In BoundingBox{-0.1, -0.1, -0.1, 0.1, 1.1, 1.1};
+outlet() = Surface In BoundingBox{1.9, -0.1, -0.1, 2.1, 1.1, 1.1};
+Physical Surface("inlet", 1) = {inlet()};
+Physical Surface("outlet", 2) = {outlet()};
+Physical Surface("ends", 3) = {inlet(), outlet()};
+Physical Curve("edge", 1) = {1};
