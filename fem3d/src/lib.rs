@@ -8,6 +8,7 @@ mod mesh;
 mod names;
 mod problem;
 mod seepage_face;
+mod read;
 mod series;
 mod slice;
 mod soil;
@@ -19,6 +20,7 @@ pub use mesh::{Axis, Location, Mesh, MeshBuilder, MeshError, Point, Region, Sect
 pub use names::{UnknownName, closest_name};
 pub use problem::{Boundary, Problem, ProblemBuilder, ProblemError, SolveError};
 pub use seepage_face::SeepageFace;
+pub use read::{MAX_FILE_BYTES, MAX_ITEMS, MeshFile, Position, ReadError, ReadFault};
 pub use series::{Series, SeriesError};
 pub use slice::{Field, Polyline, Slice};
 pub use soil::{Curve, CurvePoint, Soil, SoilError};

@@ -47,8 +47,7 @@ impl<'a> Assembly<'a> {
 
         let mut edges: Vec<_> = drawing.boundaries.iter().map(|boundary| (boundary.name.to_owned(), Vec::new())).collect();
         for (segment, chain) in self.layout.segments.iter().zip(&self.division.chains) {
-            let Some(boundary) = segment.boundary else { continue };
-            for piece in chain.windows(2) {
+            for (boundary, piece) in segment.boundaries().flat_map(|boundary| chain.windows(2).map(move |piece| (boundary, piece))) {
                 let faces = [[piece[0], piece[1]], [piece[1], piece[0]]];
                 let sides = faces.iter().filter_map(|face| owners.get(face)).take(1 + usize::from(segment.cutoff));
                 let ends = |&(triangle, corner): &(usize, usize)| [corner, (corner + 1) % 3].map(|end| number[self.triangles[triangle].0[end]]);

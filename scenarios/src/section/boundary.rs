@@ -1,6 +1,6 @@
 //! Finds the segments that a boundary's polyline runs along.
 
-use super::DrawnBoundary;
+use super::{DrawnBoundary, Role};
 use super::error::{Culprit, Fault, SectionError};
 use super::geometry::Vec2;
 use super::layout::Layout;
@@ -17,9 +17,8 @@ impl Layout {
         for segment in 0..self.segments.len() {
             let line = self.line(self.segments[segment].ends);
             let fraction = (level - line.0.y) / line.direction().y;
-            // A point a hair from a corner would only make a sliver.
             let clearance = fraction.min(1.0 - fraction) * line.length();
-            if self.segments[segment].boundary == Some(boundary) && clearance > 1e3 * self.tolerance {
+            if self.segments[segment].boundary == Some(boundary) && clearance > self.hair() {
                 self.split(segment, Vec2::new(line.at(fraction).x, level));
             }
         }
@@ -52,8 +51,11 @@ impl Layout {
                 Fault::LegOffOutline { name: name(), from, to }
             })?;
             for segment in path {
-                if let Some(other) = self.segments[segment].boundary.replace(index).filter(|&other| other != index) {
-                    let at = self.spot(self.line(self.segments[segment].ends).at(0.5));
+                let segment = &mut self.segments[segment];
+                let slot = if boundaries[index].role == Role::Flux { &mut segment.flux } else { &mut segment.boundary };
+                if let Some(other) = slot.replace(index).filter(|&other| other != index) {
+                    let ends = segment.ends;
+                    let at = self.spot(self.line(ends).at(0.5));
                     return Err(Fault::SharedStretch { first: boundaries[other].name.to_owned(), second: name(), at });
                 }
             }

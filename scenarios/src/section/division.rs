@@ -58,8 +58,10 @@ impl Division {
             for (segment, piece, apex) in triangulation.apexes() {
                 let line = sizes.metric.line(self.piece(segment, piece));
                 let is_obtuse = (line.0 - apex).dot(&(line.1 - apex)) < -1e-6 * line.length().powi(2);
-                if is_obtuse && line.distance(apex) < 0.6 * sizes.at(apex) {
-                    cuts.push((segment, piece, line.nearest_fraction(apex)));
+                let fraction = line.nearest_fraction(apex);
+                let leaves_pieces = fraction.min(1.0 - fraction) * self.piece(segment, piece).length() > 10.0 * layout.tolerance;
+                if is_obtuse && leaves_pieces && line.distance(apex) < 0.6 * sizes.at(apex) {
+                    cuts.push((segment, piece, fraction));
                 }
             }
         }

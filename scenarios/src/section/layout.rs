@@ -21,10 +21,18 @@ pub(super) struct Segment {
     pub ends: [usize; 2],
     /// The zones to the left and to the right.
     pub zones: [Option<usize>; 2],
-    /// The boundary that runs along it.
+    /// The boundary that holds its head, or lets it seep.
     pub boundary: Option<usize>,
+    /// The boundary that feeds it. Rain may fall on a seepage face, so there can be both.
+    pub flux: Option<usize>,
     /// Whether it is a wall that no water crosses.
     pub cutoff: bool,
+}
+
+impl Segment {
+    pub fn boundaries(&self) -> impl Iterator<Item = usize> {
+        self.boundary.into_iter().chain(self.flux)
+    }
 }
 
 /// Zones that neither overlap nor cross themselves.
@@ -98,6 +106,17 @@ impl Layout {
     pub fn slack(&self, line: Line) -> f64 {
         let slopes = line.direction().amin() > self.tolerance;
         if slopes { self.slack } else { self.tolerance }
+    }
+
+    /// A length too short to be worth a node of its own.
+    pub fn hair(&self) -> f64 {
+        1e3 * self.tolerance
+    }
+
+    /// The segments of a boundary.
+    pub fn lines_of(&self, boundary: usize) -> impl Iterator<Item = Line> {
+        let segments = self.segments.iter().filter(move |segment| segment.boundaries().any(|own| own == boundary));
+        segments.map(|segment| self.line(segment.ends))
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -261,6 +280,7 @@ impl Layout {
             ends,
             zones,
             boundary: None,
+ flux: None,
             cutoff: false,
         });
         Ok(self.segments.len() - 1)

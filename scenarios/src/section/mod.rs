@@ -89,11 +89,6 @@ impl Drawing<'_> {
         Ok(assembly.finish(self))
     }
 
-    /// Refuses a drawing that makes no sense, at any element size.
-    pub fn check(&self) -> Result<(), SectionError> {
-        self.layout().map(drop)
-    }
-
     fn layout(&self) -> Result<Layout, SectionError> {
         let outlines: Vec<_> = self.zones.iter().map(|zone| (zone.name, zone.outline)).collect();
         let lines = self.boundaries.iter().map(|boundary| boundary.along.len()).chain(self.cutoffs.iter().map(Vec::len));

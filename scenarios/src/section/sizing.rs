@@ -154,12 +154,8 @@ impl<'a> Survey<'a> {
             Role::SeepageFace => (f64::MIN, self.wet_limit),
             Role::WaterLevel { lowest, .. } => (lowest - self.layout.origin.y, self.wet_limit),
         };
-        let segments = self.layout.segments.iter().filter(|segment| segment.boundary == Some(boundary));
-        let is_long = |line: &Line| line.length() > 1e3 * self.layout.tolerance;
-        let lines: Vec<_> = segments
-            .filter_map(|segment| self.layout.line(segment.ends).between_levels(low, high))
-            .filter(is_long)
-            .collect();
+        let lines = self.layout.lines_of(boundary).filter_map(|line| line.between_levels(low, high));
+        let lines: Vec<_> = lines.filter(|line| line.length() > self.layout.hair()).collect();
         let length: f64 = lines.iter().map(|line| line.length()).sum();
         let size = if self.is_column { self.base / 2.0 } else { (length / ALONG_FACE).min(self.base / 2.0) };
         lines.into_iter().map(|line| Feature::line(line, size)).collect()
@@ -185,8 +181,8 @@ impl<'a> Survey<'a> {
 
     /// Whether a water line, or the end of a flux, is here.
     fn changes_flow(&self, place: Vec2, rays: &[Segment]) -> bool {
-        let is_here = |level: f64| (level - self.layout.origin.y - place.y).abs() <= self.layout.tolerance;
-        let fluxes = rays.iter().filter(|ray| self.role(ray) == Some(Role::Flux)).count();
+        let is_here = |level: f64| (level - self.layout.origin.y - place.y).abs() <= self.layout.hair();
+        let fluxes = rays.iter().filter(|ray| ray.flux.is_some()).count();
         fluxes == 1
             || rays.iter().any(|ray| matches!(self.role(ray), Some(Role::WaterLevel { lowest, highest }) if is_here(lowest) || is_here(highest)))
     }
@@ -196,12 +192,9 @@ impl<'a> Survey<'a> {
     fn reach(&self, point: usize, rays: &[Segment]) -> f64 {
         let place = self.layout.points[point];
         let next = self.layout.nearest_segment(place, |segment| !segment.ends.contains(&point));
-        let length = |boundary| {
-            let segments = self.layout.segments.iter().filter(|segment| segment.boundary == Some(boundary));
-            segments.map(|segment| self.layout.line(segment.ends).length()).sum()
-        };
+        let length = |boundary| self.layout.lines_of(boundary).map(Line::length).sum();
         let to_next = next.map_or(0.0, |(_, line)| line.distance(place)).max(self.base);
-        rays.iter().filter_map(|ray| ray.boundary).map(length).fold(to_next, f64::min)
+        rays.iter().flat_map(Segment::boundaries).map(length).fold(to_next, f64::min)
     }
 
     fn wedge(&self, ray: &Segment, next: &Segment) -> Wedge {
@@ -233,7 +226,7 @@ fn is_column(layout: &Layout) -> bool {
     let (width, tolerance) = (layout.bounds().extent().x, layout.tolerance);
     layout.segments.iter().all(|segment| {
         let span = layout.line(segment.ends).direction().abs();
-        let is_side = span.x <= tolerance && segment.zones.contains(&None) && segment.boundary.is_none();
+        let is_side = span.x <= tolerance && segment.zones.contains(&None) && segment.boundaries().count() == 0;
         let is_level = span.y <= tolerance && span.x >= width - tolerance;
         is_side || is_level
     })

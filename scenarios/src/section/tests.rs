@@ -197,7 +197,7 @@ fn any_points_give_a_mesh_or_a_reason() {
             cutoffs: (0..corners % 2).map(|_| points(2)).collect(),
             ..Sketch::default()
         };
-        match sketch.mesh(0.1) {
+        let t = std::time::Instant::now(); let m = sketch.mesh(0.1); if t.elapsed().as_secs_f64() > 0.2 { println!("slow {:?} {:?} {:?} {:?}", t.elapsed(), m.as_ref().map(|s| s.points.len()), sketch.zones.iter().map(|z| &z.0).collect::<Vec<_>>(), sketch.cutoffs) } match m {
             Ok(section) => {
                 let area: f64 = sketch.zones.iter().map(|zone| area(&zone.0)).sum();
                 let Ok(volume) = section.plane_mesh().map(|mesh| mesh.volume()) else { println!("flat {hair}"); continue };
