@@ -22,20 +22,29 @@ pub(super) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        Self { bytes, offset: 0, encoding: Encoding::Text }
+        Self {
+            bytes,
+            offset: 0,
+            encoding: Encoding::Text,
+        }
     }
 
     pub fn position(&self) -> Position {
         let before = &self.bytes[..self.offset];
         match self.encoding {
-            Encoding::Text => Position::Line(1 + before.iter().filter(|&&byte| byte == b'\n').count()),
+            Encoding::Text => {
+                Position::Line(1 + before.iter().filter(|&&byte| byte == b'\n').count())
+            }
             Encoding::Binary(_) => Position::Byte(self.offset),
         }
     }
 
     fn take_while(&mut self, keep: impl Fn(u8) -> bool) -> &'a [u8] {
         let rest = &self.bytes[self.offset..];
-        let length = rest.iter().position(|&byte| !keep(byte)).unwrap_or(rest.len());
+        let length = rest
+            .iter()
+            .position(|&byte| !keep(byte))
+            .unwrap_or(rest.len());
         self.offset += length;
         &rest[..length]
     }
@@ -122,14 +131,18 @@ pub(super) fn within_limit(count: u64) -> Result<usize, ReadFault> {
 }
 
 pub(super) fn parse<T: FromStr>(word: &[u8], what: &'static str) -> Result<T, ReadFault> {
-    let parsed = std::str::from_utf8(word).ok().and_then(|text| text.parse().ok());
+    let parsed = std::str::from_utf8(word)
+        .ok()
+        .and_then(|text| text.parse().ok());
     parsed.ok_or_else(|| unexpected(what, word))
 }
 
 /// Node tags are most of a mesh file, so they skip the UTF-8 and overflow checks where they can.
 pub(super) fn parse_unsigned(word: &[u8], what: &'static str) -> Result<u64, ReadFault> {
     if (1..20).contains(&word.len()) && word.iter().all(u8::is_ascii_digit) {
-        return Ok(word.iter().fold(0, |value, digit| 10 * value + u64::from(digit - b'0')));
+        return Ok(word
+            .iter()
+            .fold(0, |value, digit| 10 * value + u64::from(digit - b'0')));
     }
     parse(word, what)
 }
@@ -138,5 +151,8 @@ pub(super) fn unexpected(expected: &'static str, word: &[u8]) -> ReadFault {
     if word.is_empty() {
         return ReadFault::Truncated(expected);
     }
-    ReadFault::Unexpected { expected, found: word[..word.len().min(40)].escape_ascii().to_string() }
+    ReadFault::Unexpected {
+        expected,
+        found: word[..word.len().min(40)].escape_ascii().to_string(),
+    }
 }

@@ -56,7 +56,9 @@ pub enum ReadFault {
     #[error("this is not a Gmsh mesh, which has a $MeshFormat section; mesh it with `gmsh -3`")]
     NotGmsh,
     /// A Gmsh format other than 2.2 and 4.1.
-    #[error("Gmsh format {0} is not supported; save the mesh with `-format msh41` or `-format msh22`")]
+    #[error(
+        "Gmsh format {0} is not supported; save the mesh with `-format msh41` or `-format msh22`"
+    )]
     Version(String),
     /// Binary data of another byte order or word size.
     #[error("the binary data has an unsupported byte order or word size; save the mesh as ASCII")]
@@ -90,7 +92,9 @@ pub enum ReadFault {
     #[error("node {0} is defined twice")]
     RepeatedNode(u64),
     /// A mesh of surfaces or lines only.
-    #[error("the mesh has no tetrahedra; mesh it in 3D, and in Gmsh put every volume in a physical group")]
+    #[error(
+        "the mesh has no tetrahedra; mesh it in 3D, and in Gmsh put every volume in a physical group"
+    )]
     NoTetrahedra,
     /// The file is well formed but its mesh is not.
     #[error("{0}")]

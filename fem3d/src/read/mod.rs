@@ -50,24 +50,42 @@ impl MeshFile {
     /// Reads TetGen's files if `path` ends in `.node`, `.ele` or `.face`, and a Gmsh file otherwise.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = path.as_ref();
-        let has_extension = |wanted| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
+        let has_extension = |wanted| {
+            path.extension()
+                .is_some_and(|found| found.eq_ignore_ascii_case(wanted))
+        };
         let is_tetgen = ["node", "ele", "face"].into_iter().any(has_extension);
         Self::read_as(path, if is_tetgen { tetgen::read } else { gmsh::read })
     }
 
-    fn read_as(path: &Path, format: fn(&Path) -> Result<Contents, ReadError>) -> Result<Self, ReadError> {
-        Ok(Self { path: path.to_owned(), contents: format(path)? })
+    fn read_as(
+        path: &Path,
+        format: fn(&Path) -> Result<Contents, ReadError>,
+    ) -> Result<Self, ReadError> {
+        Ok(Self {
+            path: path.to_owned(),
+            contents: format(path)?,
+        })
     }
 
     /// Multiplies every coordinate by `metres_per_unit`.
     pub fn scaled(mut self, metres_per_unit: f64) -> Self {
-        self.contents.nodes.iter_mut().flatten().for_each(|coordinate| *coordinate *= metres_per_unit);
+        self.contents
+            .nodes
+            .iter_mut()
+            .flatten()
+            .for_each(|coordinate| *coordinate *= metres_per_unit);
         self
     }
 
     /// Checks the mesh, with elevation measured along `up`.
     pub fn into_mesh(self, up: Axis) -> Result<Mesh, ReadError> {
-        let Contents { nodes, tetrahedra, regions, surfaces } = self.contents;
+        let Contents {
+            nodes,
+            tetrahedra,
+            regions,
+            surfaces,
+        } = self.contents;
         if tetrahedra.is_empty() {
             return Err(in_file(&self.path, ReadFault::NoTetrahedra));
         }
@@ -78,7 +96,9 @@ impl MeshFile {
         for (name, triangles) in surfaces {
             builder = builder.surface(name, triangles);
         }
-        builder.build().map_err(|error| in_file(&self.path, error.into()))
+        builder
+            .build()
+            .map_err(|error| in_file(&self.path, error.into()))
     }
 }
 
@@ -102,14 +122,24 @@ impl Mesh {
 }
 
 fn in_file(path: &Path, fault: ReadFault) -> ReadError {
-    ReadError { path: path.to_owned(), position: Position::File, fault }
+    ReadError {
+        path: path.to_owned(),
+        position: Position::File,
+        fault,
+    }
 }
 
 /// Runs `parse` on a file's bytes, and places its error where the cursor stopped.
-fn parse_file<T>(path: &Path, parse: impl FnOnce(&mut Cursor) -> Result<T, ReadFault>) -> Result<T, ReadError> {
+fn parse_file<T>(
+    path: &Path,
+    parse: impl FnOnce(&mut Cursor) -> Result<T, ReadFault>,
+) -> Result<T, ReadError> {
     let bytes = load(path).map_err(|fault| in_file(path, fault))?;
     let mut cursor = Cursor::new(&bytes);
-    parse(&mut cursor).map_err(|fault| ReadError { position: cursor.position(), ..in_file(path, fault) })
+    parse(&mut cursor).map_err(|fault| ReadError {
+        position: cursor.position(),
+        ..in_file(path, fault)
+    })
 }
 
 fn load(path: &Path) -> Result<Vec<u8>, ReadFault> {

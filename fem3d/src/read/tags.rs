@@ -19,7 +19,8 @@ impl NodeTags {
             return Err(ReadFault::RepeatedNode(tag));
         }
         if tag < 4 * u64::from(self.count) + 1024 {
-            self.dense.resize(self.dense.len().max(tag as usize + 1), None);
+            self.dense
+                .resize(self.dense.len().max(tag as usize + 1), None);
             self.dense[tag as usize] = Some(self.count);
         } else {
             self.sparse.insert(tag, self.count);
@@ -36,7 +37,9 @@ impl NodeTags {
     }
 
     fn position(&self, tag: u64) -> Option<u32> {
-        let dense = usize::try_from(tag).ok().and_then(|tag| *self.dense.get(tag)?);
+        let dense = usize::try_from(tag)
+            .ok()
+            .and_then(|tag| *self.dense.get(tag)?);
         dense.or_else(|| self.sparse.get(&tag).copied())
     }
 }

@@ -7,10 +7,18 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 
-const GMSH: [&str; 5] = ["ascii-22.msh", "binary-22.msh", "ascii-41.msh", "binary-41.msh", "second-order-41.msh"];
+const GMSH: [&str; 5] = [
+    "ascii-22.msh",
+    "binary-22.msh",
+    "ascii-41.msh",
+    "binary-41.msh",
+    "second-order-41.msh",
+];
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/meshes").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/meshes")
+        .join(name)
 }
 
 fn from_bytes(bytes: &[u8]) -> Result<Mesh, ReadError> {
@@ -21,17 +29,29 @@ fn from_bytes(bytes: &[u8]) -> Result<Mesh, ReadError> {
 
 fn volume(mesh: &Mesh, region: &str) -> f64 {
     let tetrahedra = &mesh.region(region).unwrap().tetrahedra;
-    tetrahedra.iter().map(|&index| mesh.shape(index as usize).volume()).sum()
+    tetrahedra
+        .iter()
+        .map(|&index| mesh.shape(index as usize).volume())
+        .sum()
 }
 
 fn area(mesh: &Mesh, surface: &str) -> f64 {
     let triangles = &mesh.surface(surface).unwrap().triangles;
-    triangles.iter().map(|&corners| crate::mesh::shape::Triangle::new(mesh.nodes(), corners).area()).sum()
+    triangles
+        .iter()
+        .map(|&corners| crate::mesh::shape::Triangle::new(mesh.nodes(), corners).area())
+        .sum()
 }
 
 #[track_caller]
 fn assert_close<const N: usize>(found: [f64; N], expected: [f64; N]) {
-    assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9), "{found:?}");
+    assert!(
+        found
+            .iter()
+            .zip(expected)
+            .all(|(a, b)| (a - b).abs() < 1e-9),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -39,17 +59,30 @@ fn every_gmsh_format_gives_the_same_groups() {
     for name in GMSH {
         let mesh = Mesh::read_gmsh(fixture(name)).unwrap();
         assert_close([mesh.volume()], [2.0]);
-        assert_close(["fine sand", "1", "7", "all", "9"].map(|region| volume(&mesh, region)), [1.0, 1.0, 1.0, 2.0, 2.0]);
-        assert_close(["inlet", "2", "ends"].map(|surface| area(&mesh, surface)), [1.0, 1.0, 2.0]);
+        assert_close(
+            ["fine sand", "1", "7", "all", "9"].map(|region| volume(&mesh, region)),
+            [1.0, 1.0, 1.0, 2.0, 2.0],
+        );
+        assert_close(
+            ["inlet", "2", "ends"].map(|surface| area(&mesh, surface)),
+            [1.0, 1.0, 2.0],
+        );
     }
 }
 
 #[test]
 fn tetgen_gives_regions_and_markers() {
     for name in ["blocks.1.node", "blocks.1.ele", "second-order.face"] {
-        let mesh = MeshFile::read(fixture(name)).unwrap().scaled(2.0).into_mesh(Axis::Y).unwrap();
+        let mesh = MeshFile::read(fixture(name))
+            .unwrap()
+            .scaled(2.0)
+            .into_mesh(Axis::Y)
+            .unwrap();
         assert_close(["1", "7"].map(|region| volume(&mesh, region)), [8.0, 8.0]);
-        assert_close(["1", "2", "3", "4"].map(|surface| area(&mesh, surface)), [4.0, 4.0, 4.0, 32.0]);
+        assert_close(
+            ["1", "2", "3", "4"].map(|surface| area(&mesh, surface)),
+            [4.0, 4.0, 4.0, 32.0],
+        );
     }
     let missing = Mesh::read_tetgen(fixture("none.ele")).unwrap_err();
     assert!(missing.path.ends_with("none.node"));
@@ -60,17 +93,27 @@ const ODD_TAGS: &str = "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n6\n7 0 0 0
 
 #[test]
 fn node_tags_may_be_sparse_unordered_unused_or_zero() {
-    for text in [ODD_TAGS.to_owned(), format!("\u{feff}{}", ODD_TAGS.replace('\n', "\r\n\r\n"))] {
+    for text in [
+        ODD_TAGS.to_owned(),
+        format!("\u{feff}{}", ODD_TAGS.replace('\n', "\r\n\r\n")),
+    ] {
         let mesh = from_bytes(text.as_bytes()).unwrap();
         assert_eq!(mesh.nodes().len(), 5);
-        assert_close(["0", "5"].map(|region| volume(&mesh, region)), [1.0 / 3.0, 1.0 / 6.0]);
+        assert_close(
+            ["0", "5"].map(|region| volume(&mesh, region)),
+            [1.0 / 3.0, 1.0 / 6.0],
+        );
     }
 }
 
 #[test]
 fn errors_name_the_line_and_the_cause() {
     for (old, new, message) in [
-        ("100 1 0 0", "100 1,5 0 0", "a.msh:7: expected a coordinate such as 1.5 but found \"1,5\""),
+        (
+            "100 1 0 0",
+            "100 1,5 0 0",
+            "a.msh:7: expected a coordinate such as 1.5 but found \"1,5\"",
+        ),
         ("55 9", "3 9", "a.msh:9: node 3 is defined twice"),
         ("100 3 0\n", "100 3 8\n", "a.msh:16: an element uses node 8"),
         ("2 4 2", "2 6 2", "prisms"),
@@ -81,14 +124,25 @@ fn errors_name_the_line_and_the_cause() {
         ("0\n$EndElements\n", "", "incomplete"),
         ("$MeshFormat", "Point(1)", "not a Gmsh mesh"),
     ] {
-        let error = from_bytes(ODD_TAGS.replace(old, new).as_bytes()).unwrap_err().to_string();
+        let error = from_bytes(ODD_TAGS.replace(old, new).as_bytes())
+            .unwrap_err()
+            .to_string();
         assert!(error.contains(message), "{error}");
     }
 }
 
 /// Overwrites, removes or repeats a few bytes.
 fn damage(bytes: &mut Vec<u8>, random: &mut ChaCha8Rng) {
-    const WORDS: [&[u8]; 8] = [b"0", b"-1", b"nan", b"29999999", b"18446744073709551615", b"\n", b"\xff\xff\xff\x7f", b"\0\0\0\0"];
+    const WORDS: [&[u8]; 8] = [
+        b"0",
+        b"-1",
+        b"nan",
+        b"29999999",
+        b"18446744073709551615",
+        b"\n",
+        b"\xff\xff\xff\x7f",
+        b"\0\0\0\0",
+    ];
     for _ in 0..random.random_range(1..4) {
         // Headers matter most, so early bytes are hit more often.
         let start = (random.random::<f64>().powi(2) * bytes.len() as f64) as usize;
@@ -112,7 +166,10 @@ fn damaged_files_give_a_sound_mesh_or_an_error() {
         for part in tetgen {
             std::fs::copy(fixture(part), folder.path().join(part)).unwrap();
         }
-        let (original, path) = (std::fs::read(fixture(name)).unwrap(), folder.path().join(name));
+        let (original, path) = (
+            std::fs::read(fixture(name)).unwrap(),
+            folder.path().join(name),
+        );
         for _ in 0..300 {
             let mut bytes = original.clone();
             damage(&mut bytes, &mut random);
@@ -133,20 +190,60 @@ fn petsc(name: &str) -> Result<Mesh, ReadError> {
 #[test]
 #[ignore = "reads PETSc's meshes, which are not in the repository"]
 fn shared_petsc_meshes() {
-    for format in ["ascii.msh2", "binary.msh2", "ascii-64.msh", "binary-64.msh", "binary-32.msh"] {
+    for format in [
+        "ascii.msh2",
+        "binary.msh2",
+        "ascii-64.msh",
+        "binary-64.msh",
+        "binary-32.msh",
+    ] {
         let mesh = petsc(&format!("gmsh-3d-{format}")).unwrap();
         assert_eq!((mesh.nodes().len(), mesh.tetrahedra().len()), (131, 364));
-        assert_close([volume(&mesh, "domain"), volume(&mesh, "1"), area(&mesh, "boundary")], [1.0, 1.0, area(&mesh, "1")]);
+        assert_close(
+            [
+                volume(&mesh, "domain"),
+                volume(&mesh, "1"),
+                area(&mesh, "boundary"),
+            ],
+            [1.0, 1.0, area(&mesh, "1")],
+        );
     }
-    for name in ["mesh-3d-box-innersphere.msh", "mesh-3d-box-innersphere_bin.msh"] {
+    for name in [
+        "mesh-3d-box-innersphere.msh",
+        "mesh-3d-box-innersphere_bin.msh",
+    ] {
         let mesh = petsc(name).unwrap();
-        let counts: Vec<_> = mesh.regions().iter().map(|region| region.tetrahedra.len()).collect();
+        let counts: Vec<_> = mesh
+            .regions()
+            .iter()
+            .map(|region| region.tetrahedra.len())
+            .collect();
         assert_eq!(counts, [485, 92]);
         assert_close([mesh.volume()], [1.0]);
     }
     assert_eq!(petsc("gmsh-tet.msh").unwrap().tetrahedra().len(), 1);
-    assert_eq!(petsc("doublet-tet.msh").unwrap().region("0").unwrap().tetrahedra, [0, 1]);
-    assert_close([volume(&petsc("tets-q2.msh").unwrap(), "MyTetrahedron")], [2.0 / 3.0]);
-    assert!(petsc("gmsh-3d-ascii.msh4").unwrap_err().to_string().contains("4.0"));
-    assert!(petsc("hybrid_tetwedge.msh").unwrap_err().to_string().contains("wedges"));
+    assert_eq!(
+        petsc("doublet-tet.msh")
+            .unwrap()
+            .region("0")
+            .unwrap()
+            .tetrahedra,
+        [0, 1]
+    );
+    assert_close(
+        [volume(&petsc("tets-q2.msh").unwrap(), "MyTetrahedron")],
+        [2.0 / 3.0],
+    );
+    assert!(
+        petsc("gmsh-3d-ascii.msh4")
+            .unwrap_err()
+            .to_string()
+            .contains("4.0")
+    );
+    assert!(
+        petsc("hybrid_tetwedge.msh")
+            .unwrap_err()
+            .to_string()
+            .contains("wedges")
+    );
 }

@@ -12,7 +12,9 @@ use super::{Contents, parse_file};
 pub(super) fn read(path: &Path) -> Result<Contents, ReadError> {
     let mut reader = Reader::default();
     parse_file(&path.with_extension("node"), |cursor| reader.nodes(cursor))?;
-    parse_file(&path.with_extension("ele"), |cursor| reader.tetrahedra(cursor))?;
+    parse_file(&path.with_extension("ele"), |cursor| {
+        reader.tetrahedra(cursor)
+    })?;
     let faces = path.with_extension("face");
     if faces.exists() {
         parse_file(&faces, |cursor| reader.faces(cursor))?;
@@ -36,9 +38,12 @@ impl Reader {
         }
         for _ in 0..count {
             row.advance(cursor);
-            self.tags.push(parse_unsigned(row.word(0), "a node number")?)?;
+            self.tags
+                .push(parse_unsigned(row.word(0), "a node number")?)?;
             let coordinate = |column| row.parse(column, COORDINATE);
-            self.contents.nodes.push([coordinate(1)?, coordinate(2)?, coordinate(3)?]);
+            self.contents
+                .nodes
+                .push([coordinate(1)?, coordinate(2)?, coordinate(3)?]);
         }
         row.end(cursor)
     }
@@ -58,7 +63,11 @@ impl Reader {
             row.advance(cursor);
             self.contents.tetrahedra.push(self.corners(&row)?);
             // TetGen puts the region after any attributes that its input had.
-            let region = if attributes > 0 { row.whole(nodes + attributes)? } else { 0 };
+            let region = if attributes > 0 {
+                row.whole(nodes + attributes)?
+            } else {
+                0
+            };
             regions.entry(region).or_default().push(index);
         }
         self.contents.regions = named(regions);
@@ -73,9 +82,16 @@ impl Reader {
         for _ in 0..count {
             row.advance(cursor);
             // Second-order meshes may list the nodes at the middle of each side before the marker.
-            let column = if self.second_order && row.words.len() >= 8 { 7 } else { 4 };
+            let column = if self.second_order && row.words.len() >= 8 {
+                7
+            } else {
+                4
+            };
             let marker = if has_markers { row.whole(column)? } else { 0 };
-            surfaces.entry(marker).or_default().push(self.corners(&row)?);
+            surfaces
+                .entry(marker)
+                .or_default()
+                .push(self.corners(&row)?);
         }
         self.contents.surfaces = named(surfaces);
         row.end(cursor)
@@ -84,14 +100,19 @@ impl Reader {
     fn corners<const N: usize>(&self, row: &Row) -> Result<[u32; N], ReadFault> {
         let mut corners = [0; N];
         for (column, corner) in (1..).zip(&mut corners) {
-            *corner = self.tags.find(parse_unsigned(row.word(column), "a node number")?)?;
+            *corner = self
+                .tags
+                .find(parse_unsigned(row.word(column), "a node number")?)?;
         }
         Ok(corners)
     }
 }
 
 fn named<T>(groups: BTreeMap<i64, T>) -> Vec<(String, T)> {
-    groups.into_iter().map(|(tag, members)| (tag.to_string(), members)).collect()
+    groups
+        .into_iter()
+        .map(|(tag, members)| (tag.to_string(), members))
+        .collect()
 }
 
 /// The words of one line, without its comment.
@@ -105,8 +126,15 @@ impl<'a> Row<'a> {
     fn advance(&mut self, cursor: &mut Cursor<'a>) {
         self.words.clear();
         loop {
-            let data = cursor.rest_of_line().split(|&byte| byte == b'#').next().unwrap_or_default();
-            self.words.extend(data.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()));
+            let data = cursor
+                .rest_of_line()
+                .split(|&byte| byte == b'#')
+                .next()
+                .unwrap_or_default();
+            self.words.extend(
+                data.split(u8::is_ascii_whitespace)
+                    .filter(|word| !word.is_empty()),
+            );
             if !self.words.is_empty() || !cursor.next_line() {
                 return;
             }

@@ -1,14 +1,19 @@
 //! Finds the segments that a boundary's polyline runs along.
 
-use super::{DrawnBoundary, Role};
 use super::error::{Culprit, Fault, SectionError};
 use super::geometry::Vec2;
 use super::layout::Layout;
+use super::{DrawnBoundary, Role};
 
 impl Layout {
     /// Marks the segments of `boundaries[index]`.
-    pub fn add_boundary(&mut self, boundaries: &[DrawnBoundary], index: usize) -> Result<(), SectionError> {
-        self.trace(boundaries, index).map_err(|fault| fault.of(Culprit::Boundary(index)))
+    pub fn add_boundary(
+        &mut self,
+        boundaries: &[DrawnBoundary],
+        index: usize,
+    ) -> Result<(), SectionError> {
+        self.trace(boundaries, index)
+            .map_err(|fault| fault.of(Culprit::Boundary(index)))
     }
 
     /// Puts a point wherever a boundary passes through `level`.
@@ -35,28 +40,45 @@ impl Layout {
         let mut corners = Vec::new();
         for &point in boundaries[index].along {
             let place = self.local(point);
-            corners.push(self.attach(place).map_err(|nearest| Fault::PointOffOutline {
-                name: name(),
-                at: self.spot(place),
-                nearest: self.spot(nearest),
-            })?);
+            corners.push(
+                self.attach(place)
+                    .map_err(|nearest| Fault::PointOffOutline {
+                        name: name(),
+                        at: self.spot(place),
+                        nearest: self.spot(nearest),
+                    })?,
+            );
         }
         corners.dedup();
         if let [only] = corners[..] {
-            return Err(Fault::NoLength { at: self.spot(self.points[only]) });
+            return Err(Fault::NoLength {
+                at: self.spot(self.points[only]),
+            });
         }
         for leg in corners.windows(2) {
             let path = self.path([leg[0], leg[1]]).ok_or_else(|| {
                 let [from, to] = [leg[0], leg[1]].map(|point| self.spot(self.points[point]));
-                Fault::LegOffOutline { name: name(), from, to }
+                Fault::LegOffOutline {
+                    name: name(),
+                    from,
+                    to,
+                }
             })?;
             for segment in path {
                 let segment = &mut self.segments[segment];
-                let slot = if boundaries[index].role == Role::Flux { &mut segment.flux } else { &mut segment.boundary };
+                let slot = if boundaries[index].role == Role::Flux {
+                    &mut segment.flux
+                } else {
+                    &mut segment.boundary
+                };
                 if let Some(other) = slot.replace(index).filter(|&other| other != index) {
                     let ends = segment.ends;
                     let at = self.spot(self.line(ends).at(0.5));
-                    return Err(Fault::SharedStretch { first: boundaries[other].name.to_owned(), second: name(), at });
+                    return Err(Fault::SharedStretch {
+                        first: boundaries[other].name.to_owned(),
+                        second: name(),
+                        at,
+                    });
                 }
             }
         }
@@ -71,7 +93,11 @@ impl Layout {
             return Err(foot);
         }
         // A point that misses the line by rounding may miss the corner that it means as well.
-        let end = if line.nearest_fraction(place) < 0.5 { line.0 } else { line.1 };
+        let end = if line.nearest_fraction(place) < 0.5 {
+            line.0
+        } else {
+            line.1
+        };
         let means_end = (end - place).norm() <= self.reach().min(20.0 * miss);
         Ok(self.split(segment, if means_end { end } else { foot }))
     }
@@ -80,7 +106,10 @@ impl Layout {
     fn path(&self, ends @ [from, to]: [usize; 2]) -> Option<Vec<usize>> {
         let (leg, reach) = (self.line(ends), self.reach());
         let keeps_to_leg = |&segment: &usize| {
-            self.segments[segment].ends.iter().all(|&end| leg.distance(self.points[end]) <= reach)
+            self.segments[segment]
+                .ends
+                .iter()
+                .all(|&end| leg.distance(self.points[end]) <= reach)
         };
         let candidates: Vec<_> = (0..self.segments.len()).filter(keeps_to_leg).collect();
         // For each point reached: the segment that led there, and the point before.
@@ -95,12 +124,18 @@ impl Layout {
                     let ends @ [a, b] = self.segments[segment].ends;
                     if ends.contains(&point) {
                         let onward = if a == point { b } else { a };
-                        frontier.push((distance + self.line(ends).length(), onward, (segment, point)));
+                        frontier.push((
+                            distance + self.line(ends).length(),
+                            onward,
+                            (segment, point),
+                        ));
                     }
                 }
             }
         }
-        let steps = std::iter::successors(came_by[to], |&(_, before)| came_by[before].filter(|_| before != from));
+        let steps = std::iter::successors(came_by[to], |&(_, before)| {
+            came_by[before].filter(|_| before != from)
+        });
         Some(steps.map(|(segment, _)| segment).collect())
     }
 }

@@ -30,15 +30,32 @@ pub(super) fn exponent(wedges: &[Wedge]) -> f64 {
     let around = |start: usize| wedges.iter().cycle().skip(start).take(wedges.len());
     if wedges.iter().all(|wedge| wedge.starts_at == Ray::Open) {
         // The pair comes back to itself where the trace of the whole turn rises through 2.
-        let turned = |pair, exponent| around(0).fold(pair, |pair, wedge| wedge.turn(pair, exponent));
-        return least(|exponent| turned([1.0, 0.0], exponent)[0] + turned([0.0, 1.0], exponent)[1] > 2.0);
+        let turned =
+            |pair, exponent| around(0).fold(pair, |pair, wedge| wedge.turn(pair, exponent));
+        return least(|exponent| {
+            turned([1.0, 0.0], exponent)[0] + turned([0.0, 1.0], exponent)[1] > 2.0
+        });
     }
-    let fans = (0..wedges.len()).filter(|&start| wedges[start].starts_at != Ray::Open && wedges[start].conductivity.is_some());
+    let fans = (0..wedges.len()).filter(|&start| {
+        wedges[start].starts_at != Ray::Open && wedges[start].conductivity.is_some()
+    });
     let fan_exponent = |start: usize| {
-        let count = 1 + around(start).skip(1).take_while(|wedge| wedge.starts_at == Ray::Open).count();
-        let first = if wedges[start].starts_at == Ray::FixedHead { [0.0, 1.0] } else { [1.0, 0.0] };
-        let must_vanish = usize::from(wedges[(start + count) % wedges.len()].starts_at == Ray::Closed);
-        let last = |exponent| around(start).take(count).fold(first, |pair, wedge| wedge.turn(pair, exponent))[must_vanish];
+        let count = 1 + around(start)
+            .skip(1)
+            .take_while(|wedge| wedge.starts_at == Ray::Open)
+            .count();
+        let first = if wedges[start].starts_at == Ray::FixedHead {
+            [0.0, 1.0]
+        } else {
+            [1.0, 0.0]
+        };
+        let must_vanish =
+            usize::from(wedges[(start + count) % wedges.len()].starts_at == Ray::Closed);
+        let last = |exponent| {
+            around(start)
+                .take(count)
+                .fold(first, |pair, wedge| wedge.turn(pair, exponent))[must_vanish]
+        };
         let at_first = last(1e-9);
         least(|exponent| last(exponent) * at_first <= 0.0)
     };
@@ -48,7 +65,9 @@ pub(super) fn exponent(wedges: &[Wedge]) -> f64 {
 /// The least exponent on a grid for which `is_past_root` holds.
 fn least(is_past_root: impl Fn(f64) -> bool) -> f64 {
     // Offset a little, so that a root at a round number is passed whatever the rounding.
-    let root = (1..50).map(|step| f64::from(step) / 50.0).find(|exponent| is_past_root(exponent + 1e-4));
+    let root = (1..50)
+        .map(|step| f64::from(step) / 50.0)
+        .find(|exponent| is_past_root(exponent + 1e-4));
     root.unwrap_or(1.0).max(0.5)
 }
 
@@ -56,7 +75,10 @@ impl Wedge {
     fn turn(&self, [head, stream]: [f64; 2], exponent: f64) -> [f64; 2] {
         let (sin, cos) = (exponent * self.angle).sin_cos();
         let conductivity = self.conductivity.unwrap_or(1.0);
-        [head * cos + stream * sin / conductivity, stream * cos - head * sin * conductivity]
+        [
+            head * cos + stream * sin / conductivity,
+            stream * cos - head * sin * conductivity,
+        ]
     }
 }
 
@@ -66,7 +88,11 @@ mod tests {
     use super::*;
 
     fn of(wedges: &[(Ray, f64, Option<f64>)]) -> f64 {
-        let wedge = |&(starts_at, degrees, conductivity): &(Ray, f64, _)| Wedge { starts_at, angle: degrees.to_radians(), conductivity };
+        let wedge = |&(starts_at, degrees, conductivity): &(Ray, f64, _)| Wedge {
+            starts_at,
+            angle: degrees.to_radians(),
+            conductivity,
+        };
         exponent(&wedges.iter().map(wedge).collect::<Vec<_>>())
     }
 
@@ -82,7 +108,17 @@ mod tests {
 
     #[test]
     fn a_tight_inclusion_is_a_notch() {
-        assert_eq!(of(&[(Open, 90.0, Some(1e-12)), (Open, 270.0, Some(1e-4))]), 0.68);
-        assert_eq!(of(&[(Closed, 90.0, Some(1e-9)), (Open, 90.0, Some(1e-4)), (Closed, 180.0, None)]), 1.0);
+        assert_eq!(
+            of(&[(Open, 90.0, Some(1e-12)), (Open, 270.0, Some(1e-4))]),
+            0.68
+        );
+        assert_eq!(
+            of(&[
+                (Closed, 90.0, Some(1e-9)),
+                (Open, 90.0, Some(1e-4)),
+                (Closed, 180.0, None)
+            ]),
+            1.0
+        );
     }
 }

@@ -5,12 +5,12 @@
 //! is answered with one straight across, so a thin wall gets matching nodes on its two faces and not
 //! elements as small as it is thin.
 
+use super::MAX_POINTS;
 use super::error::{Culprit, Fault, SectionError};
 use super::geometry::{Line, Vec2};
 use super::layout::Layout;
 use super::sizing::Sizes;
 use super::triangulation::ZoneTriangulation;
-use super::MAX_POINTS;
 
 /// More rounds than any halving can take; only a ring of very thin zones could go on for ever.
 const MAX_ROUNDS: usize = 200;
@@ -27,8 +27,15 @@ type Cut = (usize, usize, f64);
 
 impl Division {
     pub fn new(layout: &Layout, sizes: &Sizes) -> Result<Self, SectionError> {
-        let chains = layout.segments.iter().map(|segment| segment.ends.to_vec()).collect();
-        let mut division = Self { points: layout.points.clone(), chains };
+        let chains = layout
+            .segments
+            .iter()
+            .map(|segment| segment.ends.to_vec())
+            .collect();
+        let mut division = Self {
+            points: layout.points.clone(),
+            chains,
+        };
         for _ in 0..MAX_ROUNDS {
             let mut cuts = division.cuts_across(layout, sizes)?;
             if cuts.is_empty() {
@@ -57,9 +64,12 @@ impl Division {
             let triangulation = ZoneTriangulation::new(layout, self, zone, sizes.metric, &[])?;
             for (segment, piece, apex) in triangulation.apexes() {
                 let line = sizes.metric.line(self.piece(segment, piece));
-                let is_obtuse = (line.0 - apex).dot(&(line.1 - apex)) < -1e-6 * line.length().powi(2);
+                let is_obtuse =
+                    (line.0 - apex).dot(&(line.1 - apex)) < -1e-6 * line.length().powi(2);
                 let fraction = line.nearest_fraction(apex);
-                let leaves_pieces = fraction.min(1.0 - fraction) * self.piece(segment, piece).length() > 10.0 * layout.tolerance;
+                let leaves_pieces = fraction.min(1.0 - fraction)
+                    * self.piece(segment, piece).length()
+                    > 10.0 * layout.tolerance;
                 if is_obtuse && leaves_pieces && line.distance(apex) < 0.6 * sizes.at(apex) {
                     cuts.push((segment, piece, fraction));
                 }
@@ -77,7 +87,12 @@ impl Division {
                     let line = sizes.zones[zone].metric.line(line);
                     line.length() > 1.000_01 * sizes.zones[zone].at(line.at(0.5))
                 };
-                if layout.segments[segment].zones.iter().flatten().any(is_too_long) {
+                if layout.segments[segment]
+                    .zones
+                    .iter()
+                    .flatten()
+                    .any(is_too_long)
+                {
                     cuts.push((segment, piece, near_middle(line, sizes.largest)));
                 }
             }
@@ -102,6 +117,14 @@ fn near_middle(line: Line, size: f64) -> f64 {
     let pieces = (line.length() / size - 1e-6).ceil().max(2.0);
     let fraction = (pieces / 2.0).floor() / pieces;
     let direction = line.direction();
-    let runs_forward = if direction.y.abs() > 1e-6 * direction.x.abs() { direction.y > 0.0 } else { direction.x > 0.0 };
-    if runs_forward { fraction } else { 1.0 - fraction }
+    let runs_forward = if direction.y.abs() > 1e-6 * direction.x.abs() {
+        direction.y > 0.0
+    } else {
+        direction.x > 0.0
+    };
+    if runs_forward {
+        fraction
+    } else {
+        1.0 - fraction
+    }
 }

@@ -19,11 +19,19 @@ impl Layout {
                 let ([None, Some(first)], [Some(second), None]) = (ray.zones, next.zones) else {
                     continue;
                 };
-                let angle = turn(self.line(ray.ends).direction(), self.line(next.ends).direction());
+                let angle = turn(
+                    self.line(ray.ends).direction(),
+                    self.line(next.ends).direction(),
+                );
                 if first != second && angle < SLIVER_ANGLE.to_radians() {
                     let culprit = Culprit::Zone(first.max(second));
                     let [first, second] = [first, second].map(|zone| self.names[zone].clone());
-                    return Err(Fault::Sliver { first, second, at: self.spot(self.points[point]) }.of(culprit));
+                    return Err(Fault::Sliver {
+                        first,
+                        second,
+                        at: self.spot(self.points[point]),
+                    }
+                    .of(culprit));
                 }
             }
         }
@@ -35,24 +43,39 @@ impl Layout {
         let mut pending = vec![0];
         while let Some(zone) = pending.pop() {
             if !std::mem::replace(&mut joined[zone], true) {
-                let sides = self.segments.iter().filter(|segment| segment.zones.contains(&Some(zone)));
+                let sides = self
+                    .segments
+                    .iter()
+                    .filter(|segment| segment.zones.contains(&Some(zone)));
                 pending.extend(sides.flat_map(|segment| segment.zones).flatten());
             }
         }
         let zones = || 0..joined.len();
         let pairs = zones().flat_map(|first| zones().map(move |zone| (first, zone)));
-        let gaps = pairs.filter(|&(first, zone)| joined[first] && !joined[zone]).flat_map(|(first, zone)| {
-            [(first, zone), (zone, first)].into_iter().flat_map(move |(corners, sides)| {
-                self.outlines[corners].0.iter().map(move |&corner| {
-                    let distances = self.outlines[sides].sides().map(|side| side.distance(corner));
-                    (distances.fold(f64::MAX, f64::min), corner, first, zone)
-                })
-            })
-        });
+        let gaps = pairs
+            .filter(|&(first, zone)| joined[first] && !joined[zone])
+            .flat_map(|(first, zone)| {
+                [(first, zone), (zone, first)]
+                    .into_iter()
+                    .flat_map(move |(corners, sides)| {
+                        self.outlines[corners].0.iter().map(move |&corner| {
+                            let distances = self.outlines[sides]
+                                .sides()
+                                .map(|side| side.distance(corner));
+                            (distances.fold(f64::MAX, f64::min), corner, first, zone)
+                        })
+                    })
+            });
         let Some((gap, corner, first, zone)) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)) else {
             return Ok(());
         };
         let name = |zone: usize| self.names[zone].clone();
-        Err(Fault::Detached { zone: name(zone), first: name(first), gap, at: self.spot(corner) }.of(Culprit::Zone(zone)))
+        Err(Fault::Detached {
+            zone: name(zone),
+            first: name(first),
+            gap,
+            at: self.spot(corner),
+        }
+        .of(Culprit::Zone(zone)))
     }
 }

@@ -43,10 +43,21 @@ impl Line {
 
     /// The part of the line from height `low` up to `high`.
     pub fn between_levels(self, low: f64, high: f64) -> Option<Line> {
-        let Line(bottom, top) = if self.0.y <= self.1.y { self } else { Line(self.1, self.0) };
+        let Line(bottom, top) = if self.0.y <= self.1.y {
+            self
+        } else {
+            Line(self.1, self.0)
+        };
         let at_level = |level: f64| Line(bottom, top).at((level - bottom.y) / (top.y - bottom.y));
         (low <= high && bottom.y <= high && top.y >= low).then(|| {
-            Line(if bottom.y < low { at_level(low) } else { bottom }, if top.y > high { at_level(high) } else { top })
+            Line(
+                if bottom.y < low {
+                    at_level(low)
+                } else {
+                    bottom
+                },
+                if top.y > high { at_level(high) } else { top },
+            )
         })
     }
 
@@ -132,7 +143,11 @@ pub(super) fn cyclic_pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = [T; 2]>
 /// The angle from `from` anticlockwise to `to`: above 0, and a full turn if they point the same way.
 pub(super) fn turn(from: Vec2, to: Vec2) -> f64 {
     let angle = from.perp(&to).atan2(from.dot(&to));
-    if angle > 0.0 { angle } else { angle + std::f64::consts::TAU }
+    if angle > 0.0 {
+        angle
+    } else {
+        angle + std::f64::consts::TAU
+    }
 }
 
 /// A stretch of the axes. Each zone is meshed under the one that makes its soil isotropic, where

@@ -16,7 +16,13 @@ const DEPTH: u32 = 24;
 const CLEARANCE: f64 = 0.55;
 
 /// The nodes inside `zone`, in its metric, or `None` if there are more than `limit`.
-pub(super) fn interior_points(layout: &Layout, division: &Division, zone: usize, sizes: &ZoneSizes, limit: usize) -> Option<Vec<Vec2>> {
+pub(super) fn interior_points(
+    layout: &Layout,
+    division: &Division,
+    zone: usize,
+    sizes: &ZoneSizes,
+    limit: usize,
+) -> Option<Vec<Vec2>> {
     let outline = sizes.metric.polygon(&layout.outlines[zone]);
     let borders: Vec<_> = (0..layout.segments.len())
         .filter(|&segment| layout.segments[segment].zones.contains(&Some(zone)))
@@ -26,13 +32,24 @@ pub(super) fn interior_points(layout: &Layout, division: &Division, zone: usize,
     // Cells are counted in units of the finest, from the middle of the zone's floor.
     let bounds = Bounds::of(outline.0.iter().copied());
     let unit = sizes.largest / f64::from(1 << DEPTH);
-    let place = |[i, j]: [i64; 2]| Vec2::new(bounds.low.x + bounds.extent().x / 2.0 + i as f64 * unit, bounds.low.y + j as f64 * unit);
-    let root = ((bounds.extent().max() / unit) as u64).next_power_of_two().max(1 << DEPTH) as i64;
+    let place = |[i, j]: [i64; 2]| {
+        Vec2::new(
+            bounds.low.x + bounds.extent().x / 2.0 + i as f64 * unit,
+            bounds.low.y + j as f64 * unit,
+        )
+    };
+    let root = ((bounds.extent().max() / unit) as u64)
+        .next_power_of_two()
+        .max(1 << DEPTH) as i64;
     let mut cells = vec![([-root, 0], root), ([0, 0], root)];
     let mut corners = Vec::new();
     while let Some(([i, j], side)) = cells.pop() {
         let (centre, width) = (place([i + side / 2, j + side / 2]), side as f64 * unit);
-        if !outline.contains(centre) && outline.sides().all(|line| line.distance(centre) > 0.71 * width) {
+        if !outline.contains(centre)
+            && outline
+                .sides()
+                .all(|line| line.distance(centre) > 0.71 * width)
+        {
             continue;
         }
         let quarters = |step: i64| [[i, j], [i + step, j], [i, j + step], [i + step, j + step]];
@@ -48,9 +65,18 @@ pub(super) fn interior_points(layout: &Layout, division: &Division, zone: usize,
     corners.sort_unstable();
     corners.dedup_by_key(|(corner, _)| *corner);
     let is_clear = |&(corner, side): &([i64; 2], i64)| {
-        outline.contains(place(corner)) && borders.iter().all(|border| border.is_clear_of(place(corner), side as f64 * unit))
+        outline.contains(place(corner))
+            && borders
+                .iter()
+                .all(|border| border.is_clear_of(place(corner), side as f64 * unit))
     };
-    Some(corners.into_iter().filter(is_clear).map(|(corner, _)| place(corner)).collect())
+    Some(
+        corners
+            .into_iter()
+            .filter(is_clear)
+            .map(|(corner, _)| place(corner))
+            .collect(),
+    )
 }
 
 /// A segment in a zone's metric, and how far along it each of its nodes lies.
@@ -62,13 +88,21 @@ struct Border {
 impl Border {
     fn new(layout: &Layout, division: &Division, segment: usize, sizes: &ZoneSizes) -> Self {
         let line = layout.line(layout.segments[segment].ends);
-        let fractions = division.chains[segment].iter().map(|&node| line.nearest_fraction(division.points[node]));
-        Self { line: sizes.metric.line(line), fractions: fractions.collect() }
+        let fractions = division.chains[segment]
+            .iter()
+            .map(|&node| line.nearest_fraction(division.points[node]));
+        Self {
+            line: sizes.metric.line(line),
+            fractions: fractions.collect(),
+        }
     }
 
     fn is_clear_of(&self, point: Vec2, cell: f64) -> bool {
         let fraction = self.line.nearest_fraction(point);
-        let next = self.fractions.partition_point(|&node| node < fraction).clamp(1, self.fractions.len() - 1);
+        let next = self
+            .fractions
+            .partition_point(|&node| node < fraction)
+            .clamp(1, self.fractions.len() - 1);
         let piece = (self.fractions[next] - self.fractions[next - 1]) * self.line.length();
         (point - self.line.at(fraction)).norm() > CLEARANCE * piece.max(cell)
     }

@@ -115,7 +115,10 @@ impl Layout {
 
     /// The segments of a boundary.
     pub fn lines_of(&self, boundary: usize) -> impl Iterator<Item = Line> {
-        let segments = self.segments.iter().filter(move |segment| segment.boundaries().any(|own| own == boundary));
+        let segments = self
+            .segments
+            .iter()
+            .filter(move |segment| segment.boundaries().any(|own| own == boundary));
         segments.map(|segment| self.line(segment.ends))
     }
 
@@ -124,15 +127,28 @@ impl Layout {
     }
 
     /// The segment nearest to `place`, among those that `eligible` accepts.
-    pub fn nearest_segment(&self, place: Vec2, eligible: impl Fn(&Segment) -> bool) -> Option<(usize, Line)> {
-        let segments = self.segments.iter().enumerate().filter(|(_, segment)| eligible(segment));
+    pub fn nearest_segment(
+        &self,
+        place: Vec2,
+        eligible: impl Fn(&Segment) -> bool,
+    ) -> Option<(usize, Line)> {
+        let segments = self
+            .segments
+            .iter()
+            .enumerate()
+            .filter(|(_, segment)| eligible(segment));
         let lines = segments.map(|(index, segment)| (index, self.line(segment.ends)));
         lines.min_by(|a, b| a.1.distance(place).total_cmp(&b.1.distance(place)))
     }
 
     /// The segments that meet at `point`, anticlockwise, each turned to start there.
     pub fn rays(&self, point: usize) -> Vec<Segment> {
-        let mut rays: Vec<_> = self.segments.iter().filter(|segment| segment.ends.contains(&point)).copied().collect();
+        let mut rays: Vec<_> = self
+            .segments
+            .iter()
+            .filter(|segment| segment.ends.contains(&point))
+            .copied()
+            .collect();
         for ray in rays.iter_mut().filter(|ray| ray.ends[0] != point) {
             ray.ends.reverse();
             ray.zones.reverse();
@@ -210,7 +226,8 @@ impl Layout {
             let slack = self.slack(side);
             let lies_on_side = |point: usize, miss: f64| {
                 let place = self.points[point];
-                let clear_of_ends = (place - side.0).norm().min((place - side.1).norm()) > 20.0 * miss;
+                let clear_of_ends =
+                    (place - side.0).norm().min((place - side.1).norm()) > 20.0 * miss;
                 let rounded = miss <= slack && clear_of_ends && !ring.contains(&point);
                 point != from && point != to && (miss <= self.tolerance || rounded)
             };
@@ -280,7 +297,7 @@ impl Layout {
             ends,
             zones,
             boundary: None,
- flux: None,
+            flux: None,
             cutoff: false,
         });
         Ok(self.segments.len() - 1)
@@ -318,5 +335,9 @@ impl Layout {
 
 pub(super) fn check_point_count(count: usize, culprit: Culprit) -> Result<(), SectionError> {
     let limit = MAX_DRAWN_POINTS;
-    if count > limit { Err(Fault::TooManyPoints { count, limit }.of(culprit)) } else { Ok(()) }
+    if count > limit {
+        Err(Fault::TooManyPoints { count, limit }.of(culprit))
+    } else {
+        Ok(())
+    }
 }

@@ -82,16 +82,31 @@ impl Drawing<'_> {
         for (zone, sizes) in sizes.zones.iter().enumerate() {
             let first = assembly.point_count();
             let room = MAX_POINTS.saturating_sub(first);
-            let interior = lattice::interior_points(&layout, &division, zone, sizes, room).ok_or_else(too_fine)?;
-            let triangles = ZoneTriangulation::new(&layout, &division, zone, sizes.metric, &interior)?.triangles(first);
-            assembly.add_zone(zone, interior.into_iter().map(|point| sizes.metric.undo(point)), triangles);
+            let interior = lattice::interior_points(&layout, &division, zone, sizes, room)
+                .ok_or_else(too_fine)?;
+            let triangles =
+                ZoneTriangulation::new(&layout, &division, zone, sizes.metric, &interior)?
+                    .triangles(first);
+            assembly.add_zone(
+                zone,
+                interior.into_iter().map(|point| sizes.metric.undo(point)),
+                triangles,
+            );
         }
         Ok(assembly.finish(self))
     }
 
     fn layout(&self) -> Result<Layout, SectionError> {
-        let outlines: Vec<_> = self.zones.iter().map(|zone| (zone.name, zone.outline)).collect();
-        let lines = self.boundaries.iter().map(|boundary| boundary.along.len()).chain(self.cutoffs.iter().map(Vec::len));
+        let outlines: Vec<_> = self
+            .zones
+            .iter()
+            .map(|zone| (zone.name, zone.outline))
+            .collect();
+        let lines = self
+            .boundaries
+            .iter()
+            .map(|boundary| boundary.along.len())
+            .chain(self.cutoffs.iter().map(Vec::len));
         layout::check_point_count(lines.sum(), Culprit::Section)?;
         let mut layout = Layout::new(&outlines)?;
         layout.refuse_gaps()?;

@@ -33,11 +33,19 @@ struct Feature {
 
 impl Feature {
     fn point(place: Vec2, size: f64) -> Self {
-        Self { line: Line(place, place), size, growth: CORNER_GROWTH }
+        Self {
+            line: Line(place, place),
+            size,
+            growth: CORNER_GROWTH,
+        }
     }
 
     fn line(line: Line, size: f64) -> Self {
-        Self { line, size, growth: LINE_GROWTH }
+        Self {
+            line,
+            size,
+            growth: LINE_GROWTH,
+        }
     }
 }
 
@@ -50,7 +58,10 @@ pub(super) struct ZoneSizes {
 
 impl ZoneSizes {
     pub fn at(&self, place: Vec2) -> f64 {
-        let sizes = self.features.iter().map(|feature| feature.size + feature.growth * feature.line.distance(place));
+        let sizes = self
+            .features
+            .iter()
+            .map(|feature| feature.size + feature.growth * feature.line.distance(place));
         sizes.fold(self.largest, f64::min)
     }
 }
@@ -78,16 +89,24 @@ impl Sizes {
                 growth: feature.growth / refine,
             };
             let largest = largest.min(survey.zone_size(zone) * scale);
-            ZoneSizes { metric, largest, features: features.iter().map(scaled).collect() }
+            ZoneSizes {
+                metric,
+                largest,
+                features: features.iter().map(scaled).collect(),
+            }
         };
-        Self { zones: (0..drawing.zones.len()).map(zone_sizes).collect(), largest }
+        Self {
+            zones: (0..drawing.zones.len()).map(zone_sizes).collect(),
+            largest,
+        }
     }
 
     /// How many points the mesh has at least.
     pub fn fewest_points(&self, layout: &Layout) -> f64 {
         let points = |(sizes, outline): (&ZoneSizes, _)| {
             let outline = sizes.metric.polygon(outline);
-            outline.signed_area() / sizes.largest.powi(2) + outline.perimeter() / sizes.largest / 2.0
+            outline.signed_area() / sizes.largest.powi(2)
+                + outline.perimeter() / sizes.largest / 2.0
         };
         self.zones.iter().zip(&layout.outlines).map(points).sum()
     }
@@ -112,23 +131,42 @@ impl<'a> Survey<'a> {
             // Squeezed until it is far narrower than any element, so that it is one element wide.
             let extent = layout.bounds().extent();
             let base = extent.y / COLUMN_ELEMENTS;
-            (base, vec![Metric(Vec2::new(1e-3 * base / extent.x, 1.0)); drawing.zones.len()])
+            (
+                base,
+                vec![Metric(Vec2::new(1e-3 * base / extent.x, 1.0)); drawing.zones.len()],
+            )
         } else {
-            let metrics = drawing.zones.iter().map(|zone| Metric::isotropic(zone.soil.anisotropy));
+            let metrics = drawing
+                .zones
+                .iter()
+                .map(|zone| Metric::isotropic(zone.soil.anisotropy));
             (base_size(layout), metrics.collect())
         };
         let wet_limit = drawing.highest_head - layout.origin.y + layout.tolerance;
-        Self { drawing, layout, metrics, base, is_column, wet_limit }
+        Self {
+            drawing,
+            layout,
+            metrics,
+            base,
+            is_column,
+            wet_limit,
+        }
     }
 
     fn role(&self, segment: &Segment) -> Option<Role> {
-        segment.boundary.map(|boundary| self.drawing.boundaries[boundary].role)
+        segment
+            .boundary
+            .map(|boundary| self.drawing.boundaries[boundary].role)
     }
 
     fn zone_size(&self, zone: usize) -> f64 {
         let outline = self.metrics[zone].polygon(&self.layout.outlines[zone]);
         let across = (outline.thickness() / ACROSS_ZONE).max(outline.perimeter() / AROUND_ZONE);
-        if across < self.base { across } else { f64::INFINITY }
+        if across < self.base {
+            across
+        } else {
+            f64::INFINITY
+        }
     }
 
     fn features(&self) -> Vec<Feature> {
@@ -154,17 +192,31 @@ impl<'a> Survey<'a> {
             Role::SeepageFace => (f64::MIN, self.wet_limit),
             Role::WaterLevel { lowest, .. } => (lowest - self.layout.origin.y, self.wet_limit),
         };
-        let lines = self.layout.lines_of(boundary).filter_map(|line| line.between_levels(low, high));
-        let lines: Vec<_> = lines.filter(|line| line.length() > self.layout.hair()).collect();
+        let lines = self
+            .layout
+            .lines_of(boundary)
+            .filter_map(|line| line.between_levels(low, high));
+        let lines: Vec<_> = lines
+            .filter(|line| line.length() > self.layout.hair())
+            .collect();
         let length: f64 = lines.iter().map(|line| line.length()).sum();
-        let size = if self.is_column { self.base / 2.0 } else { (length / ALONG_FACE).min(self.base / 2.0) };
-        lines.into_iter().map(|line| Feature::line(line, size)).collect()
+        let size = if self.is_column {
+            self.base / 2.0
+        } else {
+            (length / ALONG_FACE).min(self.base / 2.0)
+        };
+        lines
+            .into_iter()
+            .map(|line| Feature::line(line, size))
+            .collect()
     }
 
     /// Small elements at a point where the flow is singular, or where a boundary changes.
     fn corner(&self, point: usize) -> Option<Feature> {
         let (place, rays) = (self.layout.points[point], self.layout.rays(point));
-        let wedges: Vec<_> = cyclic_pairs(&rays).map(|[ray, next]| self.wedge(&ray, &next)).collect();
+        let wedges: Vec<_> = cyclic_pairs(&rays)
+            .map(|[ray, next]| self.wedge(&ray, &next))
+            .collect();
         let drains = |zone: usize| self.drawing.zones[zone].soil.curve != fem3d::Curve::Saturated;
         let is_dry = place.y > self.wet_limit
             && rays.iter().filter_map(|ray| ray.zones[0]).all(drains)
@@ -175,13 +227,21 @@ impl<'a> Survey<'a> {
         // The error left at the corner goes as (1 - λ)² (size / reach)^2λ.
         let exponent = corner::exponent(&wedges);
         let share = (CORNER_ERROR / (2.0 - 2.0 * exponent).powi(2)).powf(0.5 / exponent);
-        let size = if self.changes_flow(place, &rays) { self.base / 4.0 } else { f64::INFINITY };
-        Some(Feature::point(place, size.min(share * self.reach(point, &rays))))
+        let size = if self.changes_flow(place, &rays) {
+            self.base / 4.0
+        } else {
+            f64::INFINITY
+        };
+        Some(Feature::point(
+            place,
+            size.min(share * self.reach(point, &rays)),
+        ))
     }
 
     /// Whether a water line, or the end of a flux, is here.
     fn changes_flow(&self, place: Vec2, rays: &[Segment]) -> bool {
-        let is_here = |level: f64| (level - self.layout.origin.y - place.y).abs() <= self.layout.hair();
+        let is_here =
+            |level: f64| (level - self.layout.origin.y - place.y).abs() <= self.layout.hair();
         let fluxes = rays.iter().filter(|ray| ray.flux.is_some()).count();
         fluxes == 1
             || rays.iter().any(|ray| matches!(self.role(ray), Some(Role::WaterLevel { lowest, highest }) if is_here(lowest) || is_here(highest)))
@@ -191,34 +251,64 @@ impl<'a> Survey<'a> {
     /// boundary is long. Details below the element size, such as a thin wall's tip, act as one corner.
     fn reach(&self, point: usize, rays: &[Segment]) -> f64 {
         let place = self.layout.points[point];
-        let next = self.layout.nearest_segment(place, |segment| !segment.ends.contains(&point));
+        let next = self
+            .layout
+            .nearest_segment(place, |segment| !segment.ends.contains(&point));
         let length = |boundary| self.layout.lines_of(boundary).map(Line::length).sum();
-        let to_next = next.map_or(0.0, |(_, line)| line.distance(place)).max(self.base);
-        rays.iter().flat_map(Segment::boundaries).map(length).fold(to_next, f64::min)
+        let to_next = next
+            .map_or(0.0, |(_, line)| line.distance(place))
+            .max(self.base);
+        rays.iter()
+            .flat_map(Segment::boundaries)
+            .map(length)
+            .fold(to_next, f64::min)
     }
 
     fn wedge(&self, ray: &Segment, next: &Segment) -> Wedge {
         let height = self.layout.points[ray.ends[0]].y;
         let starts_at = match self.role(ray) {
             Some(Role::Head) => Ray::FixedHead,
-            Some(Role::WaterLevel { .. } | Role::SeepageFace) if height <= self.wet_limit => Ray::FixedHead,
+            Some(Role::WaterLevel { .. } | Role::SeepageFace) if height <= self.wet_limit => {
+                Ray::FixedHead
+            }
             _ if ray.cutoff || ray.zones.contains(&None) => Ray::Closed,
             _ => Ray::Open,
         };
         let Some(zone) = ray.zones[0] else {
-            return Wedge { starts_at, angle: 0.0, conductivity: None };
+            return Wedge {
+                starts_at,
+                angle: 0.0,
+                conductivity: None,
+            };
         };
-        let direction = |ray: &Segment| self.metrics[zone].apply(self.layout.line(ray.ends).direction());
+        let direction =
+            |ray: &Segment| self.metrics[zone].apply(self.layout.line(ray.ends).direction());
         let soil = self.drawing.zones[zone].soil;
-        Wedge { starts_at, angle: turn(direction(ray), direction(next)), conductivity: Some(soil.ks / soil.anisotropy.sqrt()) }
+        Wedge {
+            starts_at,
+            angle: turn(direction(ray), direction(next)),
+            conductivity: Some(soil.ks / soil.anisotropy.sqrt()),
+        }
     }
 }
 
 fn base_size(layout: &Layout) -> f64 {
-    let area: f64 = layout.outlines.iter().map(|outline| outline.signed_area()).sum();
-    let outer = layout.segments.iter().filter(|segment| segment.zones.contains(&None));
-    let thickness = 2.0 * area / outer.map(|segment| layout.line(segment.ends).length()).sum::<f64>();
-    (thickness / LAYERS).max((area / SLENDER_NODES).sqrt()).min((area / PLAIN_NODES).sqrt())
+    let area: f64 = layout
+        .outlines
+        .iter()
+        .map(|outline| outline.signed_area())
+        .sum();
+    let outer = layout
+        .segments
+        .iter()
+        .filter(|segment| segment.zones.contains(&None));
+    let perimeter: f64 = outer
+        .map(|segment| layout.line(segment.ends).length())
+        .sum();
+    let layered = (2.0 * area / perimeter / LAYERS).max((area / SLENDER_NODES).sqrt());
+    layered
+        .min((area / PLAIN_NODES).sqrt())
+        .max(perimeter / SLENDER_NODES)
 }
 
 /// Whether the section is a stack of level layers with closed sides, so that flow is vertical.
@@ -226,7 +316,9 @@ fn is_column(layout: &Layout) -> bool {
     let (width, tolerance) = (layout.bounds().extent().x, layout.tolerance);
     layout.segments.iter().all(|segment| {
         let span = layout.line(segment.ends).direction().abs();
-        let is_side = span.x <= tolerance && segment.zones.contains(&None) && segment.boundaries().count() == 0;
+        let is_side = span.x <= tolerance
+            && segment.zones.contains(&None)
+            && segment.boundaries().count() == 0;
         let is_level = span.y <= tolerance && span.x >= width - tolerance;
         is_side || is_level
     })

@@ -14,7 +14,10 @@ pub(super) struct Groups<T> {
 
 impl<T: Copy + Ord> Groups<T> {
     fn tags_of(&self, (entity, physical): (i64, i64)) -> Vec<i64> {
-        let listed = self.physical_tags.get(&entity).filter(|tags| !tags.is_empty());
+        let listed = self
+            .physical_tags
+            .get(&entity)
+            .filter(|tags| !tags.is_empty());
         listed.cloned().unwrap_or_else(|| vec![physical])
     }
 
@@ -26,8 +29,13 @@ impl<T: Copy + Ord> Groups<T> {
     pub fn named(&self, with_entities: bool) -> Vec<(String, Vec<T>)> {
         let mut groups = BTreeMap::<String, Vec<T>>::new();
         for (&key @ (entity, _), members) in &self.members {
-            for tag in self.tags_of(key).into_iter().chain(with_entities.then_some(entity)) {
-                let number = Some(tag.to_string()).filter(|number| !self.names.values().any(|name| name == number));
+            for tag in self
+                .tags_of(key)
+                .into_iter()
+                .chain(with_entities.then_some(entity))
+            {
+                let number = Some(tag.to_string())
+                    .filter(|number| !self.names.values().any(|name| name == number));
                 for name in self.names.get(&tag).cloned().into_iter().chain(number) {
                     groups.entry(name).or_default().extend(members);
                 }

@@ -96,7 +96,9 @@ impl Reader {
         for _ in 0..cursor.count("the number of names")? {
             let dimension = cursor.integer("a dimension")?;
             let tag = cursor.integer("a physical tag")?;
-            let name = String::from_utf8_lossy(cursor.rest_of_line()).trim_matches('"').to_owned();
+            let name = String::from_utf8_lossy(cursor.rest_of_line())
+                .trim_matches('"')
+                .to_owned();
             match dimension {
                 2 => self.surfaces.names.insert(tag, name),
                 3 => self.volumes.names.insert(tag, name),
@@ -107,7 +109,12 @@ impl Reader {
     }
 
     /// Reads one element's nodes, and files it under its entity and physical tag.
-    fn element(&mut self, cursor: &mut Cursor, kind: ElementType, group: (i64, i64)) -> Result<(), ReadFault> {
+    fn element(
+        &mut self,
+        cursor: &mut Cursor,
+        kind: ElementType,
+        group: (i64, i64),
+    ) -> Result<(), ReadFault> {
         let mut corners = [0; 4];
         for index in 0..kind.nodes {
             let node = self.tags.find(cursor.size("a node tag")?)?;
@@ -119,9 +126,18 @@ impl Reader {
         match kind.shape {
             Shape::PointOrLine => {}
             Shape::Quadrangle => self.quadrangle_code = Some(kind.code),
-            Shape::Triangle => self.surfaces.members.entry(group).or_default().push([a, b, c]),
+            Shape::Triangle => self
+                .surfaces
+                .members
+                .entry(group)
+                .or_default()
+                .push([a, b, c]),
             Shape::Tetrahedron => {
-                self.volumes.members.entry(group).or_default().push(self.tetrahedra.len() as u32);
+                self.volumes
+                    .members
+                    .entry(group)
+                    .or_default()
+                    .push(self.tetrahedra.len() as u32);
                 self.tetrahedra.push(corners);
             }
         }
@@ -130,11 +146,20 @@ impl Reader {
 
     fn finish(self) -> Result<Contents, ReadFault> {
         if let Some(code) = self.quadrangle_code {
-            return Err(ReadFault::Element { shape: "quadrangles", code });
+            return Err(ReadFault::Element {
+                shape: "quadrangles",
+                code,
+            });
         }
-        let with_entities = !self.volumes.has_physical_groups() && !self.surfaces.has_physical_groups();
+        let with_entities =
+            !self.volumes.has_physical_groups() && !self.surfaces.has_physical_groups();
         let mut surfaces = self.surfaces.named(with_entities);
         surfaces.retain(|(name, _)| name != "0");
-        Ok(Contents { regions: self.volumes.named(with_entities), surfaces, nodes: self.nodes, tetrahedra: self.tetrahedra })
+        Ok(Contents {
+            regions: self.volumes.named(with_entities),
+            surfaces,
+            nodes: self.nodes,
+            tetrahedra: self.tetrahedra,
+        })
     }
 }

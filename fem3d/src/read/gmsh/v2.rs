@@ -7,7 +7,11 @@ use super::{Reader, begin};
 use crate::read::cursor::{Cursor, Encoding};
 use crate::read::error::ReadFault;
 
-pub(super) fn nodes(reader: &mut Reader, cursor: &mut Cursor, encoding: Encoding) -> Result<(), ReadFault> {
+pub(super) fn nodes(
+    reader: &mut Reader,
+    cursor: &mut Cursor,
+    encoding: Encoding,
+) -> Result<(), ReadFault> {
     let count = cursor.count("the number of nodes")?;
     begin(cursor, encoding);
     for _ in 0..count {
@@ -17,7 +21,11 @@ pub(super) fn nodes(reader: &mut Reader, cursor: &mut Cursor, encoding: Encoding
     cursor.expect("$EndNodes")
 }
 
-pub(super) fn elements(reader: &mut Reader, cursor: &mut Cursor, encoding: Encoding) -> Result<(), ReadFault> {
+pub(super) fn elements(
+    reader: &mut Reader,
+    cursor: &mut Cursor,
+    encoding: Encoding,
+) -> Result<(), ReadFault> {
     let mut remaining = cursor.count("the number of elements")?;
     begin(cursor, encoding);
     // Text gives each element its type and number of tags; binary gives them once for a run.
@@ -27,7 +35,11 @@ pub(super) fn elements(reader: &mut Reader, cursor: &mut Cursor, encoding: Encod
             cursor.size("an element tag")?;
         }
         let kind = ElementType::from_code(cursor.integer("an element type")?)?;
-        let run = if is_text { 1 } else { cursor.count("a number of elements")? };
+        let run = if is_text {
+            1
+        } else {
+            cursor.count("a number of elements")?
+        };
         let tag_count = cursor.count("a number of tags")?;
         for _ in 0..run {
             if !is_text {

@@ -34,7 +34,9 @@ pub(super) fn entities(reader: &mut Reader, cursor: &mut Cursor) -> Result<(), R
 /// A counted list of tags, without the signs that give their orientation.
 fn tag_list(cursor: &mut Cursor) -> Result<Vec<i64>, ReadFault> {
     let count = cursor.count("a number of tags")?;
-    (0..count).map(|_| cursor.integer("a tag").map(i64::saturating_abs)).collect()
+    (0..count)
+        .map(|_| cursor.integer("a tag").map(i64::saturating_abs))
+        .collect()
 }
 
 /// The number of blocks in a section.
@@ -50,7 +52,11 @@ pub(super) fn nodes(reader: &mut Reader, cursor: &mut Cursor) -> Result<(), Read
     for _ in 0..header(cursor)? {
         let dimension = cursor.integer("a dimension")?;
         cursor.integer("an entity tag")?;
-        let parameters = if cursor.integer("0 or 1")? == 0 { 0 } else { dimension };
+        let parameters = if cursor.integer("0 or 1")? == 0 {
+            0
+        } else {
+            dimension
+        };
         let count = cursor.count("a number of nodes")?;
         within_limit((reader.nodes.len() + count) as u64)?;
         for _ in 0..count {
