@@ -5,8 +5,10 @@ pub mod design;
 pub mod features;
 pub mod input;
 mod refine;
+pub mod model;
 mod section;
 pub mod study;
+pub mod verify;
 
 pub use refine::{RefineError, check_refine};
 

@@ -1,18 +1,21 @@
 //! One module per command, each with its `Args` and a `run`.
 
 mod completions;
+mod verify;
 
 use crate::error::Result;
 use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Verify(verify::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self, output: Output) -> Result {
         match self {
+            Self::Verify(args) => verify::run(args, output),
             Self::Completions(args) => completions::run(args, output),
         }
     }

@@ -1,0 +1,179 @@
+//! From a model file's tables to a [`Model`].
+
+use fem3d::{Axis, Boundary, Series, Soil};
+
+use super::{Geometry, Model, ModelBoundary, Places, Probe, Zone};
+use crate::input::Dimension::{Length, Velocity};
+use crate::input::{Dimension, Document, InputError, Table, Transient, Value, unique_names};
+
+const KEYS: [&str; 7] = [
+    "section",
+    "mesh",
+    "zone",
+    "boundary",
+    "cutoff",
+    "probe",
+    "transient",
+];
+const CONDITIONS: [&str; 4] = ["water_level", "head", "seepage_face", "flux"];
+const UNITS: [&str; 5] = ["m", "cm", "mm", "ft", "in"];
+
+impl Model {
+    /// Reads a model out of a parsed file. Its geometry is checked by [`Model::problem`].
+    pub fn from_document(document: &Document) -> Result<Self, InputError> {
+        let root = document.root(&KEYS)?;
+        let geometry = geometry(document, &root)?;
+        let transient = root.optional("transient", |value| {
+            Transient::read(&value.table(&Transient::KEYS)?)
+        })?;
+        let reader = Reader {
+            is_section: matches!(geometry, Geometry::Section { .. }),
+            is_steady: transient.is_none(),
+        };
+
+        let zones = root.tables("zone", &["name", "outline", "soil"])?;
+        let boundaries =
+            root.tables("boundary", &[&["name", "along"][..], &CONDITIONS].concat())?;
+        let cutoffs = root.tables("cutoff", &["name", "along"])?;
+        let probes = root.tables("probe", &["name", "at"])?;
+        if zones.is_empty() {
+            return Err(root.error(
+                "there is no [[zone]]; a model file needs one, and a dam file needs [dam]",
+            ));
+        }
+        if let Some(cutoff) = cutoffs.first().filter(|_| !reader.is_section) {
+            return Err(cutoff.error(
+                "cutoffs are drawn in a [section]; in a mesh, make the wall a volume or a gap",
+            ));
+        }
+        let places = |tables: &[Table]| tables.iter().map(Table::place).collect();
+        Ok(Self {
+            zones: named(&zones, |name, table| {
+                Ok(Zone {
+                    name,
+                    outline: reader.shape(table, "outline", 3)?,
+                    soil: reader.soil(&table.required("soil")?)?,
+                })
+            })?,
+            boundaries: named(&boundaries, |name, table| {
+                Ok(ModelBoundary {
+                    name,
+                    along: reader.shape(table, "along", 2)?,
+                    condition: reader.condition(table)?,
+                })
+            })?,
+            cutoffs: cutoffs
+                .iter()
+                .map(|table| reader.shape(table, "along", 2))
+                .collect::<Result<_, _>>()?,
+            probes: named(&probes, |name, table| reader.probe(name, table))?,
+            places: Places {
+                geometry: root
+                    .get("mesh")
+                    .or(root.get("section"))
+                    .map_or(document.place(), |value| value.place()),
+                zones: places(&zones),
+                boundaries: places(&boundaries),
+                cutoffs: places(&cutoffs),
+                probes: places(&probes),
+            },
+            geometry,
+            transient,
+        })
+    }
+}
+
+fn named<T>(
+    tables: &[Table],
+    read: impl Fn(String, &Table) -> Result<T, InputError>,
+) -> Result<Vec<T>, InputError> {
+    unique_names(tables)?
+        .into_iter()
+        .zip(tables)
+        .map(|(name, table)| read(name, table))
+        .collect()
+}
+
+fn geometry(document: &Document, root: &Table) -> Result<Geometry, InputError> {
+    if root.get("section").or(root.get("mesh")).is_none() {
+        return Ok(Geometry::Section { element_size: None });
+    }
+    let (key, value) = root.one_of(&["section", "mesh"])?;
+    if key == "section" {
+        let element_size = value
+            .table(&["element_size"])?
+            .optional("element_size", |size| size.positive(Length))?;
+        return Ok(Geometry::Section { element_size });
+    }
+    let table = value.table(&["file", "up", "unit"])?;
+    let up = match table.optional("up", |up| up.choice(&["x", "y", "z"]))? {
+        Some("x") => Axis::X,
+        Some("y") => Axis::Y,
+        _ => Axis::Z,
+    };
+    let metres = |unit: Value| {
+        Length
+            .parse(&format!("1 {}", unit.choice(&UNITS)?))
+            .map_err(|error| unit.error(error))
+    };
+    let file = document.resolve(table.required("file")?.text()?);
+    Ok(Geometry::Mesh {
+        file,
+        up,
+        unit: table.optional("unit", metres)?.unwrap_or(1.0),
+    })
+}
+
+/// Reads the entries whose form depends on the kind of model.
+struct Reader {
+    is_section: bool,
+    is_steady: bool,
+}
+
+impl Reader {
+    fn shape(&self, table: &Table, key: &str, least: usize) -> Result<Vec<[f64; 2]>, InputError> {
+        match table.get(key) {
+            _ if self.is_section => table.required(key)?.points(least),
+            Some(value) => Err(value
+                .problem("with a [mesh], the name picks a group of the mesh file; remove this")),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    fn soil(&self, value: &Value) -> Result<Soil, InputError> {
+        if self.is_steady {
+            value.soil()
+        } else {
+            value.storing_soil()
+        }
+    }
+
+    fn condition(&self, table: &Table) -> Result<Boundary<Series>, InputError> {
+        let (key, value) = table.one_of(&CONDITIONS)?;
+        Ok(match key {
+            "water_level" => Boundary::WaterLevel(self.series(&value, Length)?),
+            "head" => Boundary::Head(self.series(&value, Length)?),
+            "flux" => Boundary::Flux(self.series(&value, Velocity)?),
+            _ if value.flag()? => Boundary::SeepageFace,
+            _ => return Err(value.error("must be true; to close a boundary, leave it out")),
+        })
+    }
+
+    fn series(&self, value: &Value, dimension: Dimension) -> Result<Series, InputError> {
+        if self.is_steady && value.is_list() {
+            return Err(value
+                .problem("a time series needs a [transient] table; add one, or give one value"));
+        }
+        value.series(dimension)
+    }
+
+    fn probe(&self, name: String, table: &Table) -> Result<Probe, InputError> {
+        let at = table.required("at")?;
+        let at = if self.is_section {
+            at.point().map(|[x, y]| [x, y, 0.5])?
+        } else {
+            at.point()?
+        };
+        Ok(Probe { name, at })
+    }
+}

@@ -1,0 +1,98 @@
+//! The steady sections.
+
+use super::Tolerance::{Absolute, Relative};
+use super::examples::*;
+use super::measure::{pressure_head, water_table};
+use super::{Checks, DISCHARGE};
+
+pub(super) fn clement(refine: f64) -> Checks {
+    let flow = CLEMENT.steady(refine)?;
+    Ok(vec![
+        Relative(0.01).check(DISCHARGE, 6.076e-5, flow.discharge()),
+        Absolute(0.25).check(
+            "exit height (m)",
+            4.8,
+            water_table(&flow, 10.0, [0.0, 10.0]),
+        ),
+    ])
+}
+
+pub(super) fn pavlovsky(refine: f64) -> Checks {
+    // The floor's half-width and the pile's depth over the layer's thickness, and q/kH.
+    const EXACT: [[f64; 3]; 5] = [
+        [0.0, 0.25, 0.73461],
+        [0.0, 0.5, 0.5],
+        [0.25, 0.25, 0.62839],
+        [0.5, 0.0, 0.53318],
+        [0.5, 0.5, 0.40636],
+    ];
+    const THICKNESS: f64 = 10.0;
+    let check = |[floor, pile, exact]: [f64; 3]| {
+        let mut model = FLOOR_WITH_CUTOFF.model()?;
+        model.boundaries[0].along[1][0] = -floor * THICKNESS;
+        model.boundaries[1].along[0][0] = floor * THICKNESS;
+        model.cutoffs[0][1][1] = -pile * THICKNESS;
+        model.cutoffs.retain(|_| pile > 0.0);
+        let computed = model.problem(refine)?.solve_steady()?.discharge() / model.zones[0].soil.ks;
+        Ok(Relative(0.01).check(
+            format!("q/kH, b/T = {floor}, s/T = {pile}"),
+            exact,
+            computed,
+        ))
+    };
+    EXACT.into_iter().map(check).collect()
+}
+
+pub(super) fn bowles(refine: f64) -> Checks {
+    let discharge = BOWLES.steady(refine)?.discharge();
+    let programs = [("Slide", 2.297e-5), ("SEEP/W", 2.28e-5)];
+    Ok(programs
+        .map(|(program, figure)| {
+            Relative(0.02).check(format!("{DISCHARGE}, {program}"), figure, discharge)
+        })
+        .into())
+}
+
+pub(super) fn fredlund(refine: f64) -> Checks {
+    let mut checks = Vec::new();
+    for (label, example, charted, tolerance) in [
+        (
+            "drain",
+            FREDLUND_DRAIN,
+            [7.15, 5.15, 3.25, 1.30, -0.60],
+            0.3,
+        ),
+        (
+            "anisotropic",
+            FREDLUND_ANISOTROPIC,
+            [6.5, 4.7, 3.2, 1.85, 0.4],
+            0.15,
+        ),
+        (
+            "no drain",
+            FREDLUND_NO_DRAIN,
+            [8.4, 6.4, 4.5, 2.5, 0.55],
+            0.15,
+        ),
+    ] {
+        let flow = example.steady(refine)?;
+        for (y, expected) in [0.0, 2.0, 4.0, 6.0, 8.0].into_iter().zip(charted) {
+            let quantity = format!("{label}: pressure head at y = {y} (m)");
+            checks.push(Absolute(tolerance).check(
+                quantity,
+                expected,
+                pressure_head(&flow, [26.0, y]),
+            ));
+        }
+    }
+    Ok(checks)
+}
+
+pub(super) fn thiem(refine: f64) -> Checks {
+    let exact = std::f64::consts::FRAC_PI_2 * 20.0 / 3_f64.ln();
+    Ok(vec![Relative(0.005).check(
+        DISCHARGE,
+        exact,
+        THIEM.steady(refine)?.discharge(),
+    )])
+}
