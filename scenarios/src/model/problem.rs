@@ -6,9 +6,6 @@ use super::{Geometry, Model};
 use crate::input::{InputError, Place, rounded};
 use crate::section::{Culprit, Drawing, DrawnBoundary, DrawnZone, Role};
 
-/// The range of refinement that a section takes.
-const REFINE: std::ops::RangeInclusive<f64> = 0.1..=100.0;
-
 impl Model {
     /// Meshes the section with every element size divided by `refine`, or reads the mesh file, and
     /// checks the model against it. Regions and surfaces have the zones' and boundaries' names.
@@ -38,13 +35,8 @@ impl Model {
     fn mesh(&self, refine: f64) -> Result<Mesh, InputError> {
         let place = &self.places.geometry;
         match self.geometry {
-            Geometry::Section { .. } if !REFINE.contains(&refine) => {
-                let (least, most) = REFINE.into_inner();
-                Err(place.error(format!(
-                    "the refinement is {refine} but must be from {least} to {most}"
-                )))
-            }
             Geometry::Section { element_size } => {
+                crate::check_refine(refine).map_err(|error| place.error(error))?;
                 let section = self
                     .drawing(element_size)
                     .mesh(refine)
