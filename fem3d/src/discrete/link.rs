@@ -25,11 +25,22 @@ pub(crate) struct Link {
     per_band_height: f64,
 }
 
-/// What drives flow along a link from one end, and its derivative by that end's head.
+/// The flow along a link, m³/s, and its derivatives by the head at the end that it leaves and,
+/// negated, at the end that it enters.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Potential {
-    pub value: f64,
-    pub conductivity: f64,
+pub(crate) struct Transfer {
+    pub flow: f64,
+    pub slopes: [f64; 2],
+}
+
+/// The soil in a link's band when the head is that of one end: the potential G, and its first two
+/// derivatives by the head.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct End {
+    head: f64,
+    potential: f64,
+    conductivity: f64,
+    wetting: f64,
 }
 
 impl Link {
@@ -57,33 +68,69 @@ impl Link {
 
     /// `least` is a floor under the relative conductivity, on top of the link's own.
     #[inline(always)]
-    pub fn potential(&self, head: f64, tables: &[Option<Table>], least: f64) -> Potential {
-        let Some(table) = &tables[self.soil as usize] else {
-            return Potential {
-                value: head,
-                conductivity: 1.0,
-            };
+    pub fn end(&self, head: f64, tables: &[Option<Table>], least: f64) -> End {
+        let (potential, conductivity, wetting) = match &tables[self.soil as usize] {
+            None => (head, 1.0, 0.0),
+            Some(table) if head >= self.band_top => {
+                let centre = 0.5 * (self.band_bottom + self.band_top);
+                (table.length_scale() + (head - centre), 1.0, 0.0)
+            }
+            Some(table) => {
+                let wet = table.at(head - self.band_bottom);
+                let dry = table.at(head - self.band_top);
+                (
+                    (wet.second_integral - dry.second_integral) * self.per_band_height,
+                    (wet.integral - dry.integral) * self.per_band_height,
+                    (wet.value - dry.value) * self.per_band_height,
+                )
+            }
         };
         let floor = if self.floor > least {
             self.floor
         } else {
             least
         };
-        let (value, conductivity) = if head >= self.band_top {
-            let centre = 0.5 * (self.band_bottom + self.band_top);
-            (table.length_scale() + (head - centre), 1.0)
-        } else {
-            let wet = table.at(head - self.band_bottom);
-            let dry = table.at(head - self.band_top);
-            (
-                (wet.second_integral - dry.second_integral) * self.per_band_height,
-                (wet.integral - dry.integral) * self.per_band_height,
-            )
-        };
-        Potential {
-            value: floor * head + (1.0 - floor) * value,
+        End {
+            head,
+            potential: floor * head + (1.0 - floor) * potential,
             conductivity: floor + (1.0 - floor) * conductivity,
+            wetting: (1.0 - floor) * wetting,
         }
+    }
+
+    #[inline(always)]
+    pub fn transfer(&self, from: End, to: End) -> Transfer {
+        if self.conductance >= 0.0 {
+            return Transfer {
+                flow: self.conductance * (from.potential - to.potential),
+                slopes: [from, to].map(|end| self.conductance * end.conductivity),
+            };
+        }
+        // An edge opposite an obtuse angle draws water from the lower head. The harmonic mean
+        // stops it as that end dries, and is second-order accurate too.
+        let per_sum = 1.0 / (from.conductivity + to.conductivity + f64::MIN_POSITIVE);
+        let shares = [to.conductivity * per_sum, from.conductivity * per_sum];
+        let (mean, drop) = (2.0 * from.conductivity * shares[0], from.head - to.head);
+        let slopes = [
+            mean + 2.0 * drop * shares[0] * shares[0] * from.wetting,
+            mean - 2.0 * drop * shares[1] * shares[1] * to.wetting,
+        ];
+        Transfer {
+            flow: self.conductance * mean * drop,
+            slopes: slopes.map(|slope| self.conductance * slope),
+        }
+    }
+
+    /// The transfer between two heads; `least` is as for [`Link::end`].
+    #[inline(always)]
+    pub fn between(&self, [from, to]: [f64; 2], tables: &[Option<Table>], least: f64) -> Transfer {
+        if from >= self.band_top && to >= self.band_top {
+            return Transfer {
+                flow: self.conductance * (from - to),
+                slopes: [self.conductance; 2],
+            };
+        }
+        self.transfer(self.end(from, tables, least), self.end(to, tables, least))
     }
 }
 
@@ -95,7 +142,11 @@ impl Link {
 fn band(span: &Span, fringe: f64) -> [f64; 2] {
     let [low, high] = span.ends;
     let [bottom, top] = [0.5 * (low + span.reach[0]), 0.5 * (high + span.reach[1])];
-    let upright = span.steepness.powi(8) * crate::knob(0, 1.0);
+    let upright = if span.conductance > 0.0 {
+        span.steepness.powi(8) * crate::knob(0, 1.0)
+    } else {
+        0.0
+    };
     let height = (top - bottom) * (1.0 - 0.5 * upright);
     let mut coarse = 0.5 * (bottom + top) * (1.0 - upright) + (low - 0.5 * height) * upright;
     if span.conductance < 0.0 {

@@ -35,19 +35,17 @@ impl Equations<'_> {
         }
         for link in &network.links {
             let [a, b] = link.nodes.map(|node| node as usize);
-            let (drive, at_a, at_b) = if heads[a] >= link.band_top && heads[b] >= link.band_top {
-                (heads[a] - heads[b], 1.0, 1.0)
-            } else {
-                let from = link.potential(heads[a], &network.tables, self.least_conductivity);
-                let to = link.potential(heads[b], &network.tables, self.least_conductivity);
-                (from.value - to.value, from.conductivity, to.conductivity)
-            };
-            imbalances[a] += link.conductance * drive;
-            imbalances[b] -= link.conductance * drive;
-            diagonal[a] += link.conductance * at_a;
-            diagonal[b] += link.conductance * at_b;
-            jacobian.upper[link.edge as usize] -= link.conductance * at_b;
-            jacobian.lower[link.edge as usize] -= link.conductance * at_a;
+            let transfer = link.between(
+                [heads[a], heads[b]],
+                &network.tables,
+                self.least_conductivity,
+            );
+            imbalances[a] += transfer.flow;
+            imbalances[b] -= transfer.flow;
+            diagonal[a] += transfer.slopes[0];
+            diagonal[b] += transfer.slopes[1];
+            jacobian.lower[link.edge as usize] -= transfer.slopes[0];
+            jacobian.upper[link.edge as usize] -= transfer.slopes[1];
         }
     }
 

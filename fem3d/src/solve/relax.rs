@@ -4,13 +4,14 @@
 //! too long or far too short. One node's balance rises with its head, though, and is safe to solve.
 
 use super::equations::Equations;
-use crate::discrete::Hold;
+use crate::discrete::{End, Hold};
 
 impl Equations<'_> {
     /// Balances the unsaturated nodes for which `is_stale`, from the bottom up, and marks the
     /// neighbours of those that move by more than `negligible`.
     pub fn relax(&self, heads: &mut [f64], is_stale: &mut [bool], negligible: f64, upward: bool) {
         let network = self.network;
+        let mut far_ends = Vec::new();
         let n = network.bottom_up.len();
         for k in 0..n {
             let node = network.bottom_up[if upward { k } else { n - 1 - k }] as usize;
@@ -23,7 +24,9 @@ impl Equations<'_> {
                 Hold::Seepage => network.elevations[node],
                 Hold::Free => f64::INFINITY,
             };
-            let balanced = self.balance(node, heads, negligible).min(ceiling);
+            let balanced = self
+                .balance(node, heads, negligible, &mut far_ends)
+                .min(ceiling);
             if (balanced - heads[node]).abs() > negligible {
                 for &[neighbour, _] in network.incidence.of(node) {
                     is_stale[neighbour as usize] = true;
@@ -34,21 +37,15 @@ impl Equations<'_> {
     }
 
     /// The head that balances `node`, by Newton's method within a bracket.
-    fn balance(&self, node: usize, heads: &[f64], negligible: f64) -> f64 {
+    fn balance(&self, node: usize, heads: &[f64], negligible: f64, far_ends: &mut Vec<End>) -> f64 {
         let network = self.network;
         let links = network.incidence.of(node);
-        let potential = |link: u32, head: f64| {
-            let link = &network.links[link as usize];
-            let potential = link.potential(head, &network.tables, self.least_conductivity);
-            (
-                link.conductance * potential.value,
-                link.conductance * potential.conductivity,
-            )
-        };
-        let (mut offered, mut lowest, mut highest) = (0.0, heads[node], heads[node]);
+        let (tables, least) = (&network.tables[..], self.least_conductivity);
+        let (mut lowest, mut highest) = (heads[node], heads[node]);
+        far_ends.clear();
         for &[neighbour, link] in links {
             let head = heads[neighbour as usize];
-            offered += potential(link, head).0;
+            far_ends.push(network.links[link as usize].end(head, tables, least));
             (lowest, highest) = (lowest.min(head), highest.max(head));
         }
         // Without a source of its own, a node's head lies among its neighbours'.
@@ -59,11 +56,11 @@ impl Equations<'_> {
         let mut last_step = f64::INFINITY;
         for _ in 0..30 {
             let (mut imbalance, mut slope) = self.own_terms(node, head);
-            for &[_, link] in links {
-                let (value, derivative) = potential(link, head);
-                (imbalance, slope) = (imbalance + value, slope + derivative);
+            for (&[_, link], &far_end) in links.iter().zip(far_ends.iter()) {
+                let link = &network.links[link as usize];
+                let transfer = link.transfer(link.end(head, tables, least), far_end);
+                (imbalance, slope) = (imbalance + transfer.flow, slope + transfer.slopes[0]);
             }
-            imbalance -= offered;
             *(if imbalance > 0.0 {
                 &mut highest
             } else {
