@@ -1,8 +1,30 @@
 //! The parallel, resumable seepage sweep and its tables.
+//!
+//! A [`Sweep`] solves every scenario of a study and writes one row per scenario and probe. It saves
+//! each dam as it finishes, so a rerun goes on where the last one stopped, and machines that share
+//! a disk can each take a [`Shard`]. A [`Table`] reads such a dataset, or a user's own CSV file.
+//!
+//! ```
+//! use dataset::{Sweep, Table};
+//! use scenarios::study::Study;
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("one-dam.parquet");
+//!
+//! let study = Study::load("paper")?.with_heights(&[30.0])?.with_dams(1)?;
+//! let sweep = Sweep::new(study, 1.0, &path)?;
+//! assert_eq!(sweep.run(|_| {})?.solved, 7);
+//! assert_eq!(sweep.run(|_| {})?.solved, 0);
+//!
+//! let wet = Table::read(&path)?.complete_rows(&["Rg", "La"])?;
+//! assert_eq!(wet.rows.len() + wet.dropped, 7 * 12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod sweep;
 mod table;
 mod whole_file;
 
+pub use sweep::{Event, Outcome, Shard, ShardError, Sweep, SweepError};
 pub use table::{Column, CompleteRows, NumberError, Place, Table, TableError, TableFault};
 pub use whole_file::{WriteError, write_file, write_file_with};
 

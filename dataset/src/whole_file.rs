@@ -1,5 +1,6 @@
 //! Files that appear whole or not at all.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -45,19 +46,56 @@ fn replace(
     if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
         return write(&File::options().write(true).open(path)?);
     }
-    // Follow a link, so that it still leads to the new contents.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    fs::create_dir_all(folder)?;
+    let target = Target::of(path)?;
+    fs::create_dir_all(&target.folder)?;
     // `File::create_new` gives the user's usual permissions, where tempfile's own are private.
     let draft = tempfile::Builder::new()
-        .prefix(".seepwrap-")
-        .suffix(".tmp")
-        .make_in(folder, |draft| File::create_new(draft))?;
+        .prefix(&target.draft_prefix())
+        .make_in(&target.folder, |draft| File::create_new(draft))?;
     write(draft.as_file())?;
     draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    draft.persist(target.folder.join(target.name))?;
     Ok(())
+}
+
+/// Removes what killed writers of `path` left behind. No other writer may be at work.
+pub(crate) fn remove_drafts(path: &Path) -> io::Result<()> {
+    let target = Target::of(path)?;
+    for entry in fs::read_dir(&target.folder)? {
+        let entry = entry?;
+        if entry
+            .file_name()
+            .to_string_lossy()
+            .starts_with(&target.draft_prefix())
+        {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// Where a file really is, so that a link to it still leads to the new contents.
+struct Target {
+    folder: PathBuf,
+    name: OsString,
+}
+
+impl Target {
+    fn of(path: &Path) -> io::Result<Self> {
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let (folder, name) = path
+            .parent()
+            .zip(path.file_name())
+            .ok_or(io::ErrorKind::IsADirectory)?;
+        Ok(Self {
+            folder: folder.to_owned(),
+            name: name.to_owned(),
+        })
+    }
+
+    fn draft_prefix(&self) -> String {
+        format!(".{}.seepwrap-draft-", self.name.display())
+    }
 }
 
 #[cfg(test)]
@@ -77,6 +115,20 @@ mod tests {
         assert!(error.to_string().contains("table.csv"), "{error}");
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_a_files_own_drafts_are_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let names = [
+            "a.csv",
+            ".a.csv.seepwrap-draft-x1",
+            ".b.csv.seepwrap-draft-x1",
+        ];
+        let paths = names.map(|name| folder.path().join(name));
+        paths.iter().for_each(|path| fs::write(path, "").unwrap());
+        remove_drafts(&paths[0]).unwrap();
+        assert_eq!(paths.map(|path| path.exists()), [true, false, true]);
     }
 
     #[cfg(unix)]

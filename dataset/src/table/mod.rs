@@ -16,6 +16,7 @@ use rayon::prelude::*;
 pub use column::Column;
 pub use error::{Place, TableError, TableFault};
 pub use number::NumberError;
+pub(crate) use read_parquet::read_parquet_metadata;
 pub(crate) use write_parquet::write_parquet;
 
 use crate::{WriteError, write_file_with};

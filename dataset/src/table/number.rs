@@ -40,11 +40,7 @@ impl Marks {
         if !cell.iter().any(|byte| b".,".contains(byte)) {
             return Self::NONE;
         }
-        Self::of_readings(readings(cell))
-    }
-
-    fn of_readings(readings: [Option<f64>; 2]) -> Self {
-        match readings {
+        match readings(cell) {
             [Some(_), None] => Self::POINT,
             [None, Some(_)] => Self::COMMA,
             _ => Self::NONE,

@@ -45,7 +45,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Table, TableFault> {
     })
 }
 
-/// Each column's marks: those that its own cells prove, or else the file's, or else the usual one for the separator.
+/// Each column's marks: those that its own cells prove, or else the file's only one, or else the usual one for the separator.
 fn decimal_marks(columns: &[Texts], separator: u8) -> Vec<Marks> {
     let proved: Vec<Marks> = columns
         .par_iter()
@@ -56,15 +56,11 @@ fn decimal_marks(columns: &[Texts], separator: u8) -> Vec<Marks> {
                 .fold(Marks::NONE, Marks::and)
         })
         .collect();
-    let usual = match separator {
-        b';' => Marks::COMMA,
+    let file = match proved.iter().copied().fold(Marks::NONE, Marks::and) {
+        only @ (Marks::POINT | Marks::COMMA) => only,
+        _ if separator == b';' => Marks::COMMA,
         _ => Marks::POINT,
     };
-    let file = proved
-        .iter()
-        .copied()
-        .fold(Marks::NONE, Marks::and)
-        .or_if_none(usual);
     proved
         .into_iter()
         .map(|marks| marks.or_if_none(file))

@@ -3,6 +3,7 @@
 //! Columns are decoded with polars' own Parquet crate and not into a `DataFrame`, which
 //! needs a cargo feature for each type (dates, decimals, small integers) and its own threads.
 
+use std::fs::File;
 use std::io::Cursor;
 use std::panic::{self, AssertUnwindSafe};
 
@@ -46,6 +47,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Table, TableFault> {
         metadata,
         ..Table::default()
     })
+}
+
+/// Reads only the file's footer.
+pub(crate) fn read_parquet_metadata(mut file: File) -> Result<Metadata, TableFault> {
+    checked_metadata(&decoded(|| read_metadata(&mut file))?)
 }
 
 /// The decoder reports some damage by panicking.

@@ -17,7 +17,8 @@ fn written(table: &Table, name: &str) -> Vec<u8> {
 
 #[test]
 fn every_way_of_saving_a_csv_gives_the_same_numbers() {
-    let files: [&[u8]; 9] = [
+    let files: [&[u8]; 10] = [
+        b"km;H;Rg\n8.25e-5;17,333;0,5\n;50;0,5\n1e-3;70;0,5\n",
         b"site,km,H\nA,8.25e-5,17.333\nB,,50\nC,0.001,70\n",
         b"site;km;H\r\nA;8,25E-05;17,333\r\nB;NA;50\r\nC;0,001;70",
         b"site;km;H\nA;8.25e-5;17.333\nB;#N/A;50\nC;0.001;70\n",

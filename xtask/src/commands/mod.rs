@@ -2,6 +2,7 @@
 
 mod completions;
 mod verify;
+pub mod sweep;
 
 use crate::error::Result;
 use crate::output::Output;
@@ -9,6 +10,7 @@ use crate::output::Output;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Verify(verify::Args),
+    Sweep(sweep::Args),
     Completions(completions::Args),
 }
 
@@ -16,6 +18,7 @@ impl Command {
     pub fn run(self, output: Output) -> Result {
         match self {
             Self::Verify(args) => verify::run(args, output),
+            Self::Sweep(args) => sweep::run(args, output),
             Self::Completions(args) => completions::run(args, output),
         }
     }

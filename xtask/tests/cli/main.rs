@@ -2,3 +2,4 @@
 
 mod general;
 mod sandbox;
+mod sweep;

@@ -1,0 +1,42 @@
+//! Why a sweep stopped.
+
+use std::path::PathBuf;
+
+use scenarios::RefineError;
+use scenarios::input::InputError;
+
+use crate::{TableError, WriteError};
+
+/// A sweep could not start or go on. A scenario that fails is no such error: it is a row.
+#[derive(Debug, thiserror::Error)]
+pub enum SweepError {
+    /// The study's dams cannot be drawn.
+    #[error(transparent)]
+    Study(#[from] InputError),
+    /// The resolution is out of range.
+    #[error(transparent)]
+    Refine(#[from] RefineError),
+    /// The output is a folder, or has another ending.
+    #[error("{}: the output must be a file whose name ends in .parquet", .0.display())]
+    NotParquet(PathBuf),
+    /// The output holds the finished dataset of another sweep.
+    #[error(
+        "{} holds the dataset of a different sweep ({holds}); choose another --out, or pass --force to replace it",
+        path.display()
+    )]
+    OtherDataset {
+        /// The output.
+        path: PathBuf,
+        /// That sweep, in words.
+        holds: String,
+    },
+    /// The output holds something that no sweep wrote.
+    #[error("{} exists and is not a sweep's dataset; choose another --out, or pass --force to replace it", .0.display())]
+    OtherFile(PathBuf),
+    /// The output cannot be read, or has a newer format.
+    #[error(transparent)]
+    Unreadable(#[from] TableError),
+    /// Work or the dataset could not be saved.
+    #[error("{0}; the dams saved so far are kept, and the same command goes on from them")]
+    Write(WriteError),
+}

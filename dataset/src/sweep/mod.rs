@@ -1,0 +1,282 @@
+//! Solving a study, dam by dam, into a dataset.
+
+mod error;
+mod record;
+mod rows;
+mod shard;
+mod work;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use scenarios::study::{Case, Study};
+use scenarios::{SOLVER_VERSION, check_refine};
+
+pub use error::SweepError;
+pub use shard::{Shard, ShardError};
+
+use crate::table::{Metadata, is_parquet, read_parquet_metadata, write_parquet};
+use crate::whole_file::remove_drafts;
+use crate::{FORMAT_KEY, FORMAT_VERSION, TableError, TableFault, write_file_with};
+use record::DamRecord;
+use work::{Access, WorkFolder, digest};
+
+const FINGERPRINT_KEY: &str = "seepwrap.fingerprint";
+const FAILED_KEY: &str = "seepwrap.failed";
+const SUMMARY_KEY: &str = "seepwrap.summary";
+
+/// The table is written this many scenarios at a time, so that memory does not grow with the study.
+const ROW_GROUP_SCENARIOS: usize = 1000;
+
+/// A study at a resolution, and the file that its dataset goes to.
+pub struct Sweep {
+    study: Study,
+    cases: Vec<Case>,
+    refine: f64,
+    out: PathBuf,
+    force: bool,
+    /// Of all that the results depend on.
+    fingerprint: String,
+    work: WorkFolder,
+}
+
+/// What a run has to tell while it works.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// Another run is using the same output, and this one waits for it.
+    Waiting,
+    /// Solving starts.
+    Started {
+        /// Scenarios that earlier runs saved.
+        saved: usize,
+        /// Scenarios still to solve.
+        left: usize,
+    },
+    /// A dam has been saved.
+    Saved {
+        /// Its scenarios.
+        scenarios: usize,
+    },
+}
+
+/// What a run came to, over the whole study or its shard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Outcome {
+    /// All scenarios.
+    pub scenarios: usize,
+    /// Those that have no result. Their rows give the reason.
+    pub failed: usize,
+    /// One per scenario and probe.
+    pub rows: usize,
+    /// The scenarios that this run computed, and did not find saved.
+    pub solved: usize,
+}
+
+impl Sweep {
+    /// Draws the study's dams. `refine` divides every element size, and `out` names a `.parquet` file.
+    pub fn new(study: Study, refine: f64, out: impl Into<PathBuf>) -> Result<Self, SweepError> {
+        let out = out.into();
+        if !is_parquet(&out) || out.is_dir() {
+            return Err(SweepError::NotParquet(out));
+        }
+        check_refine(refine)?;
+        let cases = study.cases()?;
+        let fingerprint = digest(format!(
+            "{FORMAT_VERSION} {SOLVER_VERSION} {refine} {}",
+            study.fingerprint()
+        ));
+        let work = WorkFolder::beside(&out, &fingerprint);
+        Ok(Self {
+            study,
+            cases,
+            refine,
+            out,
+            force: false,
+            fingerprint,
+            work,
+        })
+    }
+
+    /// Whether the output may replace a file that is not this sweep's dataset. By default it may not.
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
+    /// The study that is solved.
+    pub fn study(&self) -> &Study {
+        &self.study
+    }
+
+    /// The dataset's file.
+    pub fn out(&self) -> &Path {
+        &self.out
+    }
+
+    /// Where solved dams are kept. No other study, resolution or solver version shares it.
+    pub fn work_folder(&self) -> &Path {
+        self.work.path()
+    }
+
+    /// The number of dams, which is the most shards that can have work.
+    pub fn dam_count(&self) -> usize {
+        self.cases.len()
+    }
+
+    /// Solves what no earlier run has saved, on rayon's threads, and writes the dataset.
+    pub fn run(&self, tell: impl Fn(Event) + Sync) -> Result<Outcome, SweepError> {
+        if let Some(outcome) = self.finished()? {
+            return Ok(outcome);
+        }
+        let _turn = self
+            .work
+            .take_turn(Access::Alone, || tell(Event::Waiting))?;
+        // The run that this one waited for may have written the output.
+        if let Some(outcome) = self.finished()? {
+            return Ok(outcome);
+        }
+        let outcome = self.solve(self.cases.iter().collect(), tell)?;
+        // So may anything else, in the hours since.
+        self.finished()?;
+        self.write_dataset(outcome)?;
+        Ok(outcome)
+    }
+
+    /// Solves and saves one share of the dams. A later [`run`](Self::run) writes the dataset.
+    pub fn run_shard(
+        &self,
+        shard: Shard,
+        tell: impl Fn(Event) + Sync,
+    ) -> Result<Outcome, SweepError> {
+        self.finished()?;
+        let _turn = self
+            .work
+            .take_turn(Access::Shared, || tell(Event::Waiting))?;
+        self.solve(shard.of(&self.cases).collect(), tell)
+    }
+
+    /// The outcome, if the output already holds this sweep's dataset. Anything else there is an error, unless forced.
+    pub fn finished(&self) -> Result<Option<Outcome>, SweepError> {
+        let path = self.out.clone();
+        let found = match File::open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            file => file
+                .map_err(TableFault::Unreadable)
+                .and_then(read_parquet_metadata),
+        };
+        match found {
+            Ok(found) if found.get(FINGERPRINT_KEY) == Some(&self.fingerprint) => {
+                let failed = found.get(FAILED_KEY).and_then(|failed| failed.parse().ok());
+                Ok(failed.map(|failed| Outcome {
+                    failed,
+                    ..Outcome::unsolved(&self.cases)
+                }))
+            }
+            _ if self.force => Ok(None),
+            // With its work still beside it, this is the sweep's own table, since cut short.
+            Err(TableFault::DamagedParquet { .. }) if self.work.path().exists() => Ok(None),
+            Ok(found) if found.contains_key(SUMMARY_KEY) => Err(SweepError::OtherDataset {
+                path,
+                holds: found[SUMMARY_KEY].clone(),
+            }),
+            Ok(_) | Err(TableFault::DamagedParquet { .. }) => Err(SweepError::OtherFile(path)),
+            Err(fault) => Err(TableError { path, fault }.into()),
+        }
+    }
+
+    fn solve(&self, cases: Vec<&Case>, tell: impl Fn(Event) + Sync) -> Result<Outcome, SweepError> {
+        let mut outcome = Outcome::unsolved(cases.iter().copied());
+        let saved_failures: Vec<_> = cases
+            .par_iter()
+            .map(|case| Some(self.work.load(case)?.failures()))
+            .collect();
+        let left = || {
+            std::iter::zip(&cases, &saved_failures)
+                .filter(|(_, saved)| saved.is_none())
+                .map(|(case, _)| case)
+        };
+        outcome.solved = left().map(|case| case.scenarios.len()).sum();
+        tell(Event::Started {
+            saved: outcome.scenarios - outcome.solved,
+            left: outcome.solved,
+        });
+
+        // The bridge hands out one dam at a time, so no thread idles while another has a queue.
+        let new_failures = left().par_bridge().map(|case| {
+            let record = DamRecord::solve(case, self.refine);
+            self.work.save(case, &record)?;
+            tell(Event::Saved {
+                scenarios: case.scenarios.len(),
+            });
+            Ok(record.failures())
+        });
+        let new_failures = new_failures
+            .sum::<Result<usize, _>>()
+            .map_err(SweepError::Write)?;
+        outcome.failed = new_failures + saved_failures.iter().flatten().sum::<usize>();
+        Ok(outcome)
+    }
+
+    fn write_dataset(&self, outcome: Outcome) -> Result<(), SweepError> {
+        let dams = (ROW_GROUP_SCENARIOS * self.cases.len()).div_ceil(outcome.scenarios);
+        let parts = self.cases.chunks(dams).map(|cases| {
+            let records = cases
+                .par_iter()
+                .map(|case| self.work.load(case))
+                .collect::<Option<Vec<_>>>();
+            let records =
+                records.ok_or_else(|| io::Error::other("saved work was removed meanwhile"))?;
+            Ok(rows::table(cases, &records))
+        });
+        // A draft that stays costs only space.
+        let _ = remove_drafts(&self.out);
+        write_file_with(&self.out, |file| {
+            write_parquet(file, parts, self.metadata(outcome))
+        })
+        .map_err(SweepError::Write)
+    }
+
+    fn metadata(&self, outcome: Outcome) -> Metadata {
+        let Self { study, refine, .. } = self;
+        let (name, heights, dams) = (study.name(), study.heights(), study.dams_per_height());
+        let summary = format!(
+            "study {name}, heights {heights:?}, {dams} dams each, seed {}, refine {refine}, solver version {SOLVER_VERSION}",
+            study.seed()
+        );
+        let pairs = [
+            (FORMAT_KEY, FORMAT_VERSION.to_string()),
+            (FINGERPRINT_KEY, self.fingerprint.clone()),
+            (SUMMARY_KEY, summary),
+            (FAILED_KEY, outcome.failed.to_string()),
+            ("seepwrap.study_name", name.to_owned()),
+            ("seepwrap.study", study.text().to_owned()),
+            ("seepwrap.heights", format!("{heights:?}")),
+            ("seepwrap.dams_per_height", dams.to_string()),
+            ("seepwrap.seed", study.seed().to_string()),
+            ("seepwrap.refine", refine.to_string()),
+            ("seepwrap.solver_version", SOLVER_VERSION.to_string()),
+            ("seepwrap.units", rows::units()),
+        ];
+        pairs
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value))
+            .collect()
+    }
+}
+
+impl Outcome {
+    fn unsolved<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Self {
+        let (mut scenarios, mut rows) = (0, 0);
+        for case in cases {
+            scenarios += case.scenarios.len();
+            rows += case.scenarios.len() * case.dam.all_probes().len();
+        }
+        Self {
+            scenarios,
+            failed: 0,
+            rows,
+            solved: 0,
+        }
+    }
+}

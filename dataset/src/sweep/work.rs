@@ -1,0 +1,108 @@
+//! The folder in which solved dams wait for the table.
+//!
+//! `study.parquet.work/FINGERPRINT/` holds one file per dam: a checksum, then its record as JSON.
+//! Every run computes the same bytes for a dam, so writers need not agree on who saves it.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use scenarios::study::Case;
+use sha2::{Digest, Sha256};
+
+use super::SweepError;
+use super::record::DamRecord;
+use crate::{WriteError, write_file};
+
+pub(super) struct WorkFolder {
+    path: PathBuf,
+    /// One for the output, whatever the study.
+    lock: PathBuf,
+}
+
+/// Shards work side by side; a run that writes the table works alone.
+#[derive(Clone, Copy)]
+pub(super) enum Access {
+    Shared,
+    Alone,
+}
+
+impl WorkFolder {
+    pub fn beside(out: &Path, fingerprint: &str) -> Self {
+        let root = out.with_added_extension("work");
+        Self {
+            path: root.join(fingerprint),
+            lock: root.join("lock"),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Waits until the output is free. The turn ends when the file is dropped, or the process dies.
+    pub fn take_turn(
+        &self,
+        access: Access,
+        before_waiting: impl FnOnce(),
+    ) -> Result<File, SweepError> {
+        let file = fs::create_dir_all(&self.path)
+            .and_then(|()| {
+                File::options()
+                    .read(true)
+                    .append(true)
+                    .create(true)
+                    .open(&self.lock)
+            })
+            .map_err(|cause| {
+                SweepError::Write(WriteError {
+                    path: self.path.clone(),
+                    cause,
+                })
+            })?;
+        let attempt = match access {
+            Access::Shared => file.try_lock_shared(),
+            Access::Alone => file.try_lock(),
+        };
+        // Some cluster file systems have no locks. Runs may then repeat each other's work, but cannot spoil it.
+        if let Err(TryLockError::WouldBlock) = attempt {
+            before_waiting();
+            let _ = match access {
+                Access::Shared => file.lock_shared(),
+                Access::Alone => file.lock(),
+            };
+        }
+        Ok(file)
+    }
+
+    pub fn save(&self, case: &Case, record: &DamRecord) -> Result<(), WriteError> {
+        let json = serde_json::to_string(record).expect("a record is plain data");
+        write_file(
+            &self.file(case),
+            format!("{}\n{json}", self.checksum(case, &json)),
+        )
+    }
+
+    /// The dam's record, unless it is missing or damaged.
+    pub fn load(&self, case: &Case) -> Option<DamRecord> {
+        let text = fs::read_to_string(self.file(case)).ok()?;
+        let (checksum, json) = text.split_once('\n')?;
+        serde_json::from_str(json)
+            .ok()
+            .filter(|_| checksum == self.checksum(case, json))
+    }
+
+    fn file(&self, case: &Case) -> PathBuf {
+        self.path.join(format!("{}.dam", case.dam_id))
+    }
+
+    /// Covers the file's place too, so that a file copied from another sweep or dam is not taken in.
+    fn checksum(&self, case: &Case, json: &str) -> String {
+        let fingerprint = self.path.file_name().unwrap_or_default();
+        digest(format!("{} {} {json}", fingerprint.display(), case.dam_id))
+    }
+}
+
+/// The first 64 bits of the SHA-256, in hexadecimal.
+pub(super) fn digest(text: String) -> String {
+    format!("{:.16x}", Sha256::digest(text))
+}
