@@ -1,8 +1,9 @@
 //! One module per command, each with its `Args` and a `run`.
 
 mod completions;
-mod verify;
+mod init;
 pub mod sweep;
+mod verify;
 
 use crate::error::Result;
 use crate::output::Output;
@@ -11,6 +12,7 @@ use crate::output::Output;
 pub enum Command {
     Verify(verify::Args),
     Sweep(sweep::Args),
+    Init(init::Args),
     Completions(completions::Args),
 }
 
@@ -19,6 +21,7 @@ impl Command {
         match self {
             Self::Verify(args) => verify::run(args, output),
             Self::Sweep(args) => sweep::run(args, output),
+            Self::Init(args) => init::run(args, output),
             Self::Completions(args) => completions::run(args, output),
         }
     }
