@@ -1,5 +1,6 @@
 //! Dam, model and study files, with their meshes, probes and design criteria.
 
+pub mod contact;
 pub mod dam;
 pub mod design;
 pub mod features;

@@ -2,6 +2,9 @@
 
 use crate::dam::Dam;
 
+/// How many of [`Dam::all_probes`], from the first, make up section s1 on the spillway wall.
+pub const WALL_PROBES: usize = 4;
+
 /// A quantity on which the user can set a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -80,4 +83,12 @@ pub struct LoadCase {
 impl LoadCase {
     /// The name of the case that a dam file describes outside its `[[load_case]]` tables.
     pub const BASE: &str = "base";
+
+    /// This case's limit on `criterion`, if it has one.
+    pub fn limit(&self, criterion: Criterion) -> Option<Limit> {
+        self.limits
+            .iter()
+            .copied()
+            .find(|limit| limit.criterion == criterion)
+    }
 }

@@ -4,7 +4,7 @@
 const LARGEST: f64 = 1e12;
 
 /// Metres of water per kilopascal.
-const KILOPASCAL: f64 = 1.0 / 9.81;
+const KILOPASCAL: f64 = 1.0 / fem3d::UNIT_WEIGHT_OF_WATER;
 
 /// Spellings, in lower case, and the size of the unit in SI.
 type Units = &'static [(&'static [&'static str], f64)];

@@ -91,8 +91,8 @@ fn in_soil(dam: &Dam, [x, y]: [f64; 2]) -> bool {
     let between = |low: f64, value: f64, high: f64| (low - slack..=high + slack).contains(&value);
     let fill_ends = dam.toe() - (dam.downstream_slope * y).max(dam.drain.rockfill_width);
     let in_fill = between(0.0, y, dam.height) && between(dam.upstream_slope * y, x, fill_ends);
-    let beyond = 2.0 * dam.height;
-    let in_foundation = between(dam.bedrock(), y, 0.0) && between(-beyond, x, dam.toe() + beyond);
+    let [left, right] = dam.extent();
+    let in_foundation = between(dam.bedrock(), y, 0.0) && between(left, x, right);
     in_fill || (dam.foundation.is_some() && in_foundation)
 }
 
@@ -106,8 +106,8 @@ fn reaches_soil(dam: &Dam, outline: &[[f64; 2]]) -> bool {
         let high = along.fold(f64::NEG_INFINITY, f64::max).min(most);
         (0..STEPS).map(move |i| low + (high - low) * (i as f64 + 0.5) / STEPS as f64)
     };
-    let beyond = 2.0 * dam.height;
+    let [left, right] = dam.extent();
     lattice(1, dam.bedrock(), dam.height)
-        .flat_map(|y| lattice(0, -beyond, dam.toe() + beyond).map(move |x| [x, y]))
+        .flat_map(|y| lattice(0, left, right).map(move |x| [x, y]))
         .any(|point| in_soil(dam, point) && contains(outline, point))
 }

@@ -71,7 +71,7 @@ impl Dam {
     }
 
     /// Where water first meets an outlet at ground level.
-    pub(super) fn outlet(&self) -> f64 {
+    pub(crate) fn outlet(&self) -> f64 {
         self.fill_end()
             .min(self.toe() - self.working_drain().blanket_length)
     }
@@ -96,7 +96,7 @@ impl Dam {
     }
 
     /// X of the wraparound's two faces.
-    pub(in crate::dam) fn wall_faces(&self) -> [f64; 2] {
+    pub(crate) fn wall_faces(&self) -> [f64; 2] {
         [-0.5, 0.5].map(|side| self.axis() + side * self.wraparound.width)
     }
 
