@@ -7,7 +7,7 @@ use vtkio::model::{
     VertexNumbers, Vtk,
 };
 
-use crate::{Flow, Region};
+use crate::Flow;
 
 /// The pressure under a metre of water, in kPa.
 pub const UNIT_WEIGHT_OF_WATER: f64 = 9.81;
@@ -17,13 +17,16 @@ impl Flow {
     ///
     /// Nodes carry `head` and `pressure_head` (m), `pore_pressure` (kPa) and `saturation`.
     /// Tetrahedra carry `velocity` (m/s), `gradient`, and `region`: the position in `regions` of
-    /// the last one that holds them, or -1.
-    pub fn write_vtu(&self, regions: &[&Region], file: impl Write) -> io::Result<()> {
+    /// the last name whose region holds them, or -1.
+    pub fn write_vtu(&self, regions: &[&str], file: impl Write) -> io::Result<()> {
         let mesh = self.mesh();
         let count = mesh.tetrahedra().len();
         let mut region_of = vec![-1_i32; count];
-        for (index, region) in (0..).zip(regions) {
-            (region.tetrahedra.iter()).for_each(|&t| region_of[t as usize] = index);
+        for (index, name) in (0..).zip(regions) {
+            let members = mesh
+                .region(name)
+                .map_or(&[][..], |region| &region.tetrahedra);
+            members.iter().for_each(|&t| region_of[t as usize] = index);
         }
         let scalars = |name: &str, values: Vec<f64>| Attribute::scalars(name, 1).with_data(values);
         // These are most of the file, and constant over an element: seven digits are plenty.

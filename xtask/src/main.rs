@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod error;
+mod exhibits;
 mod output;
 mod report;
 

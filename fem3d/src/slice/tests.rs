@@ -139,8 +139,7 @@ fn a_vtu_file_reads_back_with_its_fields() {
     use vtkio::model::{Attribute, DataSet, Vtk};
 
     let (flow, mut file) = (block(), Vec::new());
-    let right = flow.mesh().region("right").unwrap();
-    flow.write_vtu(&[right], &mut file).unwrap();
+    flow.write_vtu(&["right"], &mut file).unwrap();
     let DataSet::UnstructuredGrid { pieces, .. } = Vtk::parse_xml(&file[..]).unwrap().data else {
         panic!("an unstructured grid")
     };

@@ -7,6 +7,7 @@ mod file;
 mod guess;
 mod mesh;
 mod probes;
+mod run;
 mod solver;
 mod validate;
 
@@ -15,6 +16,7 @@ use fem3d::{Point, Soil};
 pub(crate) use file::TABLES;
 pub use file::{DamFile, DamTransient};
 pub use probes::{NoReduction, Probe, ProbeReading};
+pub use run::{Comparison, DamRun};
 pub use solver::{DamError, DamFlow, DamSolver};
 pub(crate) use validate::Field;
 pub use validate::{HEIGHTS, InvalidDam};

@@ -202,7 +202,7 @@ fn pose(
     builder.build()
 }
 
-fn read(dam: &Dam, length: f64, flow: Flow, baseline: Option<&DamFlow>) -> DamFlow {
+pub(super) fn read(dam: &Dam, length: f64, flow: Flow, baseline: Option<&DamFlow>) -> DamFlow {
     let probes = dam.all_probes().into_iter().enumerate();
     let probes = probes.map(|(index, probe)| {
         probe.read(dam, &flow, baseline.map(|baseline| &baseline.probes[index]))

@@ -2,6 +2,7 @@
 
 mod completions;
 mod init;
+mod solve;
 pub mod sweep;
 mod verify;
 
@@ -10,6 +11,7 @@ use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Solve(solve::Args),
     Verify(verify::Args),
     Sweep(sweep::Args),
     Init(init::Args),
@@ -19,6 +21,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, output: Output) -> Result {
         match self {
+            Self::Solve(args) => solve::run(args, output),
             Self::Verify(args) => verify::run(args, output),
             Self::Sweep(args) => sweep::run(args, output),
             Self::Init(args) => init::run(args, output),

@@ -37,6 +37,8 @@ pub(super) enum Mark {
     /// A line from edge to edge, at one value of the axis with this index.
     Rule(usize, Pen),
     Area(Color, Option<Pen>),
+    /// A fill from top to bottom, between two values across.
+    Stretch(Color),
     Dots(Color),
     Note,
 }
@@ -157,7 +159,7 @@ impl Figure {
         self.add(name, "", outline, Mark::Area(fill, Some(edge)))
     }
 
-    /// Adds a filled polygon with no edge: water, an interval, a stretch of an axis.
+    /// Adds a filled polygon with no edge: water, an interval.
     pub fn band(
         &mut self,
         name: &str,
@@ -175,6 +177,11 @@ impl Figure {
     /// Adds a line up the whole figure at `x`.
     pub fn vertical(&mut self, name: &str, x: f64, pen: Pen) -> &mut Self {
         self.add(name, "", [[x, f64::NAN]], Mark::Rule(0, pen))
+    }
+
+    /// Shades the figure from top to bottom between two values across.
+    pub fn stretch(&mut self, name: &str, ends: [f64; 2], fill: Color) -> &mut Self {
+        self.add(name, "", ends.map(|x| [x, f64::NAN]), Mark::Stretch(fill))
     }
 
     fn add(

@@ -124,6 +124,10 @@ impl Figure {
                 [ends[0][1 - axis], ends[1][1 - axis]] = scales[1 - axis].pixels;
                 points = ends.to_vec();
             }
+            if let Mark::Stretch(_) = item.mark {
+                let [bottom, top] = scales[1].pixels;
+                points = rectangle([points[0][0], bottom], [points[1][0], top]).to_vec();
+            }
             canvas.shapes.extend(shape(item.mark, &points));
             if let (Mark::Dots(_), &[marker]) = (item.mark, &points[..]) {
                 labels.avoid(marker);
@@ -151,7 +155,7 @@ impl Figure {
                 continue;
             }
             let sample: &[Xy] = match mark {
-                Mark::Area(..) => &rectangle([3.0, 1.0], [23.0, 11.0]),
+                Mark::Area(..) | Mark::Stretch(_) => &rectangle([3.0, 1.0], [23.0, 11.0]),
                 Mark::Dots(_) => &[[18.0, 6.0]],
                 _ => &[[2.0, 6.0], [24.0, 6.0]],
             };
@@ -168,6 +172,7 @@ fn shape(mark: Mark, points: &[Xy]) -> Option<Shape> {
     match mark {
         Mark::Line(pen) | Mark::Rule(_, pen) => Some(Shape::line(points, pen)),
         Mark::Area(fill, edge) => Some(Shape::area(points, fill, edge)),
+        Mark::Stretch(fill) => Some(Shape::area(points, fill, None)),
         Mark::Dots(color) => Some(Shape::dots(points, color)),
         Mark::Note => None,
     }

@@ -19,6 +19,8 @@ impl Color {
     pub const WATER: Self = Self(0xd3e8f7);
     /// A fill for concrete.
     pub const CONCRETE: Self = Self(0x9aa1a8);
+    /// A fill that sets a part of a chart apart.
+    pub const SHADE: Self = Self(0xebeef0);
     pub(super) const GRID: Self = Self(0xe4e8eb);
 
     /// The colour of a chart's `index`th series.

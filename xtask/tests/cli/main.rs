@@ -2,4 +2,5 @@
 
 mod general;
 mod sandbox;
+mod solve;
 mod sweep;

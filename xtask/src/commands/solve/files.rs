@@ -1,0 +1,170 @@
+//! The VTU and CSV files of `--out`.
+
+use std::path::Path;
+
+use dataset::{Column, Table, write_file_with};
+use fem3d::{Flow, Point, UNIT_WEIGHT_OF_WATER};
+use scenarios::contact::Contact;
+
+use super::state::{Face, Gauge, ProbeState, State};
+use super::{Solved, Subject};
+use crate::error::Result;
+
+pub fn write(out: &Path, subject: &Subject, solved: &Solved) -> Result {
+    let Solved { flow, state, .. } = solved;
+    let write_tables = || -> Result {
+        nodes(flow).write(out.join("nodes.csv"))?;
+        probes(&state.probes).write(out.join("probes.csv"))?;
+        boundaries(state).write(out.join("boundaries.csv"))?;
+        phreatic_line(flow, subject).write(out.join("phreatic_line.csv"))?;
+        if let Some(run) = &solved.history {
+            history(&run.states).write(out.join("history.csv"))?;
+        }
+        Ok(())
+    };
+    let (field, tables) = rayon::join(
+        || write_vtu(&out.join("result.vtu"), subject, flow),
+        write_tables,
+    );
+    field.and(tables)
+}
+
+/// Writes the newest step of a transient run, and a series that ends with it. A run that fails
+/// later can then still be looked at.
+pub fn write_step(out: &Path, subject: &Subject, flow: &Flow, times: &[f64]) -> Result {
+    let step = fem3d::series_step_path(times.len() - 1);
+    write_vtu(&out.join(step), subject, flow)?;
+    let series = out.join("result.pvd");
+    Ok(write_file_with(&series, |file| {
+        fem3d::write_series(times, file)
+    })?)
+}
+
+/// The gradients along a dam's contact.
+pub fn write_contact(out: &Path, contact: &Contact) -> Result {
+    let (ground, largest) = (contact.gradients(0.0), contact.envelope());
+    let values = |points: &[[f64; 2]], i: usize| {
+        Column::numbers(
+            points
+                .iter()
+                .map(|point| Some(point[i]).filter(|v| v.is_finite())),
+        )
+    };
+    let table = Table::new()
+        .with("distance", values(&ground, 0))
+        .with("ground_gradient", values(&ground, 1))
+        .with("largest_gradient", values(&largest, 1));
+    Ok(table.write(out.join("contact.csv"))?)
+}
+
+fn write_vtu(path: &Path, subject: &Subject, flow: &Flow) -> Result {
+    let regions: Vec<&str> = subject.soils.iter().map(|(name, _)| &name[..]).collect();
+    Ok(write_file_with(path, |file| {
+        flow.write_vtu(&regions, file)
+    })?)
+}
+
+fn with_coordinates(table: Table, points: &[Point]) -> Table {
+    (["x", "y", "z"].into_iter().enumerate()).fold(table, |table, (i, name)| {
+        table.with(name, Column::numbers(points.iter().map(|point| point[i])))
+    })
+}
+
+fn nodes(flow: &Flow) -> Table {
+    let count = flow.mesh().independent_nodes();
+    let column =
+        |values: &[f64], unit: f64| Column::numbers(values[..count].iter().map(|v| v * unit));
+    let pressure_heads = flow.pressure_heads();
+    with_coordinates(Table::new(), &flow.mesh().nodes()[..count])
+        .with("head", column(flow.heads(), 1.0))
+        .with("pressure_head", column(&pressure_heads, 1.0))
+        .with(
+            "pore_pressure",
+            column(&pressure_heads, UNIT_WEIGHT_OF_WATER),
+        )
+        .with("saturation", column(&flow.saturations(), 1.0))
+}
+
+fn probes(probes: &[ProbeState]) -> Table {
+    let points: Vec<Point> = probes.iter().map(|p| [p.x, p.y, p.z]).collect();
+    let names = Table::new().with("name", Column::texts(probes.iter().map(|p| &p.name)));
+    let column = |read: fn(&ProbeState) -> Option<f64>| Column::numbers(probes.iter().map(read));
+    let table = with_coordinates(names, &points)
+        .with("head", column(|probe| probe.head))
+        .with("pressure_head", column(|probe| probe.pressure_head))
+        .with("pore_pressure", column(|probe| probe.pore_pressure))
+        .with("saturation", column(|probe| probe.saturation))
+        .with("wet", Column::flags(probes.iter().map(|probe| probe.wet)));
+    let gauges: Vec<&Gauge> = probes.iter().flat_map(|probe| &probe.gauge).collect();
+    if gauges.is_empty() {
+        return table;
+    }
+    let column = |read: fn(&&Gauge) -> Option<f64>| Column::numbers(gauges.iter().map(read));
+    table
+        .with("gradient", column(|gauge| gauge.gradient))
+        .with("baseline_gradient", column(|gauge| gauge.baseline_gradient))
+        .with("reduction", column(|gauge| gauge.reduction))
+}
+
+fn boundaries(state: &State) -> Table {
+    let names = || state.boundaries.iter().map(|(name, _)| name);
+    let face = |name: &String| {
+        state
+            .seepage_faces
+            .iter()
+            .find(|face| face.boundary == *name)
+    };
+    let column = |read: fn(&Face) -> f64| Column::numbers(names().map(|name| face(name).map(read)));
+    Table::new()
+        .with("name", Column::texts(names()))
+        .with(
+            "inflow",
+            Column::numbers(state.boundaries.iter().map(|b| b.1)),
+        )
+        .with("seepage_top", column(|face| face.top))
+        .with("seepage_bottom", column(|face| face.bottom))
+        .with("seepage_area", column(|face| face.area))
+}
+
+fn phreatic_line(flow: &Flow, subject: &Subject) -> Table {
+    let (normal, at) = subject.section;
+    let slice = flow.slice(normal, at);
+    let [across, up] = slice.axes().map(|axis| axis as usize);
+    let (mut pieces, mut points) = (Vec::new(), Vec::new());
+    for (piece, line) in (1_i64..).zip(slice.phreatic_lines()) {
+        for on_plane in line {
+            let mut point = [at; 3];
+            [point[across], point[up]] = on_plane;
+            pieces.push(piece);
+            points.push(point);
+        }
+    }
+    with_coordinates(
+        Table::new().with("piece", Column::integers(pieces)),
+        &points,
+    )
+}
+
+/// One row for each output time, and a column for each boundary and probe.
+fn history(states: &[State]) -> Table {
+    let column = |read: &dyn Fn(&State) -> Option<f64>| Column::numbers(states.iter().map(read));
+    let mut table = Table::new()
+        .with("time", column(&|state| Some(state.moment?.time)))
+        .with("discharge", column(&|state| Some(state.discharge)))
+        .with("stored", column(&|state| Some(state.moment?.stored)))
+        .with("mass_balance", column(&|state| Some(state.mass_balance)));
+    for (i, (name, _)) in states[0].boundaries.iter().enumerate() {
+        let inflows = column(&|state| Some(state.boundaries[i].1));
+        table = table.with(format!("inflow_{name}"), inflows);
+    }
+    for (i, ProbeState { name, .. }) in states[0].probes.iter().enumerate() {
+        let pressures = column(&|state| state.probes[i].pore_pressure);
+        table = table
+            .with(
+                format!("head_{name}"),
+                column(&|state| state.probes[i].head),
+            )
+            .with(format!("pore_pressure_{name}"), pressures);
+    }
+    table
+}

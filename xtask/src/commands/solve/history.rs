@@ -1,0 +1,223 @@
+//! Runs a transient problem through its output times, and shows how it went.
+
+use fem3d::{Flow, Polyline, Series};
+
+use super::state::{Moment, ProbeState, State};
+use super::{Job, Solved, Subject, files};
+use crate::error::Result;
+use crate::exhibits::{flow_unit, volume_unit};
+use crate::output::progress_bar;
+use crate::report::number::{plain, significant};
+use crate::report::{Axis, Color, Figure, Pen, Report, Table, Xy};
+
+/// More lines than these cannot be told apart in one figure.
+const MOST_SERIES: usize = 7;
+const MOST_CHARTS_OF_PROBES: usize = 4;
+/// The table shows about this many times; the files have them all.
+const MOST_ROWS: usize = 25;
+
+/// What is kept of a transient run. Whole fields go straight to their files.
+pub struct History {
+    /// At the start, and at each output time.
+    pub states: Vec<State>,
+    /// Of a few times, and only with `--out`.
+    phreatic_lines: Vec<(f64, Vec<Polyline>)>,
+    clock: Clock,
+}
+
+/// Calls `advance` for time zero and then for each of `times`.
+pub fn march(
+    job: Job,
+    subject: &Subject,
+    times: &[f64],
+    mut advance: impl FnMut(f64) -> Result<(Flow, State)>,
+) -> Result<Solved> {
+    let times = [&[0.0], times].concat();
+    let mut history = History {
+        states: Vec::new(),
+        phreatic_lines: Vec::new(),
+        clock: Clock::for_run(times[times.len() - 1]),
+    };
+    let bar = progress_bar("Output times", times.len());
+    loop {
+        let step = history.states.len();
+        let time = times[step];
+        let (flow, mut state) = advance(time)?;
+        let stored = flow.stored();
+        state.moment = Some(Moment { time, stored });
+        history.states.push(state.clone());
+        if let Some(out) = job.out {
+            files::write_step(out, subject, &flow, &times[..=step])?;
+            if is_sampled(step, times.len(), MOST_SERIES) {
+                let slice = flow.slice(subject.section.0, subject.section.1);
+                history.phreatic_lines.push((time, slice.phreatic_lines()));
+            }
+        }
+        bar.inc(1);
+        if step + 1 == times.len() {
+            return Ok(Solved {
+                flow,
+                state,
+                history: Some(history),
+            });
+        }
+    }
+}
+
+/// Picks at most `most` of `count` steps, evenly, with the first and the last among them.
+fn is_sampled(step: usize, count: usize, most: usize) -> bool {
+    step + 1 == count || step.is_multiple_of((count - 1).div_ceil(most - 1))
+}
+
+impl History {
+    /// A time of this run, with its unit.
+    pub fn time(&self, seconds: f64) -> String {
+        format!("{} {}", self.clock.number(seconds), self.clock.unit)
+    }
+
+    /// The totals at each time, or at a sample of many.
+    pub fn table(&self, flow: &Flow) -> Table {
+        let mut table = Table::new([
+            self.clock.label(),
+            format!("Discharge ({})", flow_unit(flow)),
+            format!("Stored ({})", volume_unit(flow)),
+            "Mass balance".to_owned(),
+        ]);
+        for (step, (state, moment)) in self.moments().enumerate() {
+            if is_sampled(step, self.states.len(), MOST_ROWS) {
+                table.row([
+                    self.clock.number(moment.time),
+                    significant(state.discharge, 4),
+                    significant(moment.stored, 4),
+                    significant(state.mass_balance, 2),
+                ]);
+            }
+        }
+        table
+    }
+
+    /// Adds the run to a report. `section` is a drawing for the phreatic lines to go on, and
+    /// `levels` are the heads and water levels that drive the run.
+    pub fn add_to(
+        &self,
+        report: &mut Report,
+        flow: &Flow,
+        mut section: Figure,
+        levels: &[(&str, &Series)],
+    ) {
+        report.section("Through time");
+        let drawn = &self.phreatic_lines;
+        for (index, (time, lines)) in drawn.iter().enumerate() {
+            let pen = Pen::solid(Color::ramp(index as f64 / (drawn.len() - 1) as f64));
+            for line in lines {
+                section.line(&self.time(*time), line.iter().copied(), pen);
+            }
+        }
+        if drawn.iter().any(|(_, lines)| !lines.is_empty()) {
+            report.figure(&section, "The phreatic line as time passes, to scale.");
+        }
+        for chart in self.head_charts(levels) {
+            report.figure(
+                &chart,
+                "Head at the probes, and on the boundaries that set one.",
+            );
+        }
+        let mut inflows = self.chart(&format!("Inflow ({})", flow_unit(flow)));
+        for (i, (name, _)) in self.states[0].boundaries.iter().enumerate() {
+            let points = self.series(|state, _| state.boundaries[i].1);
+            inflows.line(name, points, Pen::solid(Color::series(i)));
+        }
+        let mut stored = self.chart(&format!("Stored ({})", volume_unit(flow)));
+        let volumes = self.series(|_, moment| moment.stored);
+        stored.line("", volumes, Pen::solid(Color::BLUE));
+        report
+            .figures([
+                (inflows, "Net inflow through each boundary."),
+                (stored, "Water gained since the start."),
+            ])
+            .table(&self.table(flow), "Totals through time.");
+    }
+
+    fn head_charts(&self, levels: &[(&str, &Series)]) -> Vec<Figure> {
+        let probes: Vec<_> = self.states[0].probes.iter().enumerate().collect();
+        let charts = probes.len().div_ceil(MOST_SERIES);
+        let per_chart = probes.len().div_ceil(charts.max(1)).max(1);
+        let chart = |probes: &[(usize, &ProbeState)]| {
+            let mut chart = self.chart("Head (m)");
+            for (index, (name, level)) in levels.iter().enumerate() {
+                let color = [Color::INK, Color::GREY, Color::RED][index % 3];
+                chart.line(name, self.level(level), Pen::thin(color).dashed());
+            }
+            for (index, &(i, probe)) in probes.iter().enumerate() {
+                let heads = self.series(|state, _| state.probes[i].head.unwrap_or(f64::NAN));
+                chart.line(&probe.name, heads, Pen::solid(Color::series(index)));
+            }
+            chart
+        };
+        let charts = probes.chunks(per_chart).map(chart);
+        charts.take(MOST_CHARTS_OF_PROBES).collect()
+    }
+
+    fn moments(&self) -> impl Iterator<Item = (&State, Moment)> {
+        (self.states.iter()).filter_map(|state| Some((state, state.moment?)))
+    }
+
+    fn series(&self, read: impl Fn(&State, Moment) -> f64) -> Vec<Xy> {
+        let point = |(state, now): (_, Moment)| [now.time / self.clock.seconds, read(state, now)];
+        self.moments().map(point).collect()
+    }
+
+    /// A boundary's own points during the run, so that its jumps stay sharp.
+    fn level(&self, series: &Series) -> Vec<Xy> {
+        let end = self.clock.end;
+        let inside =
+            (series.points().iter().copied()).filter(|[time, _]| (0.0..end).contains(time));
+        let points = [[0.0, series.at(0.0)]].into_iter().chain(inside);
+        (points.chain([[end, series.at(end)]]))
+            .map(|[time, level]| [time / self.clock.seconds, level])
+            .collect()
+    }
+
+    fn chart(&self, quantity: &str) -> Figure {
+        let time = Axis::linear(self.clock.label()).including(0.0);
+        Figure::chart(time, Axis::linear(quantity))
+    }
+}
+
+/// The unit of time that suits a run.
+struct Clock {
+    unit: &'static str,
+    seconds: f64,
+    end: f64,
+}
+
+impl Clock {
+    fn for_run(end: f64) -> Self {
+        let units = [("days", 86_400.0), ("h", 3600.0), ("min", 60.0)];
+        let fitting = units.into_iter().find(|(_, seconds)| end >= 3.0 * seconds);
+        let (unit, seconds) = fitting.unwrap_or(("s", 1.0));
+        Self { unit, seconds, end }
+    }
+
+    fn number(&self, seconds: f64) -> String {
+        plain(seconds / self.seconds)
+    }
+
+    fn label(&self) -> String {
+        format!("Time ({})", self.unit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_keeps_both_ends_and_its_limit() {
+        for count in 2..200 {
+            let steps: Vec<usize> = (0..count).filter(|&s| is_sampled(s, count, 7)).collect();
+            assert_eq!((steps[0], steps[steps.len() - 1]), (0, count - 1));
+            assert!((count.min(4)..=7).contains(&steps.len()), "{steps:?}");
+        }
+    }
+}

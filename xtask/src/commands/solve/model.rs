@@ -1,0 +1,275 @@
+//! Solving a model file, and its report.
+
+use fem3d::{Axis, Boundary, Flow, Mesh, Point, Series};
+use scenarios::model::Model;
+
+use super::state::{ProbeState, State};
+use super::{Job, Solved, Subject, history, page};
+use crate::error::{Error, Result};
+use crate::exhibits::{FlowNet, add_soils};
+use crate::report::number::{fixed, optional, plain, significant};
+use crate::report::{Color, Pen, Report, Table};
+
+const ASSUMPTIONS: [&str; 3] = [
+    "Darcy flow in saturated and unsaturated soil (Richards' equation), on linear elements.",
+    "A surface with no boundary condition is impervious.",
+    "A water level fixes the head at and below it, and is a seepage face above it. A seepage face \
+     lets water out where the pressure is zero, and never lets it in.",
+];
+
+pub fn solve(job: Job) -> Result {
+    let model = Model::from_document(job.document).map_err(Error::bad_input)?;
+    let problem = model.problem(job.refine).map_err(Error::bad_input)?;
+    let subject = Subject {
+        soils: (model
+            .zones
+            .iter()
+            .map(|zone| (zone.name.clone(), &zone.soil)))
+        .collect(),
+        section: main_section(&model, problem.mesh()),
+    };
+    let read = |flow: Flow| {
+        let state = State::of_model(&flow, &model.probes);
+        (flow, state)
+    };
+    let solved = match &model.transient {
+        None => Solved::steady(read(problem.solve_steady().map_err(Error::failed)?)),
+        Some(transient) => {
+            let run = problem.transient(transient.start.clone());
+            let mut run = run.map_err(Error::failed)?;
+            let advance = |time| run.advance_to(time).map(read).map_err(Error::failed);
+            history::march(job, &subject, &transient.times, advance)?
+        }
+    };
+    let probes = probes(&model, &solved.state.probes);
+    match probes.is_empty() {
+        true => job.finish(&subject, &solved, &[])?,
+        false => job.finish(&subject, &solved, &[&probes])?,
+    }
+    job.out.map_or(Ok(()), |out| {
+        report(job, &model, &subject, &solved, &probes).write(out)
+    })
+}
+
+/// The vertical plane through the middle of a mesh that runs from boundary to boundary.
+fn main_section(model: &Model, mesh: &Mesh) -> (Axis, f64) {
+    if model.is_section() {
+        return (Axis::Z, 0.0);
+    }
+    let centres: Vec<Point> = (model.boundaries.iter())
+        .filter_map(|boundary| mesh.surface(&boundary.name).ok())
+        .map(|surface| {
+            let nodes = surface.triangles.as_flattened().iter();
+            let corners = nodes.map(|&node| &mesh.nodes()[node as usize]);
+            [0, 1, 2].map(|i| Extent::of(corners.clone(), i).middle)
+        })
+        .collect();
+    // Where the boundaries do not decide, the section runs along the longer side.
+    let score = |axis: Axis| {
+        let size = |points: &[Point]| Extent::of(points.iter(), axis as usize).size;
+        size(&centres) + 0.01 * size(mesh.nodes())
+    };
+    let [along, across] = match mesh.up() {
+        Axis::X => [Axis::Y, Axis::Z],
+        Axis::Y => [Axis::X, Axis::Z],
+        Axis::Z => [Axis::X, Axis::Y],
+    };
+    let normal = if score(along) >= score(across) {
+        across
+    } else {
+        along
+    };
+    (
+        normal,
+        Extent::of(mesh.nodes().iter(), normal as usize).middle,
+    )
+}
+
+/// How far some points reach along one axis.
+struct Extent {
+    middle: f64,
+    size: f64,
+}
+
+impl Extent {
+    fn of<'a>(points: impl Iterator<Item = &'a Point> + Clone, axis: usize) -> Self {
+        let values = points.map(|point| point[axis]);
+        let low = values.clone().reduce(f64::min).unwrap_or_default();
+        let high = values.reduce(f64::max).unwrap_or_default();
+        Self {
+            middle: low.midpoint(high),
+            size: high - low,
+        }
+    }
+}
+
+fn probes(model: &Model, probes: &[ProbeState]) -> Table {
+    let axes = if model.is_section() { 2 } else { 3 };
+    let coordinates = &["X (m)", "Y (m)", "Z (m)"][..axes];
+    let readings = [
+        "Head (m)",
+        "Pressure head (m)",
+        "Pore pressure (kPa)",
+        "Saturation",
+    ];
+    let mut table = Table::new([&["Probe"], coordinates, &readings].concat());
+    for probe in probes {
+        let at = [probe.x, probe.y, probe.z].map(|coordinate| fixed(coordinate, 3));
+        let readings = [
+            probe.head,
+            probe.pressure_head,
+            probe.pore_pressure,
+            probe.saturation,
+        ]
+        .map(|reading| optional(reading, |reading| fixed(reading, 3)));
+        table.row(
+            [&probe.name]
+                .into_iter()
+                .chain(&at[..axes])
+                .chain(&readings),
+        );
+    }
+    table
+}
+
+fn report(job: Job, model: &Model, subject: &Subject, solved: &Solved, probes: &Table) -> Report {
+    let (flow, (normal, at)) = (&solved.flow, subject.section);
+    let (title, place) = match model.is_section() {
+        true => ("Seepage through a section", "The section".to_owned()),
+        false => (
+            "Seepage in three dimensions",
+            format!("Section at {normal:?} = {} m", plain(at)),
+        ),
+    };
+    let mut report = page::open(job, title, solved, &summary(&solved.state));
+    if let Some(history) = &solved.history {
+        let levels: Vec<(&str, &Series)> = (model.boundaries.iter())
+            .filter_map(|boundary| match &boundary.condition {
+                Boundary::Head(level) | Boundary::WaterLevel(level) => {
+                    Some((&boundary.name[..], level))
+                }
+                Boundary::Flux(_) | Boundary::SeepageFace => None,
+            })
+            .collect();
+        let section = drawing(model, flow, normal, at).figure;
+        history.add_to(&mut report, flow, section, &levels);
+    }
+    let mut net = drawing(model, flow, normal, at);
+    net.equipotentials().flow_lines().water_table();
+    let caption =
+        format!("{place}, to scale. The flow lines part the inflow into about equal shares.");
+    report.section(page::heading("Flow", solved));
+    if model.is_section() {
+        add_probes(&mut net, model);
+        report.figure(&net.figure, caption);
+    } else {
+        report.figure(
+            &net.figure,
+            caption + " They leave out flow across the section.",
+        );
+        let up = flow.mesh().up();
+        let level = Extent::of(flow.mesh().nodes().iter(), up as usize).middle;
+        let mut plan = drawing(model, flow, up, level);
+        plan.equipotentials().water_table();
+        add_probes(&mut plan, model);
+        let caption = format!(
+            "Plan at {up:?} = {} m, to scale, with every probe.",
+            plain(level)
+        );
+        report.figure(&plan.figure, caption);
+    }
+    if !probes.is_empty() {
+        let heading = page::heading("Probes", solved);
+        report
+            .section(heading)
+            .table(probes, "Readings at the probes.");
+    }
+    page::add_water_balance(&mut report, solved);
+    let mut outline = drawing(model, flow, normal, at);
+    for (index, boundary) in model.boundaries.iter().enumerate() {
+        if let Ok(surface) = flow.mesh().surface(&boundary.name) {
+            let pen = Pen::solid(Color::series(index)).width(3.0);
+            outline.surface(&boundary.name, surface, pen);
+        }
+    }
+    report
+        .section("Inputs")
+        .figure(
+            &outline.figure,
+            format!("{place}, with its zones and boundaries."),
+        )
+        .table(&conditions(model), "Boundary conditions.");
+    add_soils(&mut report, &subject.soils);
+    page::add_method(&mut report, job, solved, &ASSUMPTIONS);
+    report
+}
+
+/// A plane with its water, zones and cutoffs, and none of the flow.
+fn drawing<'a>(model: &Model, flow: &'a Flow, normal: Axis, at: f64) -> FlowNet<'a> {
+    let mut net = FlowNet::new(flow, normal, at, [None; 2]);
+    for boundary in model
+        .boundaries
+        .iter()
+        .filter(|_| normal != flow.mesh().up())
+    {
+        if let Boundary::WaterLevel(level) = &boundary.condition
+            && let Ok(surface) = flow.mesh().surface(&boundary.name)
+        {
+            net.water_over(surface, level.at(flow.time()));
+        }
+    }
+    net.zones(model.zones.iter().map(|zone| &zone.name[..]));
+    for cutoff in &model.cutoffs {
+        let pen = Pen::solid(Color::INK).width(2.5);
+        net.figure.line("Cutoff", cutoff.iter().copied(), pen);
+    }
+    net
+}
+
+fn add_probes(net: &mut FlowNet, model: &Model) {
+    for probe in &model.probes {
+        let at = net.slice.axes().map(|axis| probe.at[axis as usize]);
+        net.figure.marker("Probe", &probe.name, at, Color::INK);
+    }
+}
+
+fn conditions(model: &Model) -> Table {
+    let mut table = Table::new(["Boundary", "Condition", "Value"]);
+    for boundary in &model.boundaries {
+        let (kind, unit) = match boundary.condition {
+            Boundary::Head(_) => ("head", "m"),
+            Boundary::WaterLevel(_) => ("water level", "m"),
+            Boundary::Flux(_) => ("inflow", "m/s"),
+            Boundary::SeepageFace => ("seepage face", ""),
+        };
+        let value = optional(boundary.condition.value(), |series| match series.points() {
+            [[_, value]] => format!("{} {unit}", plain(*value)),
+            points => {
+                let [first, last] = [0, points.len() - 1].map(|i| plain(points[i][1]));
+                format!(
+                    "from {first} to {last} {unit}, through {} points",
+                    points.len()
+                )
+            }
+        });
+        table.row([&boundary.name[..], kind, &value]);
+    }
+    table
+}
+
+fn summary(state: &State) -> String {
+    let balance = significant(state.mass_balance, 2);
+    let mut text = format!("Water balances to a relative error of {balance}.");
+    if let Some(face) = state
+        .seepage_faces
+        .iter()
+        .max_by(|a, b| a.top.total_cmp(&b.top))
+    {
+        let top = fixed(face.top, 2);
+        text += &format!(
+            " It seeps out of {} up to an elevation of {top} m.",
+            face.boundary
+        );
+    }
+    text
+}

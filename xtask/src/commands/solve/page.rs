@@ -1,0 +1,113 @@
+//! The tables, and the parts of the report, that dams and models share.
+
+use super::{Job, Solved};
+use crate::exhibits::{flow_unit, volume_unit, water_balance};
+use crate::report::number::{count, fixed, plain, significant};
+use crate::report::{Facts, Report, Table, Verdict};
+
+pub fn totals(
+    Solved {
+        flow,
+        state,
+        history,
+    }: &Solved,
+) -> Facts {
+    let rate = |discharge| format!("{} {}", significant(discharge, 4), flow_unit(flow));
+    let mut facts = Facts::new();
+    if let Some((history, moment)) = history.as_ref().zip(state.moment) {
+        let stored = format!("{} {}", significant(moment.stored, 4), volume_unit(flow));
+        facts
+            .add("Time", history.time(moment.time))
+            .add("Stored since the start", stored);
+    }
+    facts.add("Discharge", rate(state.discharge));
+    if let Some(dam) = &state.dam {
+        facts.add("Without the wraparound", rate(dam.baseline_discharge));
+    }
+    facts
+        .add("Mass balance", significant(state.mass_balance, 2))
+        .add("Nodes", count(flow.mesh().independent_nodes()));
+    facts
+}
+
+/// The extent of each seepage face; `None` if there is none.
+pub fn seepage_faces(Solved { flow, state, .. }: &Solved) -> Option<Table> {
+    let size = match flow.mesh().is_plane() {
+        true => "Length (m)",
+        false => "Area (m²)",
+    };
+    let mut table = Table::new(["Seepage face on", "Bottom (m)", "Top (m)", size]);
+    for face in &state.seepage_faces {
+        let [bottom, top] = [face.bottom, face.top].map(|elevation| fixed(elevation, 3));
+        table.row([&face.boundary, &bottom, &top, &significant(face.area, 3)]);
+    }
+    (!table.is_empty()).then_some(table)
+}
+
+/// Starts a report with the discharge, which `detail` qualifies.
+pub fn open(job: Job, title: &str, solved: &Solved, detail: &str) -> Report {
+    let path = job.document.path();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let Solved {
+        flow,
+        state,
+        history,
+    } = solved;
+    let when = match history {
+        Some(history) => format!("after {}", history.time(flow.time())),
+        None => "in steady flow".to_owned(),
+    };
+    let (discharge, unit) = (significant(state.discharge, 3), flow_unit(flow));
+    let headline = format!("Discharge {discharge} {unit} {when}");
+    let mut report = Report::new(title, name.clone());
+    report
+        .input(name, job.document.text())
+        .verdict(Verdict::Neutral, headline, detail);
+    report
+}
+
+/// A heading for results that, in a transient run, are those at its end.
+pub fn heading(subject: &str, solved: &Solved) -> String {
+    match &solved.history {
+        Some(history) => format!("{subject} after {}", history.time(solved.flow.time())),
+        None => subject.to_owned(),
+    }
+}
+
+pub fn add_water_balance(report: &mut Report, solved: &Solved) {
+    report
+        .section(heading("Water balance", solved))
+        .facts(&totals(solved))
+        .table(
+            &water_balance(&solved.flow),
+            "Net flow through each boundary.",
+        );
+    if let Some(faces) = seepage_faces(solved) {
+        let caption = "Where water leaves into the open air: elevations, to within one element.";
+        report.table(&faces, caption);
+    }
+}
+
+pub fn add_method(report: &mut Report, job: Job, solved: &Solved, assumptions: &[&str]) {
+    let (mesh, work) = (solved.flow.mesh(), solved.flow.work());
+    let elements = match mesh.is_plane() {
+        true => format!("{} triangles", count(mesh.tetrahedra().len() / 3)),
+        false => format!("{} tetrahedra", count(mesh.tetrahedra().len())),
+    };
+    let mut facts = Facts::new();
+    facts
+        .add("Elements", elements)
+        .add("Refinement", plain(job.refine))
+        .add("Newton steps", count(work.newton_steps));
+    if solved.history.is_some() {
+        facts.add("Time steps", count(work.time_steps));
+    }
+    report
+        .section("Method and assumptions")
+        .list(assumptions.iter().copied())
+        .facts(&facts)
+        .paragraph(
+            "These results are from one mesh. To see how much they depend on it, solve again with \
+             a finer one.",
+        );
+}

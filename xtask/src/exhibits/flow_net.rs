@@ -1,0 +1,174 @@
+//! A to-scale drawing of the flow on one plane, built up layer by layer.
+
+use fem3d::{Axis as Direction, Flow, Slice, Surface};
+
+use crate::report::number::plain;
+use crate::report::{Axis, Color, Figure, Pen, Xy, multiples, round_step};
+
+/// About how many drops in head a drawing shows.
+const HEAD_DROPS: f64 = 14.0;
+const FLOW_LINES: usize = 9;
+
+/// Separates the pieces of one line or polygon.
+const GAP: Xy = [f64::NAN; 2];
+
+/// A drawing of a slice through a flow.
+pub struct FlowNet<'a> {
+    pub figure: Figure,
+    pub slice: Slice<'a>,
+    flow: &'a Flow,
+}
+
+impl<'a> FlowNet<'a> {
+    /// An empty drawing of the plane where `normal` is `at`. A range in `crop` limits that axis.
+    pub fn new(flow: &'a Flow, normal: Direction, at: f64, crop: [Option<[f64; 2]>; 2]) -> Self {
+        let slice = flow.slice(normal, at);
+        let [across, up] = [0, 1].map(|i| {
+            let axis = Axis::linear(format!("{:?} (m)", slice.axes()[i]));
+            match crop[i] {
+                Some([low, high]) => axis.range(low, high),
+                None => axis,
+            }
+        });
+        Self {
+            figure: Figure::to_scale(across, up),
+            slice,
+            flow,
+        }
+    }
+
+    /// Fills the regions with these names, each in the colour of its place in the list.
+    pub fn zones(&mut self, names: impl IntoIterator<Item: AsRef<str>>) -> &mut Self {
+        for (index, name) in names.into_iter().enumerate() {
+            let name = name.as_ref();
+            let region = self.flow.mesh().region(name);
+            let outline = region.map_or(Vec::new(), |region| self.slice.outline(region));
+            if !outline.is_empty() {
+                (self.figure).polygon(name, outline.join(&GAP), Color::soil(index));
+            }
+        }
+        self
+    }
+
+    /// Draws contours of head at round values, faintly where the soil is under suction.
+    pub fn equipotentials(&mut self) -> &mut Self {
+        let heads = self.slice.heads();
+        let (wet, dry) = (Pen::thin(Color::BLUE), Pen::thin(Color::GREY).width(0.4));
+        let mut faint = Vec::new();
+        let mut saturated = Vec::new();
+        for level in head_levels(self.flow.heads()) {
+            for line in heads.contours(level) {
+                let parts = self.slice.saturated_parts(&line, level);
+                let is_all_wet = parts
+                    .first()
+                    .is_some_and(|part| (part.first(), part.last()) == (line.first(), line.last()));
+                saturated.extend(parts.into_iter().map(|part| (level, part)));
+                if !is_all_wet {
+                    faint.push((level, line));
+                }
+            }
+        }
+        for (level, line) in faint {
+            let is_labelled = saturated.iter().any(|(other, _)| *other == level);
+            let label = if is_labelled { "" } else { &plain(level) };
+            (self.figure).contour("Head under suction", label, line, dry);
+        }
+        for (level, line) in saturated {
+            (self.figure).contour("Equipotential (head, m)", &plain(level), line, wet);
+        }
+        self
+    }
+
+    /// Draws flow lines that part the inflow into equal shares.
+    pub fn flow_lines(&mut self) -> &mut Self {
+        for line in self.slice.flow_lines(FLOW_LINES) {
+            (self.figure).line("Flow line", line, Pen::thin(Color::GREEN));
+        }
+        self
+    }
+
+    /// Draws the phreatic line, and the seepage face of each boundary.
+    pub fn water_table(&mut self) -> &mut Self {
+        for line in self.slice.phreatic_lines() {
+            (self.figure).line("Phreatic line", line, Pen::solid(Color::ramp(1.0)));
+        }
+        let flow = self.flow;
+        for (name, _) in flow.boundary_inflows() {
+            if let Ok(Some(face)) = flow.seepage_face(name) {
+                let pen = Pen::solid(Color::RED).width(3.0);
+                self.surface("Seepage face", &face.surface, pen);
+            }
+        }
+        self
+    }
+
+    /// Draws the line in which the plane cuts a surface, if it does.
+    pub fn surface(&mut self, name: &str, surface: &Surface, pen: Pen) -> &mut Self {
+        let segments = self.slice.trace(surface);
+        if !segments.is_empty() {
+            self.figure.line(name, segments.join(&GAP), pen);
+        }
+        self
+    }
+
+    /// Draws open water over a surface, up to `level`. Zones drawn later cover it.
+    pub fn water_over(&mut self, surface: &Surface, level: f64) -> &mut Self {
+        let columns: Vec<[Xy; 4]> = (self.slice.trace(surface).into_iter())
+            .filter_map(|ends| water_column(ends, level))
+            .collect();
+        if !columns.is_empty() {
+            self.figure.band("Water", columns.join(&GAP), Color::WATER);
+        }
+        self
+    }
+}
+
+/// The water that stands on a segment. All turn the same way, so that they fill as one.
+fn water_column(mut ends: [Xy; 2], level: f64) -> Option<[Xy; 4]> {
+    ends.sort_by(|a, b| a[1].total_cmp(&b[1]));
+    let [low, mut high] = ends;
+    if low[1] >= level || low[0] == high[0] {
+        return None;
+    }
+    if high[1] > level {
+        let wet = (level - low[1]) / (high[1] - low[1]);
+        high = [low[0] + wet * (high[0] - low[0]), level];
+    }
+    let [left, right] = if low[0] < high[0] {
+        [low, high]
+    } else {
+        [high, low]
+    };
+    Some([left, right, [right[0], level], [left[0], level]])
+}
+
+/// Round values between the lowest and highest head, clear of both: there a contour would only
+/// trace a boundary.
+fn head_levels(heads: &[f64]) -> Vec<f64> {
+    let low = heads.iter().copied().fold(f64::INFINITY, f64::min);
+    let high = heads.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    if high - low <= 1e-6 * high.abs().max(1.0) {
+        return Vec::new();
+    }
+    let step = round_step((high - low) / HEAD_DROPS);
+    multiples([low + 0.05 * step, high - 0.05 * step], step).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn levels_are_round_and_leave_out_the_boundary_heads() {
+        let levels = head_levels(&[26.0, 0.0, 7.3]);
+        assert_eq!((levels[0], levels[11], levels.len()), (2.0, 24.0, 12));
+        assert!(head_levels(&[5.0, 5.0 + 1e-12]).is_empty());
+    }
+
+    #[test]
+    fn water_stops_at_the_waterline() {
+        let column = water_column([[0.0, 4.0], [8.0, 0.0]], 1.0);
+        assert_eq!(column, Some([[6., 1.], [8., 0.], [8., 1.], [6., 1.]]));
+        assert_eq!(water_column([[0.0, 4.0], [8.0, 1.0]], 1.0), None);
+    }
+}

@@ -1,0 +1,50 @@
+//! The drawings and tables of a solved flow that more than one report shows.
+
+pub mod contact;
+pub mod dam;
+mod flow_net;
+mod soils;
+
+use fem3d::Flow;
+
+pub use flow_net::FlowNet;
+pub use soils::add_soils;
+
+use crate::report::Table;
+use crate::report::number::significant;
+
+/// The unit of a flow through this mesh.
+pub fn flow_unit(flow: &Flow) -> &'static str {
+    match flow.mesh().is_plane() {
+        true => "m³/s per m",
+        false => "m³/s",
+    }
+}
+
+/// The unit of a volume of water in this mesh.
+pub fn volume_unit(flow: &Flow) -> &'static str {
+    match flow.mesh().is_plane() {
+        true => "m³ per m",
+        false => "m³",
+    }
+}
+
+/// The net flow through each boundary, as inflow or outflow.
+pub fn water_balance(flow: &Flow) -> Table {
+    let unit = flow_unit(flow);
+    let header = ["Inflow", "Outflow"].map(|way| format!("{way} ({unit})"));
+    let mut table = Table::new(["Boundary", &header[0], &header[1]]);
+    let (mut entering, mut leaving) = (0.0, 0.0);
+    for (name, inflow) in flow.boundary_inflows() {
+        let size = significant(inflow.abs(), 4);
+        if inflow >= 0.0 {
+            entering += inflow;
+            table.row([name, &size, ""]);
+        } else {
+            leaving -= inflow;
+            table.row([name, "", &size]);
+        }
+    }
+    table.row(["Total", &significant(entering, 4), &significant(leaving, 4)]);
+    table
+}

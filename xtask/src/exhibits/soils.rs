@@ -1,0 +1,51 @@
+//! The soils of a model, with every property that the result rests on.
+
+use fem3d::{Curve, Soil};
+
+use crate::report::number::{optional, plain, significant};
+use crate::report::{Report, Table};
+
+/// Adds a table of the soil in each zone, and says what an air entry does if any has one.
+pub fn add_soils(report: &mut Report, soils: &[(String, &Soil)]) {
+    let mut table = Table::new([
+        "Zone",
+        "Ks (m/s)",
+        "Kh/Kv",
+        "Curve",
+        "α (1/m)",
+        "n",
+        "Air entry (m)",
+        "θr",
+        "θs",
+        "Ss (1/m)",
+    ]);
+    for (name, soil) in soils {
+        let (curve, parameters) = match &soil.curve {
+            Curve::Saturated => ("always saturated".to_owned(), [None; 3]),
+            Curve::Gardner { alpha } => ("Gardner".to_owned(), [Some(alpha), None, None]),
+            Curve::Tabulated(points) => (format!("table of {} points", points.len()), [None; 3]),
+            Curve::VanGenuchten {
+                alpha,
+                n,
+                air_entry,
+            } => ("van Genuchten".to_owned(), [alpha, n, air_entry].map(Some)),
+        };
+        let conductivity = [significant(soil.ks, 3), plain(soil.anisotropy), curve];
+        let parameters = parameters.map(|value| optional(value.copied(), plain));
+        let storage = [soil.theta_r, soil.theta_s, soil.specific_storage].map(plain);
+        let cells = [conductivity, parameters, storage].concat();
+        table.row([name.clone()].into_iter().chain(cells));
+    }
+    report.table(
+        &table,
+        "Soils. Ks is the saturated horizontal conductivity, and Ss the specific storage.",
+    );
+    let has_air_entry = |soil: &Soil| matches!(soil.curve, Curve::VanGenuchten { air_entry, .. } if air_entry > 0.0);
+    if soils.iter().any(|(_, soil)| has_air_entry(soil)) {
+        report.paragraph(
+            "A soil stays saturated up to its air-entry suction, which is 0.02 m by default where \
+             n is below 2 (Vogel et al. 2001). This raises the unsaturated conductivity of a clay \
+             about tenfold over the plain van Genuchten curve. The key air_entry sets it.",
+        );
+    }
+}
