@@ -137,18 +137,11 @@ impl Link {
 /// The elevations over which a link averages conductivity: half-way out into the elements round it.
 ///
 /// Where elements resolve the capillary fringe the band is centred on the edge, for second-order
-/// accuracy. Where they do not, the bands of level links stack up to the saturated thickness, and
-/// an upright link's band sinks below its lower node, so that it conducts fully while that is wet.
+/// accuracy. Where they do not, the bands of level links stack up to the saturated thickness.
 fn band(span: &Span, fringe: f64) -> [f64; 2] {
     let [low, high] = span.ends;
     let [bottom, top] = [0.5 * (low + span.reach[0]), 0.5 * (high + span.reach[1])];
-    let upright = if span.conductance > 0.0 {
-        span.steepness.powi(8) * crate::knob(0, 1.0)
-    } else {
-        0.0
-    };
-    let height = (top - bottom) * (1.0 - 0.5 * upright);
-    let mut coarse = 0.5 * (bottom + top) * (1.0 - upright) + (low - 0.5 * height) * upright;
+    let (height, mut coarse) = (top - bottom, 0.5 * (bottom + top));
     if span.conductance < 0.0 {
         // Such a link pushes water uphill, so it must dry out before its neighbours do.
         coarse += crate::knob(1, 0.5) * height;

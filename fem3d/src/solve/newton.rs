@@ -233,25 +233,31 @@ impl<'a> Newton<'a> {
     fn take_step(&mut self, equations: &Equations, heads: &mut [f64], length: f64, goal: Goal) {
         let network = equations.network;
         let [lowest, highest] = equations.bounds;
-        let negligible = crate::knob(11, 1e-3) * goal.head_scale;
+        let negligible = crate::knob(11, 1e-4) * goal.head_scale;
         for (node, head) in heads.iter_mut().enumerate() {
             let before = self.previous[node];
             let mut after =
                 (before + length * self.step[node]).clamp(lowest.min(before), highest.max(before));
             let [dry, wet] = network.wetting_range[node];
-            if before < dry && crate::knob(12, 1.0) > 0.0 {
-                after = after.min(wet);
-            }
+            let capped = if before < dry + (wet - dry) * crate::knob(16, 0.3)
+                && equations.least_conductivity < 1.0
+            {
+                dry + (crate::knob(12, 0.1) * (wet - dry)).max(3.0 * (before - dry))
+            } else {
+                f64::INFINITY
+            };
+            let is_capped = after > capped;
+            after = after.min(capped);
             match equations.conditions.holds[node] {
                 Hold::Free => {}
                 Hold::Fixed(fixed) => after = fixed,
                 Hold::Seepage => after = after.min(network.elevations[node]),
             }
             *head = after;
-            self.is_stale[node] = (after - before).abs() > negligible;
+            self.is_stale[node] = is_capped || (after - before).abs() > negligible;
         }
         if equations.least_conductivity < 1.0 {
-            for k in 0..crate::knob(13, 1.0) as usize {
+            for k in 0..crate::knob(13, 3.0) as usize {
                 equations.relax(heads, &mut self.is_stale, negligible, k % 2 == 0);
             }
         }

@@ -45,7 +45,7 @@ pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow,
     let goal = Goal {
         tolerance: problem.tolerance,
         head_scale,
-        most_steps: 40,
+        most_steps: 60,
     };
 
     let wet = vec![high; network.node_count()];

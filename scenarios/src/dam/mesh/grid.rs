@@ -165,6 +165,7 @@ fn x_lines(dam: &Dam, sides: &[Side], y: &[f64]) -> Lines {
         knob(38, 0.3),
     );
     x.focus(waterline, knob(39, 0.15) * height, 0.5);
+    x.close(0.0, waterline);
     prefer_gauges(dam, 0, &mut x);
 
     // Where a sloping side runs from corner to corner of the cells, their triangles stay right-angled.

@@ -14,6 +14,8 @@ pub(super) struct Lines {
     /// Ascending.
     kept: Vec<f64>,
     foci: Vec<Focus>,
+    /// Ranges whose gaps are left as they are.
+    closed: Vec<[f64; 2]>,
     /// Lines closer than this are one line: a sliver between them would only add rounding error.
     tolerance: f64,
 }
@@ -23,12 +25,18 @@ impl Lines {
         Self {
             kept: vec![first, last],
             foci: Vec::new(),
+            closed: Vec::new(),
             tolerance,
         }
     }
 
     pub fn focus(&mut self, at: f64, size: f64, growth: f64) {
         self.foci.push(Focus { at, size, growth });
+    }
+
+    /// Leaves the gaps between `from` and `to` unfilled.
+    pub fn close(&mut self, from: f64, to: f64) {
+        self.closed.push([from, to]);
     }
 
     /// The element size wanted at `position`.
@@ -57,6 +65,11 @@ impl Lines {
     pub fn filled(&self, density: f64) -> Vec<f64> {
         let mut lines = vec![self.kept[0]];
         for gap in self.kept.windows(2) {
+            let middle = 0.5 * (gap[0] + gap[1]);
+            if self.closed.iter().any(|&[from, to]| from < middle && middle < to) {
+                lines.push(gap[1]);
+                continue;
+            }
             // Positions at equal small steps of ∫ dx / size.
             let mut steps = vec![gap[0]];
             let mut position = gap[0];
