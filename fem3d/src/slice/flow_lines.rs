@@ -45,6 +45,15 @@ impl Place {
 }
 
 impl Tracer<'_> {
+    /// The same flow run backwards, so that lines start where the water leaves.
+    pub fn reversed(mut self) -> Self {
+        let values = (self.velocities.as_flattened_mut().iter_mut()).chain(&mut self.heads);
+        values
+            .chain(&mut self.inflows)
+            .for_each(|value| *value = -*value);
+        self
+    }
+
     /// `count` lines, which start at equal steps of the flow that enters through `outline`.
     pub fn lines(&self, outline: &[Vec<u32>], count: usize) -> Vec<Polyline> {
         let inlets: Vec<([u32; 2], f64)> = (outline.iter().flat_map(|path| path.windows(2)))

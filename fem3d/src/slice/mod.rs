@@ -88,8 +88,8 @@ impl Slice<'_> {
         pressure.contours(-self.flow.pressure_rounding())
     }
 
-    /// Up to `count` lines along which the water flows, from where it enters the soil. They start
-    /// at equal steps of that inflow. Flow across the plane is ignored.
+    /// Up to `count` lines along which the water flows, at equal steps of the inflow; or of the
+    /// outflow, if the soil is draining. Flow across the plane is ignored.
     pub fn flow_lines(&self, count: usize) -> Vec<Polyline> {
         let Cut {
             crossings,
@@ -118,7 +118,14 @@ impl Slice<'_> {
             inflows: crossings.iter().map(inflow).collect(),
             fans,
         };
-        tracer.lines(&self.rim(|_| true), count)
+        let rim = self.rim(|_| true);
+        let is_draining = inflows.iter().sum::<f64>() < -0.1 * self.flow.discharge();
+        if !is_draining {
+            return tracer.lines(&rim, count);
+        }
+        let mut lines = tracer.reversed().lines(&rim, count);
+        lines.iter_mut().for_each(|line| line.reverse());
+        lines
     }
 
     /// The closed lines round a region: anticlockwise round its parts, and clockwise round holes.

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{Boundary, Mesh, Problem, Section, Soil};
+use crate::{Boundary, Mesh, Problem, Section, Soil, Start};
 
 /// `n` by `n` cells of a unit square, moved by `map`. The cells' left half is a region too.
 fn patch(n: u32, map: impl Fn(f64, f64) -> [f64; 2]) -> Section {
@@ -132,6 +132,24 @@ fn the_phreatic_line_runs_from_the_reservoir_to_the_top_of_the_seepage_face() {
             .iter()
             .all(|line| line[line.len() - 1][0] == 5.0)
     );
+}
+
+#[test]
+fn a_draining_block_has_flow_lines_that_end_at_its_outlets() {
+    let mesh = patch(12, |u, v| [4.0 * u, 2.0 * v]).plane_mesh().unwrap();
+    let low = Boundary::WaterLevel(0.5);
+    let problem = solve(&mesh, &Soil::LOAM, low, low).problem().clone();
+    let mut run = problem.transient(Start::Hydrostatic(2.0)).unwrap();
+    let flow = run.advance_to(3600.0).unwrap();
+    let lines = flow.slice(Axis::Z, 0.0).flow_lines(6);
+    let ending_at = |x| {
+        lines
+            .iter()
+            .filter(|line| line[line.len() - 1][0] == x)
+            .count()
+    };
+    assert_eq!([0.0, 4.0].map(ending_at), [3, 3]);
+    assert!(lines.iter().all(|line| line[0][1] > 1.0));
 }
 
 #[test]

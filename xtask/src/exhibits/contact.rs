@@ -28,11 +28,14 @@ pub fn facts(contact: &Contact) -> Facts {
         .add("Exit gradient", optional(measures.exit_gradient, three))
         .add("Creep ratio", optional(measures.creep_ratio, three));
     if contact.wraparound().is_some() {
-        let load = |value, unit| format!("{} {unit}", significant(value, 4));
+        let load = |kilo: f64, unit| match kilo.abs() < 1e4 {
+            true => format!("{} k{unit}", significant(kilo, 4)),
+            false => format!("{} M{unit}", significant(kilo / 1e3, 4)),
+        };
         facts
-            .add("Water force on the wraparound", load(measures.force, "kN"))
-            .add("Moment about its root", load(measures.root_moment, "kN·m"))
-            .add("Moment about its base", load(measures.base_moment, "kN·m"));
+            .add("Water force on the wraparound", load(measures.force, "N"))
+            .add("Moment about its root", load(measures.root_moment, "N·m"))
+            .add("Moment about its base", load(measures.base_moment, "N·m"));
     }
     facts
 }

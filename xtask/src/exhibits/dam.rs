@@ -8,7 +8,7 @@ use crate::report::number::{fixed, optional, plain, significant};
 use crate::report::{Color, Facts, Figure, Pen, Report, Table, Xy, rectangle};
 
 pub const FAR_SECTION: &str = "Section at the end of the dam farthest from the spillway, to scale. \
-    The flow lines part the inflow into about equal shares.";
+    The flow lines part the flow into about equal shares.";
 pub const WALL_SECTION: &str = "Section on the spillway wall (Z = 0), to scale.";
 
 pub const ASSUMPTIONS: [&str; 4] = [
@@ -30,6 +30,7 @@ const DRAIN: Pen = Pen::solid(Color::ORANGE).width(3.0);
 pub fn far_section(dam: &Dam, solved: &DamFlow) -> Figure {
     let mut net = section(dam, &solved.flow, dam.length);
     net.equipotentials().flow_lines().water_table();
+    add_blanket(&mut net.figure, dam);
     net.figure
 }
 
@@ -37,6 +38,7 @@ pub fn far_section(dam: &Dam, solved: &DamFlow) -> Figure {
 pub fn wall_section(dam: &Dam, solved: &DamFlow) -> Figure {
     let mut net = section(dam, &solved.flow, 0.0);
     net.equipotentials().water_table();
+    add_blanket(&mut net.figure, dam);
     add_wraparound(&mut net.figure, dam, solved, [dam.bedrock(), dam.height]);
     for probe in solved.probes.iter().filter(|probe| probe.at[2] == 0.0) {
         let [x, y, _] = probe.at;
@@ -69,11 +71,16 @@ pub fn section<'a>(dam: &Dam, flow: &'a Flow, z: f64) -> FlowNet<'a> {
         let outline = [[face, 0.0], [toe, 0.0], shoulder, [face, top]];
         net.figure.polygon("Rockfill", outline, ROCKFILL);
     }
-    if drain.blanket_length > 0.0 {
-        let ends = [[toe - drain.blanket_length, 0.0], [toe, 0.0]];
-        net.figure.line("Blanket drain", ends, DRAIN);
-    }
+    add_blanket(&mut net.figure, dam);
     net
+}
+
+/// The water table lies on the blanket, so this is drawn again over it.
+fn add_blanket(figure: &mut Figure, dam: &Dam) {
+    let (toe, length) = (dam.toe(), dam.working_drain().blanket_length);
+    if length > 0.0 {
+        figure.line("Blanket drain", [[toe - length, 0.0], [toe, 0.0]], DRAIN);
+    }
 }
 
 /// The heads at ground level near the spillway. Plans with one `longest_wall` show the same area.
@@ -118,7 +125,11 @@ fn shown_width(dam: &Dam) -> Xy {
 }
 
 fn add_zones(net: &mut FlowNet, dam: &Dam) {
-    net.zones(dam.soils().map(|(name, _)| name));
+    for (index, (region, _)) in dam.soils().enumerate() {
+        // A dam's regions all start with a word of ours, in lower case.
+        let name = region[..1].to_uppercase() + &region[1..];
+        net.zone(&name, &region, Color::soil(index));
+    }
 }
 
 fn add_wraparound(figure: &mut Figure, dam: &Dam, solved: &DamFlow, [low, high]: [f64; 2]) {

@@ -3,10 +3,10 @@
 use fem3d::{Axis as Direction, Flow, Slice, Surface};
 
 use crate::report::number::plain;
-use crate::report::{Axis, Color, Figure, Pen, Xy, multiples, round_step};
+use crate::report::{Axis, Color, Extent, Figure, Pen, Xy, multiples, round_step};
 
 /// About how many drops in head a drawing shows.
-const HEAD_DROPS: f64 = 14.0;
+const HEAD_DROPS: f64 = 11.5;
 const FLOW_LINES: usize = 9;
 
 /// Separates the pieces of one line or polygon.
@@ -17,6 +17,9 @@ pub struct FlowNet<'a> {
     pub figure: Figure,
     pub slice: Slice<'a>,
     flow: &'a Flow,
+    /// The points of the zones and of the equipotentials drawn so far.
+    outlines: Vec<Xy>,
+    contours: Vec<Xy>,
 }
 
 impl<'a> FlowNet<'a> {
@@ -34,18 +37,18 @@ impl<'a> FlowNet<'a> {
             figure: Figure::to_scale(across, up),
             slice,
             flow,
+            outlines: Vec::new(),
+            contours: Vec::new(),
         }
     }
 
-    /// Fills the regions with these names, each in the colour of its place in the list.
-    pub fn zones(&mut self, names: impl IntoIterator<Item: AsRef<str>>) -> &mut Self {
-        for (index, name) in names.into_iter().enumerate() {
-            let name = name.as_ref();
-            let region = self.flow.mesh().region(name);
-            let outline = region.map_or(Vec::new(), |region| self.slice.outline(region));
-            if !outline.is_empty() {
-                (self.figure).polygon(name, outline.join(&GAP), Color::soil(index));
-            }
+    /// Fills a region, if the plane cuts it.
+    pub fn zone(&mut self, name: &str, region: &str, fill: Color) -> &mut Self {
+        let region = self.flow.mesh().region(region);
+        let outline = region.map_or(Vec::new(), |region| self.slice.outline(region));
+        if !outline.is_empty() {
+            self.outlines.extend(outline.iter().flatten());
+            self.figure.polygon(name, outline.join(&GAP), fill);
         }
         self
     }
@@ -58,6 +61,7 @@ impl<'a> FlowNet<'a> {
         let mut saturated = Vec::new();
         for level in head_levels(self.flow.heads()) {
             for line in heads.contours(level) {
+                self.contours.extend(&line);
                 let parts = self.slice.saturated_parts(&line, level);
                 let is_all_wet = parts
                     .first()
@@ -79,7 +83,16 @@ impl<'a> FlowNet<'a> {
         self
     }
 
-    /// Draws flow lines that part the inflow into equal shares.
+    /// An enlargement of where the head is lost, if that is a small part of a wide drawing.
+    pub fn detail(&self) -> Option<Figure> {
+        let along = |points: &[Xy], axis: usize| Extent::of(points.iter().map(|point| point[axis]));
+        let (whole, active) = (along(&self.outlines, 0)?, along(&self.contours, 0)?);
+        let width = (1.25 * active.size()).max(2.0 * along(&self.outlines, 1)?.size());
+        let ends = [-0.5, 0.5].map(|side| active.middle() + side * width);
+        (width < 0.65 * whole.size()).then(|| self.figure.detail(ends))
+    }
+
+    /// Draws flow lines that part the flow into equal shares.
     pub fn flow_lines(&mut self) -> &mut Self {
         for line in self.slice.flow_lines(FLOW_LINES) {
             (self.figure).line("Flow line", line, Pen::thin(Color::GREEN));
@@ -145,11 +158,10 @@ fn water_column(mut ends: [Xy; 2], level: f64) -> Option<[Xy; 4]> {
 /// Round values between the lowest and highest head, clear of both: there a contour would only
 /// trace a boundary.
 fn head_levels(heads: &[f64]) -> Vec<f64> {
-    let low = heads.iter().copied().fold(f64::INFINITY, f64::min);
-    let high = heads.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    if high - low <= 1e-6 * high.abs().max(1.0) {
+    let has_a_drop = |heads: &Extent| heads.size() > 1e-6 * heads.high.abs().max(1.0);
+    let Some(Extent { low, high }) = Extent::of(heads.iter().copied()).filter(has_a_drop) else {
         return Vec::new();
-    }
+    };
     let step = round_step((high - low) / HEAD_DROPS);
     multiples([low + 0.05 * step, high - 0.05 * step], step).collect()
 }

@@ -29,22 +29,25 @@ pub fn volume_unit(flow: &Flow) -> &'static str {
     }
 }
 
+/// The sum of the net inflows that enter, and of those that leave.
+pub fn in_and_out(inflows: impl Iterator<Item = f64> + Clone) -> [f64; 2] {
+    [1.0, -1.0].map(|way| inflows.clone().map(|q| f64::max(way * q, 0.0)).sum())
+}
+
 /// The net flow through each boundary, as inflow or outflow.
 pub fn water_balance(flow: &Flow) -> Table {
     let unit = flow_unit(flow);
     let header = ["Inflow", "Outflow"].map(|way| format!("{way} ({unit})"));
     let mut table = Table::new(["Boundary", &header[0], &header[1]]);
-    let (mut entering, mut leaving) = (0.0, 0.0);
     for (name, inflow) in flow.boundary_inflows() {
         let size = significant(inflow.abs(), 4);
-        if inflow >= 0.0 {
-            entering += inflow;
-            table.row([name, &size, ""]);
-        } else {
-            leaving -= inflow;
-            table.row([name, "", &size]);
-        }
+        match inflow >= 0.0 {
+            true => table.row([name, &size, ""]),
+            false => table.row([name, "", &size]),
+        };
     }
-    table.row(["Total", &significant(entering, 4), &significant(leaving, 4)]);
+    let totals = in_and_out(flow.boundary_inflows().map(|(_, inflow)| inflow));
+    let [entering, leaving] = totals.map(|total| significant(total, 4));
+    table.row(["Total", &entering, &leaving]);
     table
 }

@@ -1,6 +1,6 @@
 //! Axes: their ranges, their ticks, and the map from data to pixels.
 
-use super::number;
+use super::{Extent, number};
 
 /// One axis of a chart. Its range follows the data unless it is given one.
 #[derive(Clone, Debug)]
@@ -69,15 +69,11 @@ impl Axis {
         if let Some(range) = self.range {
             return range.map(|end| self.position(end));
         }
-        let (low, high) = (values.chain(self.anchors.iter().copied()))
-            .map(|value| self.position(value))
-            .filter(|position| position.is_finite())
-            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), p| {
-                (low.min(p), high.max(p))
-            });
-        if low > high {
+        let values = values.chain(self.anchors.iter().copied());
+        let Some(Extent { low, high }) = Extent::of(values.map(|value| self.position(value)))
+        else {
             return [0.0, 1.0];
-        }
+        };
         if matches!(self.kind, Kind::Log) {
             let margin = 0.04 * (high - low).max(1.0);
             // Under a decade of data would leave too few ticks to read the scale from.

@@ -11,7 +11,12 @@ pub(super) const FONT_SIZE: f64 = 11.0;
 
 /// A generous estimate, since the reader's browser picks the font.
 pub(super) fn text_width(text: &str) -> f64 {
-    0.62 * FONT_SIZE * text.chars().count() as f64
+    let ems = |c: char| match c {
+        ' ' | '.' | ',' | '(' | ')' | '/' | '-' | 'f' | 'i' | 'j' | 'l' | 'r' | 't' => 0.36,
+        'm' | 'w' | 'A'..='Z' => 0.8,
+        _ => 0.62,
+    };
+    FONT_SIZE * text.chars().map(ems).sum::<f64>()
 }
 
 /// A rectangle on the page, where y runs down.
@@ -43,6 +48,10 @@ impl Rect {
 
     pub fn bottom(&self) -> f64 {
         self.top + self.height
+    }
+
+    pub fn contains(&self, point: Xy) -> bool {
+        self.holds(&Self::around(point, 0.0, 0.0))
     }
 
     pub fn holds(&self, other: &Self) -> bool {

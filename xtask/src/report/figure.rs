@@ -107,6 +107,13 @@ impl Figure {
         figure
     }
 
+    /// The part of this figure between two values across, enlarged.
+    pub fn detail(&self, [left, right]: [f64; 2]) -> Self {
+        let mut detail = self.clone();
+        detail.axes[0] = self.axes[0].clone().range(left, right);
+        detail
+    }
+
     /// Adds a line through `points`.
     pub fn line(
         &mut self,

@@ -7,6 +7,8 @@ use super::{Color, Xy};
 pub(super) struct Labels {
     frame: Rect,
     taken: Vec<Rect>,
+    /// Points along the lines, which a marker's label covers as few of as it can.
+    ink: Vec<Xy>,
     pub placed: Vec<Text>,
 }
 
@@ -15,30 +17,38 @@ impl Labels {
         Self {
             frame,
             taken: Vec::new(),
+            ink: Vec::new(),
             placed: Vec::new(),
         }
     }
 
     /// Keeps labels off a marker.
     pub fn avoid(&mut self, point: Xy) {
-        self.taken.push(Rect::around(point, 7.0, 7.0));
+        self.taken.push(Rect::around(point, 5.0, 5.0));
+    }
+
+    /// Keeps markers' labels off a line, where they have the choice.
+    pub fn mind(&mut self, line: &[Xy]) {
+        self.ink.extend(self.visible(line));
     }
 
     /// Puts a label next to a marker.
     pub fn beside(&mut self, text: &str, [x, y]: Xy, color: Color) {
-        let (dx, dy) = (text_width(text) / 2.0 + 6.0, FONT_SIZE / 2.0 + 5.0);
+        let (dx, dy) = (text_width(text) / 2.0 + 7.0, FONT_SIZE / 2.0 + 5.0);
         let sides = [[0., -1.], [0., 1.], [1., 0.], [-1., 0.]];
         let corners = [[1., -1.], [-1., -1.], [1., 1.], [-1., 1.]];
-        let centres = (sides.into_iter().chain(corners)).map(|[i, j]| [x + i * dx, y + j * dy]);
+        let offsets = sides.into_iter().chain(corners);
+        let mut centres: Vec<Xy> = offsets.map(|[i, j]| [x + i * dx, y + j * dy]).collect();
+        centres.sort_by_cached_key(|&centre| {
+            let room = room(text, centre);
+            self.ink.iter().filter(|&&dot| room.contains(dot)).count()
+        });
         self.place(text, centres, color);
     }
 
     /// Puts a label on a line, as near the middle of its visible part as there is room.
     pub fn along(&mut self, text: &str, line: &[Xy], color: Color) {
-        let visible: Vec<Xy> = (line.windows(2))
-            .flat_map(|ends| resample(ends[0], ends[1]))
-            .filter(|&point| self.frame.holds(&Rect::around(point, 0.0, 0.0)))
-            .collect();
+        let visible = self.visible(line);
         let mut reach = vec![0.0];
         for pair in visible.windows(2) {
             reach.push(reach[reach.len() - 1] + distance(pair[0], pair[1]).min(SAMPLE_SPACING));
@@ -54,7 +64,7 @@ impl Labels {
 
     /// Puts a label at the first of `centres` that has room for it.
     pub fn place(&mut self, text: &str, centres: impl IntoIterator<Item = Xy>, color: Color) {
-        let room = |centre| Rect::around(centre, text_width(text) + 3.0, FONT_SIZE + 2.0);
+        let room = |centre| room(text, centre);
         let is_free =
             |room: Rect| self.frame.holds(&room) && !self.taken.iter().any(|t| t.overlaps(&room));
         if let Some(at) = centres.into_iter().find(|&centre| is_free(room(centre))) {
@@ -67,6 +77,18 @@ impl Labels {
             });
         }
     }
+
+    /// Points close together along the part of a line that is in the frame.
+    fn visible(&self, line: &[Xy]) -> Vec<Xy> {
+        (line.windows(2))
+            .flat_map(|ends| resample(ends[0], ends[1]))
+            .filter(|&point| self.frame.contains(point))
+            .collect()
+    }
+}
+
+fn room(text: &str, centre: Xy) -> Rect {
+    Rect::around(centre, text_width(text) + 7.0, FONT_SIZE + 4.0)
 }
 
 /// Pixels between the points of a line at which a label is tried.
@@ -84,6 +106,15 @@ fn distance(a: Xy, b: Xy) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_marker_on_a_line_is_labelled_beside_the_line() {
+        let mut labels = Labels::new(Rect::around([50.0, 50.0], 100.0, 100.0));
+        labels.mind(&[[50.0, 0.0], [50.0, 100.0]]);
+        labels.avoid([50.0, 50.0]);
+        labels.beside("tip", [50.0, 50.0], Color::INK);
+        assert!(labels.placed[0].at[0] > 55.0);
+    }
 
     #[test]
     fn crowded_labels_move_apart_and_then_give_up() {

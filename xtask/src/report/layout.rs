@@ -1,7 +1,7 @@
 //! Lays a figure on the page: its frame, ticks, shapes, labels and legend.
 
 use super::axis::Scale;
-use super::canvas::{Canvas, FONT_SIZE, Key, Rect, Shape, Text, text_width};
+use super::canvas::{Canvas, Key, Rect, Shape, Text, text_width};
 use super::figure::{Figure, Item, Mark, Proportions, rectangle};
 use super::labels::Labels;
 use super::{Color, Pen, Xy};
@@ -13,6 +13,7 @@ const BOTTOM: f64 = 40.0;
 /// A drawing's frame stays within these sizes, however slender the model.
 const SMALLEST_FRAME: Xy = [180.0, 90.0];
 const TALLEST_FRAME: f64 = 440.0;
+const CHART_HEIGHT: f64 = 225.0;
 const LONGEST_TICK_LABEL: usize = 34;
 
 impl Figure {
@@ -24,8 +25,13 @@ impl Figure {
         });
         // The margin depends on the ticks and they on the frame, so size the frame twice.
         let (rough_spans, rough_size) = self.fit(spans, width - 70.0);
+        let title = if self.axes[1].label.is_empty() {
+            0.0
+        } else {
+            20.0
+        };
         let left = (self.ticks(1, rough_spans[1], rough_size[1]).iter())
-            .map(|(_, label)| text_width(label) + FONT_SIZE + 18.0)
+            .map(|(_, label)| title + text_width(label) + 8.0)
             .fold(52.0, f64::max);
         let (spans, size) = self.fit(spans, width - left - RIGHT);
         let frame = Rect {
@@ -56,7 +62,7 @@ impl Figure {
     /// The spans and the size of the frame, which is at most `width` wide.
     fn fit(&self, spans: [[f64; 2]; 2], width: f64) -> ([[f64; 2]; 2], Xy) {
         match self.proportions {
-            Proportions::Chart => (spans, [width, (0.72 * width).min(250.0)]),
+            Proportions::Chart => (spans, [width, CHART_HEIGHT]),
             Proportions::Rows(rows) => (spans, [width, 20.0 * rows as f64 + 6.0]),
             Proportions::ToScale => {
                 let extent = spans.map(|[low, high]| high - low);
@@ -129,8 +135,10 @@ impl Figure {
                 points = rectangle([points[0][0], bottom], [points[1][0], top]).to_vec();
             }
             canvas.shapes.extend(shape(item.mark, &points));
-            if let (Mark::Dots(_), &[marker]) = (item.mark, &points[..]) {
-                labels.avoid(marker);
+            match (item.mark, &points[..]) {
+                (Mark::Dots(_), &[marker]) => labels.avoid(marker),
+                (Mark::Line(_) | Mark::Rule(..), line) => labels.mind(line),
+                _ => {}
             }
             if !item.label.is_empty() {
                 labelled.push((item, points));

@@ -8,6 +8,7 @@
 
 mod axis;
 mod canvas;
+mod extent;
 mod figure;
 mod labels;
 mod layout;
@@ -17,6 +18,7 @@ mod style;
 mod table;
 
 pub use axis::{Axis, multiples, round_step};
+pub use extent::Extent;
 pub use figure::{Bar, Figure, rectangle};
 pub use page::{Report, Verdict};
 pub use style::{Color, Pen};

@@ -14,8 +14,10 @@ pub fn significant(value: f64, digits: usize) -> String {
     let scientific = format!("{value:.*e}", digits.saturating_sub(1));
     // The exponent after rounding, so that 9.996 gives 10.0 and not 10.00.
     let exponent = scientific.rsplit('e').next().and_then(|e| e.parse().ok());
-    match exponent {
-        Some(exponent @ -3..=5i32) => fixed(value, (digits as i32 - 1 - exponent).max(0) as usize),
+    match (exponent, scientific.parse()) {
+        (Some(exponent @ -3..=5i32), Ok(rounded)) => {
+            fixed(rounded, (digits as i32 - 1 - exponent).max(0) as usize)
+        }
         _ => scientific,
     }
 }
@@ -73,6 +75,7 @@ mod tests {
     #[test]
     fn significant_digits_survive_rounding_up() {
         assert_eq!(significant(9.996, 3), "10.0");
+        assert_eq!(significant(316_314.0, 4), "316300");
         assert_eq!(significant(0.16012, 3), "0.160");
         assert_eq!(significant(-8.25e-5, 3), "-8.25e-5");
         assert_eq!(significant(999_999.7, 3), "1.00e6");

@@ -41,7 +41,7 @@ impl Color {
     /// A pale fill for a drawing's `index`th soil.
     pub fn soil(index: usize) -> Self {
         const FILLS: [u32; 8] = [
-            0xf3e6c4, 0xdcd3c5, 0xe2bfa2, 0xd3dfbd, 0xddd0e4, 0xf5d3cd, 0xc9dcd8, 0xe6dc96,
+            0xf3e6c4, 0xe5dfd5, 0xe2bfa2, 0xd3dfbd, 0xddd0e4, 0xf5d3cd, 0xc9dcd8, 0xe6dc96,
         ];
         Self(FILLS[index % FILLS.len()])
     }

@@ -93,7 +93,7 @@ fn summary(last: &Comparison, along: &Contact) -> String {
     let length = plain(last.solved.length);
     let mut text = match last.solved.length {
         0.0 => "The dam has no wraparound.".to_owned(),
-        _ if without > 0.0 => format!(
+        _ if without > 0.0 && last.solved.flow.time() == 0.0 => format!(
             "With its {length} m wraparound the dam passes {} of what it would without.",
             percent(with / without, 1)
         ),
@@ -108,7 +108,7 @@ fn summary(last: &Comparison, along: &Contact) -> String {
         .filter_map(|(gradient, place)| Some(format!("{} {place}", significant(gradient?, 3))))
         .collect();
     if !peaks.is_empty() {
-        text += &format!(" The gradient peaks at {}.", peaks.join(" and "));
+        text += &format!(" The largest gradient is {}.", peaks.join(" and "));
     }
     text
 }

@@ -6,7 +6,7 @@ use dataset::{Column, Table, write_file_with};
 use fem3d::{Flow, Point, UNIT_WEIGHT_OF_WATER};
 use scenarios::contact::Contact;
 
-use super::state::{Face, Gauge, ProbeState, State};
+use super::state::{CONTACT_GRADIENTS, Face, Gauge, ProbeState, State};
 use super::{Solved, Subject};
 use crate::error::Result;
 
@@ -153,6 +153,11 @@ fn history(states: &[State]) -> Table {
         .with("discharge", column(&|state| Some(state.discharge)))
         .with("stored", column(&|state| Some(state.moment?.stored)))
         .with("mass_balance", column(&|state| Some(state.mass_balance)));
+    if states[0].dam.is_some() {
+        for (_, key, read) in CONTACT_GRADIENTS {
+            table = table.with(key, column(&|state| read(&state.dam.as_ref()?.contact)));
+        }
+    }
     for (i, (name, _)) in states[0].boundaries.iter().enumerate() {
         let inflows = column(&|state| Some(state.boundaries[i].1));
         table = table.with(format!("inflow_{name}"), inflows);

@@ -2,7 +2,7 @@
 
 use fem3d::{Flow, Polyline, Series};
 
-use super::state::{Moment, ProbeState, State};
+use super::state::{CONTACT_GRADIENTS, Moment, ProbeState, State};
 use super::{Job, Solved, Subject, files};
 use crate::error::Result;
 use crate::exhibits::{flow_unit, volume_unit};
@@ -79,15 +79,18 @@ impl History {
     pub fn table(&self, flow: &Flow) -> Table {
         let mut table = Table::new([
             self.clock.label(),
-            format!("Discharge ({})", flow_unit(flow)),
+            format!("Inflow ({})", flow_unit(flow)),
+            format!("Outflow ({})", flow_unit(flow)),
             format!("Stored ({})", volume_unit(flow)),
             "Mass balance".to_owned(),
         ]);
         for (step, (state, moment)) in self.moments().enumerate() {
             if is_sampled(step, self.states.len(), MOST_ROWS) {
+                let [entering, leaving] = state.in_and_out();
                 table.row([
                     self.clock.number(moment.time),
-                    significant(state.discharge, 4),
+                    significant(entering, 4),
+                    significant(leaving, 4),
                     significant(moment.stored, 4),
                     significant(state.mass_balance, 2),
                 ]);
@@ -122,17 +125,30 @@ impl History {
                 "Head at the probes, and on the boundaries that set one.",
             );
         }
+        if self.states[0].dam.is_some() {
+            let mut chart = self.chart("Gradient");
+            for (i, (name, _, read)) in CONTACT_GRADIENTS.into_iter().enumerate() {
+                self.plot(&mut chart, name, i, |state| {
+                    read(&state.dam.as_ref()?.contact)
+                });
+            }
+            report.figure(
+                &chart,
+                "The gradients along the contact at the output times.",
+            );
+        }
         let mut inflows = self.chart(&format!("Inflow ({})", flow_unit(flow)));
         for (i, (name, _)) in self.states[0].boundaries.iter().enumerate() {
-            let points = self.series(|state, _| state.boundaries[i].1);
-            inflows.line(name, points, Pen::solid(Color::series(i)));
+            self.plot(&mut inflows, name, i, |state| Some(state.boundaries[i].1));
         }
         let mut stored = self.chart(&format!("Stored ({})", volume_unit(flow)));
-        let volumes = self.series(|_, moment| moment.stored);
-        stored.line("", volumes, Pen::solid(Color::BLUE));
+        self.plot(&mut stored, "", 0, |state| Some(state.moment?.stored));
         report
             .figures([
-                (inflows, "Net inflow through each boundary."),
+                (
+                    inflows,
+                    "Net inflow through each boundary at the output times.",
+                ),
                 (stored, "Water gained since the start."),
             ])
             .table(&self.table(flow), "Totals through time.");
@@ -149,8 +165,7 @@ impl History {
                 chart.line(name, self.level(level), Pen::thin(color).dashed());
             }
             for (index, &(i, probe)) in probes.iter().enumerate() {
-                let heads = self.series(|state, _| state.probes[i].head.unwrap_or(f64::NAN));
-                chart.line(&probe.name, heads, Pen::solid(Color::series(index)));
+                self.plot(&mut chart, &probe.name, index, |state| state.probes[i].head);
             }
             chart
         };
@@ -162,9 +177,28 @@ impl History {
         (self.states.iter()).filter_map(|state| Some((state, state.moment?)))
     }
 
-    fn series(&self, read: impl Fn(&State, Moment) -> f64) -> Vec<Xy> {
-        let point = |(state, now): (_, Moment)| [now.time / self.clock.seconds, read(state, now)];
-        self.moments().map(point).collect()
+    /// Adds a chart's `index`th line, with a dot at each output time unless they are many.
+    fn plot(
+        &self,
+        chart: &mut Figure,
+        name: &str,
+        index: usize,
+        read: impl Fn(&State) -> Option<f64>,
+    ) {
+        let point = |(state, now): (_, Moment)| {
+            [
+                now.time / self.clock.seconds,
+                read(state).unwrap_or(f64::NAN),
+            ]
+        };
+        let points: Vec<Xy> = self.moments().map(point).collect();
+        if points.iter().any(|point| point[1].is_finite()) {
+            let color = Color::series(index);
+            chart.line(name, points.iter().copied(), Pen::solid(color));
+            if points.len() <= MOST_ROWS {
+                chart.dots(name, points, color);
+            }
+        }
     }
 
     /// A boundary's own points during the run, so that its jumps stay sharp.
@@ -179,7 +213,7 @@ impl History {
     }
 
     fn chart(&self, quantity: &str) -> Figure {
-        let time = Axis::linear(self.clock.label()).including(0.0);
+        let time = Axis::linear(self.clock.label());
         Figure::chart(time, Axis::linear(quantity))
     }
 }

@@ -1,14 +1,14 @@
 //! Solving a model file, and its report.
 
 use fem3d::{Axis, Boundary, Flow, Mesh, Point, Series};
-use scenarios::model::Model;
+use scenarios::model::{Geometry, Model};
 
 use super::state::{ProbeState, State};
 use super::{Job, Solved, Subject, history, page};
 use crate::error::{Error, Result};
 use crate::exhibits::{FlowNet, add_soils};
 use crate::report::number::{fixed, optional, plain, significant};
-use crate::report::{Color, Pen, Report, Table};
+use crate::report::{Color, Extent, Pen, Report, Table};
 
 const ASSUMPTIONS: [&str; 3] = [
     "Darcy flow in saturated and unsaturated soil (Richards' equation), on linear elements.",
@@ -47,7 +47,13 @@ pub fn solve(job: Job) -> Result {
         false => job.finish(&subject, &solved, &[&probes])?,
     }
     job.out.map_or(Ok(()), |out| {
-        report(job, &model, &subject, &solved, &probes).write(out)
+        let mut report = report(job, &model, &subject, &solved, &probes);
+        if let Geometry::Mesh { file, .. } = &model.geometry
+            && let Ok(contents) = std::fs::read(file)
+        {
+            report.input(page::file_name(file), contents);
+        }
+        report.write(out)
     })
 }
 
@@ -61,12 +67,12 @@ fn main_section(model: &Model, mesh: &Mesh) -> (Axis, f64) {
         .map(|surface| {
             let nodes = surface.triangles.as_flattened().iter();
             let corners = nodes.map(|&node| &mesh.nodes()[node as usize]);
-            [0, 1, 2].map(|i| Extent::of(corners.clone(), i).middle)
+            [0, 1, 2].map(|i| extent(corners.clone(), i).middle())
         })
         .collect();
     // Where the boundaries do not decide, the section runs along the longer side.
     let score = |axis: Axis| {
-        let size = |points: &[Point]| Extent::of(points.iter(), axis as usize).size;
+        let size = |points: &[Point]| extent(points, axis as usize).size();
         size(&centres) + 0.01 * size(mesh.nodes())
     };
     let [along, across] = match mesh.up() {
@@ -79,28 +85,12 @@ fn main_section(model: &Model, mesh: &Mesh) -> (Axis, f64) {
     } else {
         along
     };
-    (
-        normal,
-        Extent::of(mesh.nodes().iter(), normal as usize).middle,
-    )
+    (normal, extent(mesh.nodes(), normal as usize).middle())
 }
 
 /// How far some points reach along one axis.
-struct Extent {
-    middle: f64,
-    size: f64,
-}
-
-impl Extent {
-    fn of<'a>(points: impl Iterator<Item = &'a Point> + Clone, axis: usize) -> Self {
-        let values = points.map(|point| point[axis]);
-        let low = values.clone().reduce(f64::min).unwrap_or_default();
-        let high = values.reduce(f64::max).unwrap_or_default();
-        Self {
-            middle: low.midpoint(high),
-            size: high - low,
-        }
-    }
+fn extent<'a>(points: impl IntoIterator<Item = &'a Point>, axis: usize) -> Extent {
+    Extent::of(points.into_iter().map(|point| point[axis])).unwrap_or_default()
 }
 
 fn probes(model: &Model, probes: &[ProbeState]) -> Table {
@@ -157,18 +147,21 @@ fn report(job: Job, model: &Model, subject: &Subject, solved: &Solved, probes: &
     let mut net = drawing(model, flow, normal, at);
     net.equipotentials().flow_lines().water_table();
     let caption =
-        format!("{place}, to scale. The flow lines part the inflow into about equal shares.");
+        format!("{place}, to scale. The flow lines part the flow into about equal shares.");
     report.section(page::heading("Flow", solved));
     if model.is_section() {
         add_probes(&mut net, model);
         report.figure(&net.figure, caption);
+        if let Some(detail) = net.detail() {
+            report.figure(&detail, "Where the head is lost, enlarged.");
+        }
     } else {
         report.figure(
             &net.figure,
             caption + " They leave out flow across the section.",
         );
         let up = flow.mesh().up();
-        let level = Extent::of(flow.mesh().nodes().iter(), up as usize).middle;
+        let level = extent(flow.mesh().nodes(), up as usize).middle();
         let mut plan = drawing(model, flow, up, level);
         plan.equipotentials().water_table();
         add_probes(&mut plan, model);
@@ -218,7 +211,9 @@ fn drawing<'a>(model: &Model, flow: &'a Flow, normal: Axis, at: f64) -> FlowNet<
             net.water_over(surface, level.at(flow.time()));
         }
     }
-    net.zones(model.zones.iter().map(|zone| &zone.name[..]));
+    for (index, zone) in model.zones.iter().enumerate() {
+        net.zone(&zone.name, &zone.name, Color::soil(index));
+    }
     for cutoff in &model.cutoffs {
         let pen = Pen::solid(Color::INK).width(2.5);
         net.figure.line("Cutoff", cutoff.iter().copied(), pen);
@@ -267,7 +262,7 @@ fn summary(state: &State) -> String {
     {
         let top = fixed(face.top, 2);
         text += &format!(
-            " It seeps out of {} up to an elevation of {top} m.",
+            " It seeps from “{}” up to an elevation of {top} m.",
             face.boundary
         );
     }

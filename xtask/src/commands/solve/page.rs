@@ -1,5 +1,8 @@
 //! The tables, and the parts of the report, that dams and models share.
 
+use std::borrow::Cow;
+use std::path::Path;
+
 use super::{Job, Solved};
 use crate::exhibits::{flow_unit, volume_unit, water_balance};
 use crate::report::number::{count, fixed, plain, significant};
@@ -19,10 +22,11 @@ pub fn totals(
         facts
             .add("Time", history.time(moment.time))
             .add("Stored since the start", stored);
-    }
-    facts.add("Discharge", rate(state.discharge));
-    if let Some(dam) = &state.dam {
-        facts.add("Without the wraparound", rate(dam.baseline_discharge));
+    } else {
+        facts.add("Discharge", rate(state.discharge));
+        if let Some(dam) = &state.dam {
+            facts.add("Without a wraparound", rate(dam.baseline_discharge));
+        }
     }
     facts
         .add("Mass balance", significant(state.mass_balance, 2))
@@ -46,24 +50,25 @@ pub fn seepage_faces(Solved { flow, state, .. }: &Solved) -> Option<Table> {
 
 /// Starts a report with the discharge, which `detail` qualifies.
 pub fn open(job: Job, title: &str, solved: &Solved, detail: &str) -> Report {
-    let path = job.document.path();
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let Solved {
-        flow,
-        state,
-        history,
-    } = solved;
-    let when = match history {
-        Some(history) => format!("after {}", history.time(flow.time())),
-        None => "in steady flow".to_owned(),
+    let (name, flow) = (file_name(job.document.path()), &solved.flow);
+    let rate = |rate| format!("{} {}", significant(rate, 3), flow_unit(flow));
+    let headline = match &solved.history {
+        Some(history) => {
+            let [entering, leaving] = solved.state.in_and_out().map(rate);
+            let time = history.time(flow.time());
+            format!("After {time}, {entering} flows in and {leaving} out")
+        }
+        None => format!("Discharge {} in steady flow", rate(flow.discharge())),
     };
-    let (discharge, unit) = (significant(state.discharge, 3), flow_unit(flow));
-    let headline = format!("Discharge {discharge} {unit} {when}");
     let mut report = Report::new(title, name.clone());
     report
         .input(name, job.document.text())
         .verdict(Verdict::Neutral, headline, detail);
     report
+}
+
+pub fn file_name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
 }
 
 /// A heading for results that, in a transient run, are those at its end.

@@ -5,8 +5,21 @@ use scenarios::contact::{Contact, Measures};
 use scenarios::dam::{Comparison, Probe, ProbeReading};
 use serde::{Serialize, Serializer};
 
+use crate::exhibits::in_and_out;
+
 /// A pressure head this little below zero is the rounding of a point on an outlet.
 const WET: f64 = -1e-9;
+
+/// The gradients along a dam's contact: each one's name in a legend, its key, and how to read it.
+pub const CONTACT_GRADIENTS: [(&str, &str, ReadMeasure); 3] = [
+    ("On the spillway wall", "contact_gradient", |m| {
+        m.contact_gradient
+    }),
+    ("At the tip", "tip_gradient", |m| m.tip_gradient),
+    ("At the exit", "exit_gradient", |m| m.exit_gradient),
+];
+
+type ReadMeasure = fn(&Measures) -> Option<f64>;
 
 /// A steady flow, or one moment of a transient run.
 #[derive(Clone, Serialize)]
@@ -96,6 +109,11 @@ impl State {
             }),
             ..Self::new(&solved.flow, solved.probes.iter().map(probe).collect())
         }
+    }
+
+    /// The flow in through the boundaries that feed the soil, and out through the rest.
+    pub fn in_and_out(&self) -> [f64; 2] {
+        in_and_out(self.boundaries.iter().map(|(_, inflow)| *inflow))
     }
 
     fn new(flow: &Flow, probes: Vec<ProbeState>) -> Self {
