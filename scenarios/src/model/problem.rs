@@ -76,8 +76,19 @@ impl Model {
             boundaries: boundaries.collect(),
             cutoffs: &self.cutoffs,
             element_size,
-            highest_head: self.highest_head(),
+            heads: [self.lowest_head(), self.highest_head()],
         }
+    }
+
+    fn lowest_head(&self) -> f64 {
+        let heads = self
+            .boundaries
+            .iter()
+            .filter_map(|boundary| match &boundary.condition {
+                Boundary::Head(head) | Boundary::WaterLevel(head) => Some(lowest(head)),
+                Boundary::Flux(_) | Boundary::SeepageFace => None,
+            });
+        heads.fold(f64::INFINITY, f64::min)
     }
 
     /// No head can rise above the highest that is given, unless water is forced in.

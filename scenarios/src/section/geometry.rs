@@ -41,24 +41,14 @@ impl Line {
         self.direction().perp(&(point - self.0))
     }
 
-    /// The part of the line from height `low` up to `high`.
+    /// The part of the line from height `low` up to `high`, in the same direction.
     pub fn between_levels(self, low: f64, high: f64) -> Option<Line> {
-        let Line(bottom, top) = if self.0.y <= self.1.y {
-            self
-        } else {
-            Line(self.1, self.0)
+        let within = |end: Vec2| match end.y.clamp(low, high) {
+            level if level == end.y => end,
+            level => self.at((level - self.0.y) / self.direction().y),
         };
-        let at_level = |level: f64| Line(bottom, top).at((level - bottom.y) / (top.y - bottom.y));
-        (low <= high && bottom.y <= high && top.y >= low).then(|| {
-            Line(
-                if bottom.y < low {
-                    at_level(low)
-                } else {
-                    bottom
-                },
-                if top.y > high { at_level(high) } else { top },
-            )
-        })
+        let meets = low <= high && self.0.y.min(self.1.y) <= high && self.0.y.max(self.1.y) >= low;
+        meets.then(|| Line(within(self.0), within(self.1)))
     }
 
     /// Where two lines pass through each other. Lines that share an end do not.

@@ -1,6 +1,6 @@
 //! Two-dimensional sections: checking their outlines and meshing them.
 //!
-//! A [`Drawing`] becomes a [`Layout`] of segments, which [`Sizes`] surveys for places that need
+//! A [`Drawing`] becomes a [`Layout`] of segments, which is surveyed for places that need
 //! small elements. The segments are divided, each zone is filled with a graded lattice and
 //! triangulated where its soil is isotropic, and the zones are joined.
 
@@ -17,6 +17,7 @@ mod layout;
 #[cfg(test)]
 mod outline_tests;
 mod sizing;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod triangulation;
@@ -43,8 +44,8 @@ pub(crate) struct Drawing<'a> {
     pub cutoffs: &'a [Vec<[f64; 2]>],
     /// The largest element, if it is not to be chosen.
     pub element_size: Option<f64>,
-    /// A head that the flow cannot exceed. Nothing seeps above it.
-    pub highest_head: f64,
+    /// The lowest head that is given, and one that the flow cannot exceed. Nothing seeps above that.
+    pub heads: [f64; 2],
 }
 
 pub(crate) struct DrawnZone<'a> {

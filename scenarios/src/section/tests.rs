@@ -60,7 +60,7 @@ impl Sketch {
             boundaries: boundaries.collect(),
             cutoffs: &self.cutoffs,
             element_size: self.element_size,
-            highest_head: f64::INFINITY,
+            heads: [0.0, f64::INFINITY],
         };
         drawing.mesh(refine).map_err(|error| error.to_string())
     }

@@ -1,0 +1,290 @@
+//! Finds the places in a drawing that need small elements, and says how small.
+
+use fem3d::Curve;
+
+use super::corner::{self, Ray, Wedge};
+use super::geometry::{Bounds, Line, Metric, Vec2, cyclic_pairs, turn};
+use super::layout::{Layout, Segment};
+use super::sizing::Feature;
+use super::{Drawing, Role};
+
+/// The nodes of a section without features, which set the largest element.
+const PLAIN_NODES: f64 = 2500.0;
+/// A long, thin section may have this many instead, to get `LAYERS` through its thickness.
+const SLENDER_NODES: f64 = 10_000.0;
+const LAYERS: f64 = 12.0;
+/// The elements in a column, where flow is one-dimensional.
+const COLUMN_ELEMENTS: f64 = 400.0;
+/// The elements across a narrow zone such as a core, unless that puts more than `AROUND_ZONE` on its outline.
+const ACROSS_ZONE: f64 = 8.0;
+const AROUND_ZONE: f64 = 200.0;
+/// The soil that the water table passes through gets this many nodes, however much ground lies around it.
+const WATER_TABLE_NODES: f64 = 1200.0;
+/// The least number of elements along a stretch that may seep, or that takes a flux.
+const ALONG_FACE: f64 = 60.0;
+/// The share of the flow's energy that may be lost in the elements at a singular corner.
+const CORNER_ERROR: f64 = 5e-4;
+
+pub(super) struct Survey<'a> {
+    drawing: &'a Drawing<'a>,
+    layout: &'a Layout,
+    pub metrics: Vec<Metric>,
+    /// The automatic size of the largest element.
+    pub base: f64,
+    is_column: bool,
+    /// The height that no water stands above.
+    wet_limit: f64,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(drawing: &'a Drawing, layout: &'a Layout) -> Self {
+        let is_column = is_column(layout);
+        let (base, metrics) = if is_column {
+            // Squeezed until it is far narrower than any element, so that it is one element wide.
+            let extent = layout.bounds().extent();
+            let base = extent.y / COLUMN_ELEMENTS;
+            (
+                base,
+                vec![Metric(Vec2::new(1e-3 * base / extent.x, 1.0)); drawing.zones.len()],
+            )
+        } else {
+            let metrics = drawing
+                .zones
+                .iter()
+                .map(|zone| Metric::isotropic(zone.soil.anisotropy));
+            (base_size(layout), metrics.collect())
+        };
+        let wet_limit = drawing.heads[1] - layout.origin.y + layout.tolerance;
+        Self {
+            drawing,
+            layout,
+            metrics,
+            base,
+            is_column,
+            wet_limit,
+        }
+    }
+
+    fn role(&self, segment: &Segment) -> Option<Role> {
+        segment
+            .boundary
+            .map(|boundary| self.drawing.boundaries[boundary].role)
+    }
+
+    /// The element size in a narrow zone; infinite in any other.
+    pub fn zone_size(&self, zone: usize) -> f64 {
+        let outline = self.metrics[zone].polygon(&self.layout.outlines[zone]);
+        let across = (outline.thickness() / ACROSS_ZONE).max(outline.perimeter() / AROUND_ZONE);
+        if across < self.base {
+            across
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    /// Each feature, with the element size on it.
+    pub fn features(&self) -> Vec<(Feature, f64)> {
+        let mut features = Vec::new();
+        for (zone, outline) in self.layout.outlines.iter().enumerate() {
+            let size = self.zone_size(zone);
+            features.extend(outline.sides().map(|side| (Feature::Line(side), size)));
+        }
+        if !self.is_column {
+            let band = self.water_table_band();
+            features.extend(band.map(|(area, size)| (Feature::Area(area), size)));
+            for boundary in 0..self.drawing.boundaries.len() {
+                features.extend(self.face(boundary, band));
+            }
+            features.extend((0..self.layout.points.len()).filter_map(|point| self.corner(point)));
+        }
+        features
+    }
+
+    fn drains(&self, zone: usize) -> bool {
+        self.drawing.zones[zone].soil.curve != Curve::Saturated
+    }
+
+    /// The box around the soil that can drain between the lowest and the highest head, and its element size.
+    fn water_table_band(&self) -> Option<(Bounds, f64)> {
+        let faces = self
+            .layout
+            .segments
+            .iter()
+            .filter(|segment| self.role(segment) == Some(Role::SeepageFace));
+        let outlets = faces
+            .flat_map(|segment| segment.ends)
+            .map(|end| self.layout.points[end].y);
+        // Level ground at the lowest head is not in the band.
+        let low = outlets.fold(self.drawing.heads[0] - self.layout.origin.y, f64::min)
+            + self.layout.hair();
+        let outlines = self
+            .layout
+            .outlines
+            .iter()
+            .enumerate()
+            .filter(|&(zone, _)| self.drains(zone));
+        let sides: Vec<_> = outlines
+            .flat_map(|(_, outline)| outline.sides())
+            .filter_map(|side| side.between_levels(low, self.wet_limit))
+            .collect();
+        let area: f64 = sides
+            .iter()
+            .map(|side| side.at(0.5).x * side.direction().y)
+            .sum();
+        let bounds = Bounds::of(sides.iter().flat_map(|side| [side.0, side.1]));
+        // A shallow band is covered by a few rows of elements, not by a great many small ones.
+        let size = (area / WATER_TABLE_NODES)
+            .sqrt()
+            .max(bounds.extent().x / AROUND_ZONE);
+        (area > 0.0 && size < self.base).then_some((bounds, size))
+    }
+
+    /// The part of a boundary where water may seep out or soak in.
+    fn face(&self, boundary: usize, band: Option<(Bounds, f64)>) -> Vec<(Feature, f64)> {
+        let (low, high) = match self.drawing.boundaries[boundary].role {
+            Role::Head => return Vec::new(),
+            Role::Flux => (f64::MIN, f64::MAX),
+            Role::SeepageFace => (f64::MIN, self.wet_limit),
+            Role::WaterLevel { lowest, .. } => (lowest - self.layout.origin.y, self.wet_limit),
+        };
+        let lines = self
+            .layout
+            .lines_of(boundary)
+            .filter_map(|line| line.between_levels(low, high));
+        let lines: Vec<_> = lines
+            .filter(|line| line.length() > self.layout.hair())
+            .collect();
+        let length: f64 = lines.iter().map(|line| line.length()).sum();
+        let size = (length / ALONG_FACE).min(self.base / 2.0);
+        let mut features: Vec<_> = lines
+            .iter()
+            .map(|&line| (Feature::Line(line), size))
+            .collect();
+        if let Some((area, size)) = band {
+            let slopes = lines
+                .iter()
+                .filter_map(|line| line.between_levels(area.low.y, area.high.y));
+            features.extend(slopes.map(|line| {
+                (
+                    Feature::Line(line),
+                    (size / 2.0).max(line.length() / AROUND_ZONE),
+                )
+            }));
+        }
+        features
+    }
+
+    /// Small elements at a point where the flow is singular, or where a boundary changes.
+    fn corner(&self, point: usize) -> Option<(Feature, f64)> {
+        let (place, rays) = (self.layout.points[point], self.layout.rays(point));
+        let wedges: Vec<_> = cyclic_pairs(&rays)
+            .map(|[ray, next]| self.wedge(&ray, &next))
+            .collect();
+        let is_dry = place.y > self.wet_limit
+            && rays
+                .iter()
+                .filter_map(|ray| ray.zones[0])
+                .all(|zone| self.drains(zone))
+            && wedges.iter().all(|wedge| wedge.starts_at != Ray::FixedHead);
+        if is_dry {
+            return None;
+        }
+        // The error left at the corner goes as (1 - λ)² (size / reach)^2λ.
+        let exponent = corner::exponent(&wedges);
+        let share = (CORNER_ERROR / (2.0 - 2.0 * exponent).powi(2)).powf(0.5 / exponent);
+        let size = if self.changes_flow(place, &rays) {
+            self.base / 4.0
+        } else {
+            f64::INFINITY
+        };
+        Some((
+            Feature::Corner(place),
+            size.min(share * self.reach(point, &rays)),
+        ))
+    }
+
+    /// Whether a water line, or the end of a flux, is here.
+    fn changes_flow(&self, place: Vec2, rays: &[Segment]) -> bool {
+        let is_here =
+            |level: f64| (level - self.layout.origin.y - place.y).abs() <= self.layout.hair();
+        let fluxes = rays.iter().filter(|ray| ray.flux.is_some()).count();
+        fluxes == 1
+            || rays.iter().any(|ray| matches!(self.role(ray), Some(Role::WaterLevel { lowest, highest }) if is_here(lowest) || is_here(highest)))
+    }
+
+    /// How far a corner's singularity rules the flow: to the next segment, and no further than its
+    /// boundary is long. Details far below the element size, such as a thin wall's tip, act as one corner.
+    fn reach(&self, point: usize, rays: &[Segment]) -> f64 {
+        let place = self.layout.points[point];
+        let next = self
+            .layout
+            .nearest_segment(place, |segment| !segment.ends.contains(&point));
+        let length = |boundary| self.layout.lines_of(boundary).map(Line::length).sum();
+        let to_next = next
+            .map_or(0.0, |(_, line)| line.distance(place))
+            .max(self.base / 30.0);
+        rays.iter()
+            .flat_map(Segment::boundaries)
+            .map(length)
+            .fold(to_next, f64::min)
+    }
+
+    fn wedge(&self, ray: &Segment, next: &Segment) -> Wedge {
+        let height = self.layout.points[ray.ends[0]].y;
+        let starts_at = match self.role(ray) {
+            Some(Role::Head) => Ray::FixedHead,
+            Some(Role::WaterLevel { .. } | Role::SeepageFace) if height <= self.wet_limit => {
+                Ray::FixedHead
+            }
+            _ if ray.cutoff || ray.zones.contains(&None) => Ray::Closed,
+            _ => Ray::Open,
+        };
+        let Some(zone) = ray.zones[0] else {
+            return Wedge {
+                starts_at,
+                angle: 0.0,
+                conductivity: None,
+            };
+        };
+        let direction =
+            |ray: &Segment| self.metrics[zone].apply(self.layout.line(ray.ends).direction());
+        let soil = self.drawing.zones[zone].soil;
+        Wedge {
+            starts_at,
+            angle: turn(direction(ray), direction(next)),
+            conductivity: Some(soil.ks / soil.anisotropy.sqrt()),
+        }
+    }
+}
+
+fn base_size(layout: &Layout) -> f64 {
+    let area: f64 = layout
+        .outlines
+        .iter()
+        .map(|outline| outline.signed_area())
+        .sum();
+    let outer = layout
+        .segments
+        .iter()
+        .filter(|segment| segment.zones.contains(&None));
+    let perimeter: f64 = outer
+        .map(|segment| layout.line(segment.ends).length())
+        .sum();
+    let layered = (2.0 * area / perimeter / LAYERS).max((area / SLENDER_NODES).sqrt());
+    layered
+        .min((area / PLAIN_NODES).sqrt())
+        .max(perimeter / SLENDER_NODES)
+}
+
+/// Whether the section is a stack of level layers with closed sides, so that flow is vertical.
+fn is_column(layout: &Layout) -> bool {
+    let (width, tolerance) = (layout.bounds().extent().x, layout.tolerance);
+    layout.segments.iter().all(|segment| {
+        let span = layout.line(segment.ends).direction().abs();
+        let is_side = span.x <= tolerance
+            && segment.zones.contains(&None)
+            && segment.boundaries().count() == 0;
+        let is_level = span.y <= tolerance && span.x >= width - tolerance;
+        is_side || is_level
+    })
+}
