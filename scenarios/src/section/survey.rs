@@ -25,6 +25,14 @@ const ALONG_FACE: f64 = 60.0;
 /// The share of the flow's energy that may be lost in the elements at a singular corner.
 const CORNER_ERROR: f64 = 5e-4;
 
+/// The soil that can drain between the lowest and the highest head, where that needs a size of its own.
+#[derive(Clone, Copy)]
+struct Band {
+    bounds: Bounds,
+    area: f64,
+    size: f64,
+}
+
 pub(super) struct Survey<'a> {
     drawing: &'a Drawing<'a>,
     layout: &'a Layout,
@@ -34,6 +42,7 @@ pub(super) struct Survey<'a> {
     is_column: bool,
     /// The height that no water stands above.
     wet_limit: f64,
+    band: Option<Band>,
 }
 
 impl<'a> Survey<'a> {
@@ -55,14 +64,17 @@ impl<'a> Survey<'a> {
             (base_size(layout), metrics.collect())
         };
         let wet_limit = drawing.heads[1] - layout.origin.y + layout.tolerance;
-        Self {
+        let mut survey = Self {
             drawing,
             layout,
             metrics,
             base,
             is_column,
             wet_limit,
-        }
+            band: None,
+        };
+        survey.band = survey.water_table_band().filter(|_| !is_column);
+        survey
     }
 
     fn role(&self, segment: &Segment) -> Option<Role> {
@@ -71,10 +83,16 @@ impl<'a> Survey<'a> {
             .map(|boundary| self.drawing.boundaries[boundary].role)
     }
 
-    /// The element size in a narrow zone; infinite in any other.
+    /// The element size in a narrow zone, or one that the water table runs through; infinite in any other.
     pub fn zone_size(&self, zone: usize) -> f64 {
         let outline = self.metrics[zone].polygon(&self.layout.outlines[zone]);
         let across = (outline.thickness() / ACROSS_ZONE).max(outline.perimeter() / AROUND_ZONE);
+        // Giving a zone the band's size outright spares its lattice a halving.
+        let holds_zone = |band: &Band| self.drains(zone) && outline.signed_area() < 2.0 * band.area;
+        let across = self
+            .band
+            .filter(holds_zone)
+            .map_or(across, |band| band.size.min(across));
         if across < self.base {
             across
         } else {
@@ -90,10 +108,18 @@ impl<'a> Survey<'a> {
             features.extend(outline.sides().map(|side| (Feature::Line(side), size)));
         }
         if !self.is_column {
-            let band = self.water_table_band();
-            features.extend(band.map(|(area, size)| (Feature::Area(area), size)));
+            features.extend(
+                self.band
+                    .map(|band| (Feature::Area(band.bounds), band.size)),
+            );
+            features.extend(
+                self.layout
+                    .segments
+                    .iter()
+                    .filter_map(|segment| self.inner_face(segment)),
+            );
             for boundary in 0..self.drawing.boundaries.len() {
-                features.extend(self.face(boundary, band));
+                features.extend(self.face(boundary));
             }
             features.extend((0..self.layout.points.len()).filter_map(|point| self.corner(point)));
         }
@@ -104,8 +130,8 @@ impl<'a> Survey<'a> {
         self.drawing.zones[zone].soil.curve != Curve::Saturated
     }
 
-    /// The box around the soil that can drain between the lowest and the highest head, and its element size.
-    fn water_table_band(&self) -> Option<(Bounds, f64)> {
+    /// Just above the lowest level that water can drain to. Soil below it stays saturated.
+    fn outlet_level(&self) -> f64 {
         let faces = self
             .layout
             .segments
@@ -114,9 +140,11 @@ impl<'a> Survey<'a> {
         let outlets = faces
             .flat_map(|segment| segment.ends)
             .map(|end| self.layout.points[end].y);
-        // Level ground at the lowest head is not in the band.
-        let low = outlets.fold(self.drawing.heads[0] - self.layout.origin.y, f64::min)
-            + self.layout.hair();
+        outlets.fold(self.drawing.heads[0] - self.layout.origin.y, f64::min) + self.layout.hair()
+    }
+
+    fn water_table_band(&self) -> Option<Band> {
+        let low = self.outlet_level();
         let outlines = self
             .layout
             .outlines
@@ -136,11 +164,11 @@ impl<'a> Survey<'a> {
         let size = (area / WATER_TABLE_NODES)
             .sqrt()
             .max(bounds.extent().x / AROUND_ZONE);
-        (area > 0.0 && size < self.base).then_some((bounds, size))
+        (area > 0.0 && size < self.base).then_some(Band { bounds, area, size })
     }
 
     /// The part of a boundary where water may seep out or soak in.
-    fn face(&self, boundary: usize, band: Option<(Bounds, f64)>) -> Vec<(Feature, f64)> {
+    fn face(&self, boundary: usize) -> Vec<(Feature, f64)> {
         let (low, high) = match self.drawing.boundaries[boundary].role {
             Role::Head => return Vec::new(),
             Role::Flux => (f64::MIN, f64::MAX),
@@ -160,10 +188,10 @@ impl<'a> Survey<'a> {
             .iter()
             .map(|&line| (Feature::Line(line), size))
             .collect();
-        if let Some((area, size)) = band {
+        if let Some(Band { bounds, size, .. }) = self.band {
             let slopes = lines
                 .iter()
-                .filter_map(|line| line.between_levels(area.low.y, area.high.y));
+                .filter_map(|line| line.between_levels(bounds.low.y, bounds.high.y));
             features.extend(slopes.map(|line| {
                 (
                     Feature::Line(line),
@@ -172,6 +200,22 @@ impl<'a> Survey<'a> {
             }));
         }
         features
+    }
+
+    /// Water leaves a tight soil for a much more open one as it does at a seepage face.
+    fn inner_face(&self, segment: &Segment) -> Option<(Feature, f64)> {
+        let zones = [segment.zones[0]?, segment.zones[1]?];
+        let [left, right] = zones.map(|zone| self.drawing.zones[zone].soil.ks);
+        let is_face =
+            (left / right).max(right / left) > 10.0 && zones.iter().all(|&zone| self.drains(zone));
+        let low = self.outlet_level();
+        let line = self
+            .layout
+            .line(segment.ends)
+            .between_levels(low, self.wet_limit)
+            .filter(|_| is_face)?;
+        let size = self.band.map_or(self.base, |band| band.size);
+        Some((Feature::Line(line), size / 2.0))
     }
 
     /// Small elements at a point where the flow is singular, or where a boundary changes.
