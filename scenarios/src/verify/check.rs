@@ -20,6 +20,8 @@ pub struct Check {
     pub computed: f64,
     /// The error allowed.
     pub tolerance: Tolerance,
+    /// Why a converged solution may miss this figure, where the fault is known to be the figure's.
+    pub explanation: Option<&'static str>,
 }
 
 impl Tolerance {
@@ -30,6 +32,7 @@ impl Tolerance {
             expected,
             computed,
             tolerance: self,
+            explanation: None,
         }
     }
 
@@ -52,6 +55,11 @@ impl Check {
     /// Whether the error is within the tolerance.
     pub fn passes(&self) -> bool {
         self.error().abs() <= self.tolerance.limit()
+    }
+
+    /// Whether it is missed for no known reason.
+    pub fn fails(&self) -> bool {
+        !self.passes() && self.explanation.is_none()
     }
 
     /// The check of a series that is furthest out. One that is not a number is the furthest of all.

@@ -3,7 +3,7 @@
 use super::Tolerance::{Absolute, Relative};
 use super::examples::*;
 use super::measure::{pressure_head, water_table};
-use super::{Checks, DISCHARGE};
+use super::{Check, Checks, DISCHARGE};
 
 pub(super) fn clement(refine: f64) -> Checks {
     let flow = CLEMENT.steady(refine)?;
@@ -54,38 +54,51 @@ pub(super) fn bowles(refine: f64) -> Checks {
 }
 
 pub(super) fn fredlund(refine: f64) -> Checks {
-    let mut checks = Vec::new();
-    for (label, example, charted, tolerance) in [
-        (
+    const COARSE_CHART: &str = "The anisotropic chart has the error of a coarse mesh at the drain's tip. scikit-fem \
+        reproduces it on elements of 2 m by 1 m (6.53, 4.72), and converges to the figures marked so.";
+    let profile = |label: &str, flow: &fem3d::Flow, figures: [f64; 5], tolerance| -> Vec<Check> {
+        let check = |(y, expected): (f64, f64)| {
+            let quantity = format!("{label}: pressure head at y = {y} (m)");
+            Absolute(tolerance).check(quantity, expected, pressure_head(flow, [26.0, y]))
+        };
+        [0.0, 2.0, 4.0, 6.0, 8.0]
+            .into_iter()
+            .zip(figures)
+            .map(check)
+            .collect()
+    };
+    let anisotropic = FREDLUND_ANISOTROPIC.steady(refine)?;
+    let mut charted = profile(
+        "anisotropic",
+        &anisotropic,
+        [6.5, 4.7, 3.2, 1.85, 0.4],
+        0.15,
+    );
+    charted[..2]
+        .iter_mut()
+        .for_each(|check| check.explanation = Some(COARSE_CHART));
+    Ok([
+        profile(
             "drain",
-            FREDLUND_DRAIN,
+            &FREDLUND_DRAIN.steady(refine)?,
             [7.15, 5.15, 3.25, 1.30, -0.60],
             0.3,
         ),
-        (
-            "anisotropic",
-            FREDLUND_ANISOTROPIC,
-            [6.5, 4.7, 3.2, 1.85, 0.4],
-            0.15,
-        ),
-        (
+        profile(
             "no drain",
-            FREDLUND_NO_DRAIN,
+            &FREDLUND_NO_DRAIN.steady(refine)?,
             [8.4, 6.4, 4.5, 2.5, 0.55],
             0.15,
         ),
-    ] {
-        let flow = example.steady(refine)?;
-        for (y, expected) in [0.0, 2.0, 4.0, 6.0, 8.0].into_iter().zip(charted) {
-            let quantity = format!("{label}: pressure head at y = {y} (m)");
-            checks.push(Absolute(tolerance).check(
-                quantity,
-                expected,
-                pressure_head(&flow, [26.0, y]),
-            ));
-        }
-    }
-    Ok(checks)
+        charted,
+        profile(
+            "anisotropic, scikit-fem",
+            &anisotropic,
+            [6.680, 4.853, 3.295, 1.855, 0.402],
+            0.02,
+        ),
+    ]
+    .concat())
 }
 
 pub(super) fn thiem(refine: f64) -> Checks {

@@ -36,6 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result {
+    scenarios::check_refine(args.refine).map_err(Error::bad_input)?;
     if let Some(folder) = &args.out {
         save_examples(folder)?;
     }
@@ -140,6 +141,7 @@ struct Missed(Vec<&'static str>);
 
 #[derive(Serialize)]
 struct Verification {
+    /// Whether every figure is met, or missed for a reason that is given.
     passed: bool,
     cases: Vec<Outcome>,
 }
@@ -163,14 +165,17 @@ struct Row {
     tolerance: f64,
     /// Whether the error and tolerance are shares of the expected value.
     relative: bool,
-    passed: bool,
+    within_tolerance: bool,
+    /// Why the figure is missed, if it is and the reason is known.
+    explanation: Option<&'static str>,
 }
 
 impl Outcome {
     fn new(case: &Case, checks: Checks) -> Self {
         let failure = checks.as_ref().err().map(ToString::to_string);
-        let checks: Vec<_> = checks.into_iter().flatten().map(Row::new).collect();
-        let passed = failure.is_none() && checks.iter().all(|row| row.passed);
+        let checks = checks.unwrap_or_default();
+        let passed = failure.is_none() && !checks.iter().any(Check::fails);
+        let checks = checks.into_iter().map(Row::new).collect();
         Self {
             name: case.name,
             source: case.source,
@@ -189,7 +194,8 @@ impl Row {
             error: check.error(),
             tolerance: check.tolerance.limit(),
             relative: matches!(check.tolerance, Relative(_)),
-            passed: check.passes(),
+            within_tolerance: check.passes(),
+            explanation: check.explanation.filter(|_| !check.passes()),
             quantity: check.quantity,
         }
     }
@@ -199,7 +205,11 @@ impl Row {
             true => [percent(self.error, 2), percent(self.tolerance, 1)],
             false => [significant(self.error, 2), plain(self.tolerance)],
         };
-        let verdict = if self.passed { "ok" } else { "MISSED" };
+        let verdict = match (self.within_tolerance, self.explanation) {
+            (true, _) => "ok",
+            (false, Some(_)) => "missed *",
+            (false, None) => "MISSED",
+        };
         [
             self.quantity.clone(),
             plain(self.expected),
@@ -221,15 +231,24 @@ impl Display for Verification {
                 table.row(row.cells());
             }
             match &case.failure {
-                Some(failure) => writeln!(f, "FAILED: {failure}\n")?,
-                None => writeln!(f, "{table}")?,
+                Some(failure) => writeln!(f, "FAILED: {failure}")?,
+                None => write!(f, "{table}")?,
             }
+            if let Some(explanation) = case.checks.iter().find_map(|row| row.explanation) {
+                writeln!(f, "* {explanation}")?;
+            }
+            writeln!(f)?;
         }
-        let passed = self.cases.iter().filter(|case| case.passed).count();
-        writeln!(
+        let rows = || self.cases.iter().flat_map(|case| &case.checks);
+        let within = rows().filter(|row| row.within_tolerance).count();
+        write!(
             f,
-            "{passed} of {} cases are within tolerance.",
-            self.cases.len()
-        )
+            "{within} of {} figures are within tolerance",
+            rows().count()
+        )?;
+        match rows().filter(|row| row.explanation.is_some()).count() {
+            0 => writeln!(f, "."),
+            explained => writeln!(f, "; {explained} missed for the reason marked *."),
+        }
     }
 }

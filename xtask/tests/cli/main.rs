@@ -4,3 +4,4 @@ mod general;
 mod sandbox;
 mod solve;
 mod sweep;
+mod verify;
