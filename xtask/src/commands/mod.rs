@@ -2,8 +2,10 @@
 
 mod completions;
 mod init;
+mod predict;
 mod solve;
 pub mod sweep;
+mod train_surrogate;
 mod verify;
 
 use crate::error::Result;
@@ -14,6 +16,8 @@ pub enum Command {
     Solve(solve::Args),
     Verify(verify::Args),
     Sweep(sweep::Args),
+    TrainSurrogate(train_surrogate::Args),
+    Predict(predict::Args),
     Init(init::Args),
     Completions(completions::Args),
 }
@@ -24,6 +28,8 @@ impl Command {
             Self::Solve(args) => solve::run(args, output),
             Self::Verify(args) => verify::run(args, output),
             Self::Sweep(args) => sweep::run(args, output),
+            Self::TrainSurrogate(args) => train_surrogate::run(args, output),
+            Self::Predict(args) => predict::run(args, output),
             Self::Init(args) => init::run(args, output),
             Self::Completions(args) => completions::run(args, output),
         }

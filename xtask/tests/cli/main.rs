@@ -3,5 +3,6 @@
 mod general;
 mod sandbox;
 mod solve;
+mod surrogate;
 mod sweep;
 mod verify;

@@ -1,0 +1,191 @@
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use crate::dam::{self, Ratios};
+use crate::{FEATURES, TrainError};
+
+/// Squares and sums of anything smaller cannot overflow.
+const LARGEST_VALUE: f64 = 1e100;
+
+/// Rows to learn from, each belonging to a group: its dam.
+///
+/// The rows are kept sorted, so that nothing made from them depends on the order they came in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Samples {
+    features: Vec<String>,
+    target: String,
+    inputs: Vec<f64>,
+    targets: Vec<f64>,
+    /// Numbered from 0 in order of appearance.
+    groups: Vec<usize>,
+    are_dams: bool,
+}
+
+impl Samples {
+    /// `inputs` is row-major. Without `groups`, rows are of one dam when they agree in every
+    /// feature but `X`, `Y`, `Z` and `Rg`.
+    pub fn new(
+        features: &[impl AsRef<str>],
+        target: &str,
+        inputs: &[f64],
+        targets: &[f64],
+        groups: Option<&[u32]>,
+    ) -> Result<Self, TrainError> {
+        let features: Vec<String> = features.iter().map(|name| name.as_ref().into()).collect();
+        check(&features, target, inputs, targets, groups)?;
+        let mut rows: Vec<_> = inputs
+            .chunks(features.len())
+            .zip(targets)
+            .enumerate()
+            .collect();
+        rows.sort_by(|(_, a), (_, b)| a.partial_cmp(b).expect("the values are finite"));
+
+        let is_per_row = |name: &String| {
+            FEATURES[dam::PER_ROW]
+                .iter()
+                .any(|known| name.eq_ignore_ascii_case(known))
+        };
+        let dam_inputs = |row: &[f64]| -> Vec<u64> {
+            let shared = row
+                .iter()
+                .zip(&features)
+                .filter(|(_, name)| !is_per_row(name));
+            shared.map(|(value, _)| (value + 0.0).to_bits()).collect()
+        };
+        let groups = match groups {
+            Some(ids) => numbered(rows.iter().map(|(index, _)| ids[*index])),
+            None => numbered(rows.iter().map(|(_, (row, _))| dam_inputs(row))),
+        };
+        let are_dams = dam::are_paper_columns(&features, target)
+            && rows
+                .iter()
+                .all(|(_, (row, _))| Ratios::of(row).is_possible());
+        Ok(Self {
+            inputs: rows
+                .iter()
+                .flat_map(|(_, (row, _))| *row)
+                .copied()
+                .collect(),
+            targets: rows.iter().map(|(_, (_, target))| **target).collect(),
+            target: target.into(),
+            features,
+            groups,
+            are_dams,
+        })
+    }
+
+    /// The number of rows.
+    pub fn row_count(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// The number of dams.
+    pub fn group_count(&self) -> usize {
+        self.groups.iter().max().map_or(0, |last| last + 1)
+    }
+
+    /// The names of the inputs.
+    pub fn features(&self) -> &[String] {
+        &self.features
+    }
+
+    /// The name of the target.
+    pub fn target(&self) -> &str {
+        &self.target
+    }
+
+    /// The inputs, row-major.
+    pub fn inputs(&self) -> &[f64] {
+        &self.inputs
+    }
+
+    /// Each row's target.
+    pub fn targets(&self) -> &[f64] {
+        &self.targets
+    }
+
+    /// Whether the columns are the paper's and every row is a possible dam, in the units and axes
+    /// of the studies. Only then can they be made dimensionless.
+    pub fn are_dams(&self) -> bool {
+        self.are_dams
+    }
+
+    pub(crate) fn rows(&self) -> std::slice::Chunks<'_, f64> {
+        self.inputs.chunks(self.features.len())
+    }
+
+    /// The same rows, each a group of its own.
+    pub(crate) fn ungrouped(&self) -> Self {
+        Self {
+            groups: (0..self.row_count()).collect(),
+            ..self.clone()
+        }
+    }
+
+    /// The rows of the groups that `keep` accepts.
+    pub(crate) fn select(&self, keep: impl Fn(usize) -> bool) -> Self {
+        let kept = || {
+            let rows = self.rows().zip(&self.targets).zip(&self.groups);
+            rows.filter(|(_, group)| keep(**group))
+        };
+        Self {
+            features: self.features.clone(),
+            target: self.target.clone(),
+            inputs: kept().flat_map(|((row, _), _)| row).copied().collect(),
+            targets: kept().map(|((_, target), _)| *target).collect(),
+            groups: numbered(kept().map(|(_, group)| group)),
+            are_dams: self.are_dams,
+        }
+    }
+}
+
+fn check(
+    features: &[String],
+    target: &str,
+    inputs: &[f64],
+    targets: &[f64],
+    groups: Option<&[u32]>,
+) -> Result<(), TrainError> {
+    let rows = targets.len();
+    let groups = groups.map_or(rows, <[u32]>::len);
+    if features.is_empty() || inputs.len() != rows * features.len() || groups != rows {
+        let (inputs, features) = (inputs.len(), features.len());
+        return Err(TrainError::Shape {
+            inputs,
+            groups,
+            rows,
+            features,
+        });
+    }
+    let names = || features.iter().map(String::as_str);
+    for (index, name) in names().enumerate() {
+        if names()
+            .skip(index + 1)
+            .chain([target])
+            .any(|other| other.eq_ignore_ascii_case(name))
+        {
+            return Err(TrainError::RepeatedColumn(name.into()));
+        }
+    }
+    let mut cells = inputs
+        .iter()
+        .zip(names().cycle())
+        .chain(targets.iter().map(|v| (v, target)));
+    match cells.find(|(value, _)| value.is_nan() || value.abs() >= LARGEST_VALUE) {
+        Some((&value, column)) => Err(TrainError::Unusable {
+            column: column.into(),
+            value,
+        }),
+        None => Ok(()),
+    }
+}
+
+/// Numbers the distinct keys from 0, in order of appearance.
+fn numbered<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut numbers = HashMap::new();
+    keys.map(|key| {
+        let next = numbers.len();
+        *numbers.entry(key).or_insert(next)
+    })
+    .collect()
+}

@@ -1,0 +1,175 @@
+use std::borrow::Cow;
+
+use crate::assess::{self, LEARNING_DIVISORS};
+use crate::fit::Fit;
+use crate::{
+    Checkpoint, CrossValidation, Importance, LearningPoint, Model, Recipe, Record, Samples,
+    Scaling, Split, Stop, TrainError,
+};
+
+/// One dam in this many is a test dam.
+pub(crate) const TEST_FOLDS: usize = 5;
+/// Two test dams are the least: one to calibrate the interval, and one to check it.
+const LEAST_GROUPS: usize = TEST_FOLDS + 1;
+const MOST_FOLDS: usize = 100;
+
+/// A recipe, and how to assess what it makes.
+///
+/// ```
+/// use surrogate::{Samples, Training};
+///
+/// let x: Vec<f64> = (0..200).map(|row| f64::from(row) / 50.0).collect();
+/// let y: Vec<f64> = x.iter().map(|x| x.sin()).collect();
+/// let samples = Samples::new(&["x"], "y", &x, &y, None)?;
+///
+/// let mut training = Training { folds: 0, ..Training::default() };
+/// training.recipe.hidden = vec![6];
+/// let trained = training.run(&samples, "a sine", || {})?;
+/// assert!((trained.model.predict_one(&[1.0]).value - 1f64.sin()).abs() < 0.01);
+/// # Ok::<(), surrogate::TrainError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Training {
+    /// How to make the network.
+    pub recipe: Recipe,
+    /// What is kept together when rows are held back.
+    pub split: Split,
+    /// The folds of the cross-validation. 0 skips it and the learning curve.
+    pub folds: usize,
+}
+
+/// A model and its assessment.
+#[derive(Debug)]
+pub struct Trained {
+    /// Fitted to four fifths of the dams. Its [record](Model::record) has the scores.
+    pub model: Model,
+    /// The other fifth.
+    pub test: Samples,
+    /// The steps that the optimiser took.
+    pub iterations: usize,
+    /// The step whose weights the model has.
+    pub kept_iteration: usize,
+    /// Why the optimiser stopped.
+    pub stop: Stop,
+    /// The time that the model's own fit took.
+    pub fit_seconds: f64,
+    /// The errors during that fit.
+    pub history: Vec<Checkpoint>,
+    /// `None` with 0 folds.
+    pub cross_validation: Option<CrossValidation>,
+    /// From the fewest rows to the model's own.
+    pub learning_curve: Vec<LearningPoint>,
+    /// Of each input on the test rows, largest first.
+    pub importance: Vec<Importance>,
+    /// Of each physical group of inputs; empty unless the rows are [dams](Samples::are_dams).
+    pub group_importance: Vec<Importance>,
+}
+
+impl Default for Training {
+    fn default() -> Self {
+        Self {
+            recipe: Recipe::default(),
+            split: Split::Dams,
+            folds: 5,
+        }
+    }
+}
+
+impl Training {
+    /// The number of networks that [`run`](Self::run) fits.
+    pub fn fit_count(&self) -> usize {
+        if self.folds == 0 {
+            1
+        } else {
+            1 + self.folds + LEARNING_DIVISORS.len()
+        }
+    }
+
+    /// Trains and assesses a model that records `dataset` as its source, calling `fitted` as each
+    /// network is done. The result depends on neither the rows' order nor the number of threads.
+    pub fn run(
+        &self,
+        samples: &Samples,
+        dataset: &str,
+        fitted: impl Fn() + Sync,
+    ) -> Result<Trained, TrainError> {
+        let grouped = self.grouped(samples)?;
+        let mut recipe = self.recipe.clone();
+        if recipe.scaling == Scaling::Dimensionless && !samples.are_dams() {
+            recipe.scaling = Scaling::Standard;
+        }
+        let (train, test) = grouped.fold(0, TEST_FOLDS, recipe.seed);
+        let fit = Fit::new(&train, &recipe);
+        fitted();
+        let (cross_validation, mut learning_curve) = match self.folds {
+            0 => (None, Vec::new()),
+            folds => rayon::join(
+                || Some(assess::cross_validate(&grouped, &recipe, folds, &fitted)),
+                || assess::learning_curve(&train, &test, &recipe, &fitted),
+            ),
+        };
+        let record = Record {
+            dataset: dataset.into(),
+            rows: samples.row_count(),
+            dams: samples.group_count(),
+            split: self.split,
+            train: fit.score(&train),
+            test: fit.score(&test),
+            coverage: 0.0,
+            mean_interval: 0.0,
+            recipe,
+        };
+        let (rows, seed) = (train.row_count(), record.recipe.seed);
+        learning_curve.push(LearningPoint {
+            rows,
+            train: record.train,
+            test: record.test,
+        });
+        Ok(Trained {
+            model: Model::new(&fit, &train, &test, record),
+            iterations: fit.iterations,
+            kept_iteration: fit.kept_iteration,
+            stop: fit.stop,
+            fit_seconds: fit.seconds,
+            history: fit.history(&train, &test),
+            cross_validation,
+            learning_curve,
+            importance: assess::by_feature(&fit, &test, seed),
+            group_importance: assess::by_physical_group(&fit, &test, seed),
+            test,
+        })
+    }
+
+    /// The samples in the groups that the split keeps together, if these settings suit them.
+    pub(crate) fn grouped<'a>(&self, samples: &'a Samples) -> Result<Cow<'a, Samples>, TrainError> {
+        self.recipe.check(samples.features().len())?;
+        let samples = match self.split {
+            Split::Dams => Cow::Borrowed(samples),
+            Split::Rows => Cow::Owned(samples.ungrouped()),
+        };
+        let found = samples.group_count();
+        if found < LEAST_GROUPS {
+            let unit = self.split.unit();
+            return Err(TrainError::TooFewGroups {
+                found,
+                needed: LEAST_GROUPS,
+                unit,
+            });
+        }
+        let most = found.min(MOST_FOLDS);
+        if self.folds == 1 || self.folds > most {
+            return Err(TrainError::Folds {
+                folds: self.folds,
+                most,
+            });
+        }
+        if samples
+            .targets()
+            .iter()
+            .all(|&target| target == samples.targets()[0])
+        {
+            return Err(TrainError::ConstantTarget(samples.target().into()));
+        }
+        Ok(samples)
+    }
+}

@@ -1,0 +1,66 @@
+use surrogate::{Model, ModelError, Recipe};
+
+use crate::dams::{Rows, quick};
+
+/// Written by the first release, from rows of c = a + 2b with a and b between 0 and 1.
+const VERSION_1: &[u8] = include_bytes!("../fixtures/model-v1.safetensors");
+
+fn edited(from: &str, to: &str) -> Result<Model, ModelError> {
+    let start = VERSION_1
+        .windows(from.len())
+        .position(|bytes| bytes == from.as_bytes())
+        .unwrap();
+    let mut bytes = VERSION_1.to_vec();
+    bytes[start..start + from.len()].copy_from_slice(to.as_bytes());
+    Model::from_bytes(&bytes)
+}
+
+#[test]
+fn a_saved_model_gives_the_same_answers() {
+    let rows = Rows::draw(20, 1);
+    let model = quick(Recipe::default())
+        .run(&rows.samples(), "", || {})
+        .unwrap()
+        .model;
+    let loaded = Model::from_bytes(&model.to_bytes()).unwrap();
+    let inputs = rows.inputs.as_flattened();
+    assert_eq!(loaded.predict(inputs), model.predict(inputs));
+}
+
+#[test]
+fn the_first_format_is_still_read() {
+    let answer = Model::from_bytes(VERSION_1)
+        .unwrap()
+        .predict_one(&[0.25, 0.5]);
+    assert!(
+        answer.in_range() && (answer.value - 1.25).abs() < 0.01,
+        "{answer:?}"
+    );
+}
+
+#[test]
+fn newer_foreign_and_damaged_files_are_told_apart() {
+    assert!(matches!(
+        edited(r#"version\":1"#, r#"version\":7"#),
+        Err(ModelError::Newer(7))
+    ));
+    assert!(matches!(
+        edited("seepwrap", "stranger"),
+        Err(ModelError::Foreign)
+    ));
+    assert!(matches!(
+        edited("domain", "damage"),
+        Err(ModelError::Description(_))
+    ));
+    assert!(matches!(
+        edited("[4]", "[0]"),
+        Err(ModelError::Inconsistent)
+    ));
+    assert!(matches!(edited("[4]", "[5]"), Err(ModelError::Weights(_))));
+    for length in 0..VERSION_1.len() {
+        assert!(matches!(
+            Model::from_bytes(&VERSION_1[..length]),
+            Err(ModelError::NotSafetensors(_))
+        ));
+    }
+}

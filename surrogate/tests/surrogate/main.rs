@@ -1,0 +1,6 @@
+//! Training on dams with a known law, the model file, and the built-in model.
+
+mod built_in;
+mod dams;
+mod file;
+mod training;
