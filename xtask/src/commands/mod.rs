@@ -1,6 +1,7 @@
 //! One module per command, each with its `Args` and a `run`.
 
 mod completions;
+mod design;
 mod init;
 mod predict;
 mod solve;
@@ -14,6 +15,7 @@ use crate::output::Output;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Solve(solve::Args),
+    Design(design::Args),
     Verify(verify::Args),
     Sweep(sweep::Args),
     TrainSurrogate(train_surrogate::Args),
@@ -26,6 +28,7 @@ impl Command {
     pub fn run(self, output: Output) -> Result {
         match self {
             Self::Solve(args) => solve::run(args, output),
+            Self::Design(args) => design::run(args, output),
             Self::Verify(args) => verify::run(args, output),
             Self::Sweep(args) => sweep::run(args, output),
             Self::TrainSurrogate(args) => train_surrogate::run(args, output),

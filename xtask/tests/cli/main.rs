@@ -1,5 +1,6 @@
 //! The `seepwrap` binary, run as a user runs it. One module per command.
 
+mod design;
 mod general;
 mod sandbox;
 mod solve;

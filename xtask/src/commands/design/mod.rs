@@ -1,0 +1,71 @@
+//! `seepwrap design`.
+
+mod charts;
+mod estimate;
+mod outcome;
+mod report;
+
+use std::path::PathBuf;
+
+use scenarios::dam::DamFile;
+use scenarios::design::{Design, DesignError};
+use scenarios::input::Document;
+
+use crate::error::{Error, Result};
+use crate::output::Output;
+use estimate::Surrogate;
+use outcome::Outcome;
+
+const EXAMPLE: &str = "\
+Example:
+  seepwrap init dam > dam.toml
+  seepwrap design dam.toml --out design";
+
+/// Find the shortest wraparound that meets a dam file's criteria
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// A dam file with criteria and a wraparound width
+    dam: PathBuf,
+    /// Divide every element size by this, in the search mesh and the confirming one
+    #[arg(
+        long,
+        value_name = "R",
+        default_value_t = 1.0,
+        allow_negative_numbers = true
+    )]
+    refine: f64,
+    /// Write report.html to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the criteria cannot be met")]
+struct NotEnough;
+
+pub fn run(args: Args, output: Output) -> Result {
+    let document = Document::read(&args.dam).map_err(Error::bad_input)?;
+    let file = DamFile::from_document(&document).map_err(Error::bad_input)?;
+    let surrogate = Surrogate::built_in();
+    let proposal = surrogate.propose(&file.load_cases);
+    let proposed = proposal.as_ref().ok().map(|prediction| prediction.value);
+    let design = Design::find(&file, args.refine, proposed).map_err(|error| match error {
+        DesignError::Refine(_) => Error::bad_input(error),
+        _ if error.is_bad_input() => Error::bad_input(document.place().error(error)),
+        _ => Error::failed(error),
+    })?;
+    let outcome = Outcome {
+        design: &design,
+        proposal: &proposal,
+    };
+    output.print(&outcome)?;
+    if let Some(folder) = &args.out {
+        report::build(&document, &file, &outcome, &surrogate).write(folder)?;
+    }
+    if design.is_enough {
+        Ok(())
+    } else {
+        Err(Error::failed(NotEnough))
+    }
+}
