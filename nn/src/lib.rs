@@ -23,6 +23,7 @@
 mod activation;
 mod architecture;
 mod dense;
+mod jet;
 mod mlp;
 mod network;
 mod optimise;
@@ -30,6 +31,7 @@ mod real;
 
 pub use activation::Activation;
 pub use architecture::{Architecture, Layer};
+pub use jet::{Jet, Order};
 pub use mlp::Mlp;
 pub use network::{Network, Tape};
 pub use optimise::{

@@ -1,5 +1,6 @@
 //! The networks against Candle's autograd and finite differences, and the optimisers on problems
 //! with known minima.
 
+mod jets;
 mod network;
 mod optimisers;
