@@ -1,0 +1,30 @@
+//! The free surface's flux condition, ∂φ/∂n = 0, for each way of knowing its normal.
+//!
+//! Each function gives the flux, and its derivatives by the parts of the head's jet.
+
+use nn::Jet;
+
+/// Across a curve of this slope.
+pub(crate) fn flux_across_slope(head: Jet, slope: f64) -> (f64, Jet) {
+    let normal = Jet {
+        dx: -slope,
+        dy: 1.0,
+        ..Jet::ZERO
+    } * (1.0 + slope * slope).sqrt().recip();
+    (head.dot(normal), normal)
+}
+
+/// Across the contour of the pressure φ - y through the point.
+pub(crate) fn flux_across_contour(head: Jet) -> (f64, Jet) {
+    let (across, up) = (head.dx, head.dy - 1.0);
+    let size = (across * across + up * up).sqrt().max(f64::EPSILON);
+    let turning = 1.0 / size - up / size.powi(3);
+    (
+        size + up / size,
+        Jet {
+            dx: across * turning,
+            dy: up * turning + 1.0 / size,
+            ..Jet::ZERO
+        },
+    )
+}
