@@ -3,6 +3,7 @@
 mod completions;
 mod design;
 mod init;
+mod pinn;
 mod predict;
 mod solve;
 pub mod sweep;
@@ -21,6 +22,7 @@ pub enum Command {
     TrainSurrogate(train_surrogate::Args),
     Predict(predict::Args),
     Init(init::Args),
+    Pinn(pinn::Args),
     Completions(completions::Args),
 }
 
@@ -34,6 +36,7 @@ impl Command {
             Self::TrainSurrogate(args) => train_surrogate::run(args, output),
             Self::Predict(args) => predict::run(args, output),
             Self::Init(args) => init::run(args, output),
+            Self::Pinn(args) => pinn::run(args, output),
             Self::Completions(args) => completions::run(args, output),
         }
     }

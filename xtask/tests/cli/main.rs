@@ -2,6 +2,7 @@
 
 mod design;
 mod general;
+mod pinn;
 mod sandbox;
 mod solve;
 mod surrogate;

@@ -1,0 +1,62 @@
+//! What `--out` writes.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use dataset::{Column, Table};
+use pinn2d::FlowNode;
+
+use super::report::report;
+use super::run::{Run, Station};
+use crate::error::{Error, Result};
+
+/// The intervals of `head.csv` between the base and the surface.
+const ROWS: usize = 40;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use {} as the folder for --out: {source}", path.display())]
+struct FolderError {
+    path: PathBuf,
+    source: io::Error,
+}
+
+/// Makes the folder first, so that a bad one is found before minutes of training.
+pub fn prepare(folder: &Path) -> Result {
+    std::fs::create_dir_all(folder).map_err(|source| {
+        Error::bad_input(FolderError {
+            path: folder.into(),
+            source,
+        })
+    })
+}
+
+pub fn write(run: &Run, folder: &Path) -> Result {
+    let of_surface = |value: fn(&Station) -> f64| Column::numbers(run.surface.iter().map(value));
+    Table::new()
+        .with("x", of_surface(|station| station.x))
+        .with("y", of_surface(|station| station.y))
+        .with("exact", of_surface(|station| station.exact))
+        .with("dupuit", of_surface(|station| station.dupuit))
+        .write(folder.join("surface.csv"))?;
+
+    let nodes = run.solution.flow_net(&run.dam.stations(), ROWS).concat();
+    let of_nodes = |value: fn(&FlowNode) -> f64| Column::numbers(nodes.iter().map(value));
+    Table::new()
+        .with("x", of_nodes(|node| node.at[0]))
+        .with("y", of_nodes(|node| node.at[1]))
+        .with("head", of_nodes(|node| node.head))
+        .with("gradient_x", of_nodes(|node| node.gradient[0]))
+        .with("gradient_y", of_nodes(|node| node.gradient[1]))
+        .with("stream", of_nodes(|node| node.stream))
+        .write(folder.join("head.csv"))?;
+
+    let losses = &run.solution.training().losses;
+    Table::new()
+        .with("iteration", Column::integers(1..=losses.len() as i64))
+        .with("loss", Column::numbers(losses.iter().copied()))
+        .write(folder.join("loss.csv"))?;
+
+    let weights = run.solution.to_safetensors().map_err(Error::failed)?;
+    dataset::write_file(&folder.join("weights.safetensors"), weights)?;
+    report(run).write(folder)
+}

@@ -1,0 +1,39 @@
+//! The finite element answer for the same dam, to set beside the network's.
+
+use std::time::Instant;
+
+use pinn2d::Score;
+use scenarios::verify::{CaseError, RectangularFlow};
+
+use super::run::Run;
+
+pub struct FiniteElements {
+    pub flow: RectangularFlow,
+    /// The surface's heights at the run's stations.
+    pub heights: Vec<f64>,
+    pub score: Score,
+    /// Meshing included.
+    pub seconds: f64,
+}
+
+impl FiniteElements {
+    /// `refine` divides the usual element sizes.
+    pub fn beside(run: &Run, refine: f64) -> Result<Self, CaseError> {
+        let dam = run.dam;
+        let start = Instant::now();
+        let flow =
+            RectangularFlow::solve(dam.reservoir(), dam.width(), dam.tailwater(), 1.0, refine)?;
+        let seconds = start.elapsed().as_secs_f64();
+        let (heights, exact): (Vec<_>, Vec<_>) = run
+            .surface
+            .iter()
+            .map(|station| (flow.surface(station.x), station.exact))
+            .unzip();
+        Ok(Self {
+            score: Score::new(&heights, &exact),
+            flow,
+            heights,
+            seconds,
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! `report.html` for one run.
+
+use pinn2d::Score;
+
+use super::Recipe;
+use super::figures::{self, FLOW_CHANNELS, HEAD_DROPS};
+use super::finite_elements::FiniteElements;
+use super::run::Run;
+use crate::report::number::{MISSING, count, fixed, significant};
+use crate::report::{Report, Table, Verdict};
+
+/// The usual mesh, and a fine one, so that the table shows what more time buys.
+const REFINEMENTS: [f64; 2] = [1.0, 3.0];
+
+pub fn report(run: &Run) -> Report {
+    let solved: Result<Vec<_>, _> = REFINEMENTS
+        .iter()
+        .map(|&refine| FiniteElements::beside(run, refine))
+        .collect();
+    let meshes = solved.as_deref().unwrap_or_default();
+    let elements = meshes.last();
+    let mut report = Report::new(
+        "Free surface by a physics-informed network",
+        format!("Rectangular dam, {}", run.dam_name()),
+    );
+    let accuracy = format!(
+        "Against the exact solution, which training never sees, the surface's relative L2 error is {:.1e} and the discharge's {:.1e}.",
+        run.score.relative_l2,
+        run.discharge_error().abs()
+    );
+    if run.converged {
+        let headline = format!(
+            "The surface exits at a height of {}, and the discharge is {} k",
+            significant(run.exit_height, 4),
+            significant(run.discharge, 4)
+        );
+        report.verdict(Verdict::Pass, headline, accuracy);
+    } else {
+        report.verdict(
+            Verdict::Fail,
+            "Training has not converged: do not use these figures",
+            accuracy,
+        );
+    }
+
+    report.section("Flow net").figure(
+        &figures::flow_net(run),
+        format!("The network's head in {HEAD_DROPS} equal drops, and its discharge in {FLOW_CHANNELS} equal channels."),
+    );
+
+    report
+        .section("Beside the exact solution and finite elements")
+        .table(&comparison(run, meshes), "Surface errors are over 41 evenly spaced points. k is the hydraulic conductivity.")
+        .paragraph(match &solved {
+            Ok(_) => "The finite elements are those of the solve command, with a capillary fringe a thousandth of the dam's height; \
+                 the figures show the finer mesh. They take any section, soil and boundary. The network solves only the \
+                 homogeneous rectangle.".to_owned(),
+            Err(error) => format!("The finite elements gave no answer for this dam: {error}."),
+        })
+        .figures([
+            (figures::surfaces(run, elements), "The free surface."),
+            (figures::errors(run, elements), "Its error against the exact surface."),
+        ]);
+
+    let losses = match run.recipe {
+        Recipe::Default => {
+            "The sum of squared residuals. It jumps where the warm-up under a guessed surface ends."
+        }
+        Recipe::Paper => "The weighted mean squared residuals, averaged over neighbouring steps.",
+    };
+    report
+        .section("Training")
+        .facts(&run.training_facts())
+        .figure(&figures::losses(run), losses);
+    report
+}
+
+fn comparison(run: &Run, meshes: &[FiniteElements]) -> Table {
+    let mut table = Table::new([
+        "Method",
+        "Exit height",
+        "Discharge / k",
+        "Discharge error",
+        "Surface relative L2",
+        "Seconds",
+    ]);
+    table.row([
+        "Exact".into(),
+        significant(run.exact_exit_height, 6),
+        significant(run.exact_discharge, 6),
+        MISSING.into(),
+        MISSING.into(),
+        MISSING.into(),
+    ]);
+    let mut add = |name: &str, exit: f64, discharge: f64, score: Score, seconds: Option<f64>| {
+        table.row([
+            name.into(),
+            significant(exit, 6),
+            significant(discharge, 6),
+            format!("{:.1e}", discharge / run.exact_discharge - 1.0),
+            format!("{:.1e}", score.relative_l2),
+            seconds.map_or(MISSING.into(), |seconds| fixed(seconds, 2)),
+        ]);
+    };
+    add(
+        "PINN",
+        run.exit_height,
+        run.discharge,
+        run.score,
+        Some(run.seconds),
+    );
+    for FiniteElements {
+        flow,
+        score,
+        seconds,
+        ..
+    } in meshes
+    {
+        add(
+            &format!("Finite elements, {} nodes", count(flow.nodes())),
+            flow.exit_height(),
+            flow.discharge(),
+            *score,
+            Some(*seconds),
+        );
+    }
+    let (dupuit, exact): (Vec<_>, Vec<_>) = run
+        .surface
+        .iter()
+        .map(|station| (station.dupuit, station.exact))
+        .unzip();
+    add(
+        "Dupuit's parabola",
+        run.dam.tailwater(),
+        run.exact_discharge,
+        Score::new(&dupuit, &exact),
+        None,
+    );
+    table
+}
