@@ -184,10 +184,12 @@ impl<'a> Survey<'a> {
             .collect();
         let length: f64 = lines.iter().map(|line| line.length()).sum();
         let size = (length / ALONG_FACE).min(self.base / 2.0);
-        let mut features: Vec<_> = lines
-            .iter()
-            .map(|&line| (Feature::Line(line), size))
-            .collect();
+        // The exit point is known only to the nearest node, so a steep face gets closer ones.
+        let sized = |&line: &Line| {
+            let sine = line.direction().y.abs() / line.length();
+            (Feature::Line(line), size.min(self.base / 4.0 / sine))
+        };
+        let mut features: Vec<_> = lines.iter().map(sized).collect();
         if let Some(Band { bounds, size, .. }) = self.band {
             let slopes = lines
                 .iter()
