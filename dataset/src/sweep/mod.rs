@@ -4,12 +4,15 @@ mod error;
 mod record;
 mod rows;
 mod shard;
+#[cfg(test)]
+mod tests;
 mod work;
 
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 use scenarios::study::{Case, Study};
 use scenarios::{SOLVER_VERSION, check_refine};
@@ -25,6 +28,7 @@ use work::{Access, WorkFolder, digest};
 
 const FINGERPRINT_KEY: &str = "seepwrap.fingerprint";
 const FAILED_KEY: &str = "seepwrap.failed";
+const FIRST_FAILURE_KEY: &str = "seepwrap.first_failure";
 const SUMMARY_KEY: &str = "seepwrap.summary";
 
 /// The table is written this many scenarios at a time, so that memory does not grow with the study.
@@ -62,12 +66,14 @@ pub enum Event {
 }
 
 /// What a run came to, over the whole study or its shard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Outcome {
     /// All scenarios.
     pub scenarios: usize,
     /// Those that have no result. Their rows give the reason.
     pub failed: usize,
+    /// The first of those, with its reason.
+    pub first_failure: Option<String>,
     /// One per scenario and probe.
     pub rows: usize,
     /// The scenarios that this run computed, and did not find saved.
@@ -139,7 +145,7 @@ impl Sweep {
         let outcome = self.solve(self.cases.iter().collect(), tell)?;
         // So may anything else, in the hours since.
         self.finished()?;
-        self.write_dataset(outcome)?;
+        self.write_dataset(&outcome)?;
         Ok(outcome)
     }
 
@@ -170,6 +176,7 @@ impl Sweep {
                 let failed = found.get(FAILED_KEY).and_then(|failed| failed.parse().ok());
                 Ok(failed.map(|failed| Outcome {
                     failed,
+                    first_failure: found.get(FIRST_FAILURE_KEY).cloned(),
                     ..Outcome::unsolved(&self.cases)
                 }))
             }
@@ -187,38 +194,36 @@ impl Sweep {
 
     fn solve(&self, cases: Vec<&Case>, tell: impl Fn(Event) + Sync) -> Result<Outcome, SweepError> {
         let mut outcome = Outcome::unsolved(cases.iter().copied());
-        let saved_failures: Vec<_> = cases
-            .par_iter()
-            .map(|case| Some(self.work.load(case)?.failures()))
-            .collect();
-        let left = || {
-            std::iter::zip(&cases, &saved_failures)
-                .filter(|(_, saved)| saved.is_none())
-                .map(|(case, _)| case)
-        };
-        outcome.solved = left().map(|case| case.scenarios.len()).sum();
+        let (mut failures, left): (Vec<_>, Vec<&Case>) =
+            cases
+                .into_par_iter()
+                .partition_map(|case| match self.work.load(case) {
+                    Some(record) => Either::Left(record.failures(case)),
+                    None => Either::Right(case),
+                });
+        outcome.solved = left.iter().map(|case| case.scenarios.len()).sum();
         tell(Event::Started {
             saved: outcome.scenarios - outcome.solved,
             left: outcome.solved,
         });
 
         // The bridge hands out one dam at a time, so no thread idles while another has a queue.
-        let new_failures = left().par_bridge().map(|case| {
+        let solved = left.into_iter().par_bridge().map(|case| {
             let record = DamRecord::solve(case, self.refine);
-            self.work.save(case, &record)?;
+            self.work.save(case, &record).map_err(SweepError::Write)?;
             tell(Event::Saved {
                 scenarios: case.scenarios.len(),
             });
-            Ok(record.failures())
+            Ok(record.failures(case))
         });
-        let new_failures = new_failures
-            .sum::<Result<usize, _>>()
-            .map_err(SweepError::Write)?;
-        outcome.failed = new_failures + saved_failures.iter().flatten().sum::<usize>();
+        failures.extend(solved.collect::<Result<Vec<_>, SweepError>>()?);
+        outcome.failed = failures.iter().map(Vec::len).sum();
+        let first = failures.into_iter().flatten().min();
+        outcome.first_failure = first.map(|(id, reason)| format!("scenario {id}: {reason}"));
         Ok(outcome)
     }
 
-    fn write_dataset(&self, outcome: Outcome) -> Result<(), SweepError> {
+    fn write_dataset(&self, outcome: &Outcome) -> Result<(), SweepError> {
         let dams = (ROW_GROUP_SCENARIOS * self.cases.len()).div_ceil(outcome.scenarios);
         let parts = self.cases.chunks(dams).map(|cases| {
             let records = cases
@@ -237,7 +242,7 @@ impl Sweep {
         .map_err(SweepError::Write)
     }
 
-    fn metadata(&self, outcome: Outcome) -> Metadata {
+    fn metadata(&self, outcome: &Outcome) -> Metadata {
         let Self { study, refine, .. } = self;
         let (name, heights, dams) = (study.name(), study.heights(), study.dams_per_height());
         let summary = format!(
@@ -258,8 +263,13 @@ impl Sweep {
             ("seepwrap.solver_version", SOLVER_VERSION.to_string()),
             ("seepwrap.units", rows::units()),
         ];
+        let failure = outcome
+            .first_failure
+            .clone()
+            .map(|failure| (FIRST_FAILURE_KEY, failure));
         pairs
             .into_iter()
+            .chain(failure)
             .map(|(key, value)| (key.to_owned(), value))
             .collect()
     }
@@ -267,16 +277,11 @@ impl Sweep {
 
 impl Outcome {
     fn unsolved<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Self {
-        let (mut scenarios, mut rows) = (0, 0);
+        let mut outcome = Self::default();
         for case in cases {
-            scenarios += case.scenarios.len();
-            rows += case.scenarios.len() * case.dam.all_probes().len();
+            outcome.scenarios += case.scenarios.len();
+            outcome.rows += case.scenarios.len() * case.dam.all_probes().len();
         }
-        Self {
-            scenarios,
-            failed: 0,
-            rows,
-            solved: 0,
-        }
+        outcome
     }
 }

@@ -52,8 +52,12 @@ impl DamRecord {
         )
     }
 
-    pub fn failures(&self) -> usize {
-        self.0.iter().filter(|result| result.is_err()).count()
+    /// The id of each scenario that has no result, and the reason.
+    pub fn failures(self, case: &Case) -> Vec<(u64, String)> {
+        let results = std::iter::zip(&case.scenarios, self.0);
+        results
+            .filter_map(|(scenario, result)| Some((scenario.id, result.err()?)))
+            .collect()
     }
 }
 

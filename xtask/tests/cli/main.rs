@@ -2,6 +2,7 @@
 
 mod design;
 mod general;
+mod init;
 mod pinn;
 mod sandbox;
 mod solve;

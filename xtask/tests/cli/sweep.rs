@@ -196,6 +196,24 @@ fn another_sweeps_dataset_is_kept_unless_forced_and_its_work_is_never_used() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_stops_the_sweep_and_loses_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.json(&sweep(&["--shard", "0/4"]));
+    let program = sandbox.command(&[]).get_program().to_owned();
+    let mut cramped = std::process::Command::new("sh");
+    cramped
+        .args(["-c", r#"trap '' XFSZ; ulimit -f 2; exec "$0" "$@""#])
+        .arg(program)
+        .args(SWEEP);
+    let run = cramped.current_dir(sandbox.path("")).output().unwrap();
+    assert_eq!(run.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&run.stderr).contains("the dams saved so far are kept"));
+    assert_eq!(sandbox.json(&sweep(&[]))["solved"], 21);
+    assert_undisturbed(&sandbox, DATASET);
+}
+
 #[test]
 fn wrong_options_are_refused_before_any_work() {
     let sandbox = Sandbox::new();

@@ -54,7 +54,12 @@ pub struct Args {
     seed: Option<u64>,
 
     /// Divide every element size by R
-    #[arg(long, value_name = "R", default_value_t = 1.0)]
+    #[arg(
+        long,
+        value_name = "R",
+        default_value_t = 1.0,
+        allow_negative_numbers = true
+    )]
     refine: f64,
 
     /// The dataset's file [default: in data/, named after the study and the options above]
@@ -198,9 +203,18 @@ struct Summary<'a> {
 
 impl Summary<'_> {
     fn check(&self) -> Result {
-        match self.outcome.failed {
-            0 => Ok(()),
-            _ => Err(Error::failed(FailedScenarios(self.outcome))),
+        match self.outcome.clone() {
+            Outcome {
+                first_failure: Some(first),
+                failed,
+                scenarios,
+                ..
+            } => Err(Error::failed(FailedScenarios {
+                failed,
+                scenarios,
+                first,
+            })),
+            _ => Ok(()),
         }
     }
 }
@@ -222,11 +236,12 @@ impl Display for Summary<'_> {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "{} of {} scenarios failed; their rows in the dataset have the status \"failed\" and a reason",
-    .0.failed, .0.scenarios
-)]
-struct FailedScenarios(Outcome);
+#[error("{failed} of {scenarios} scenarios failed, and their rows say why. The first is {first}")]
+struct FailedScenarios {
+    failed: usize,
+    scenarios: usize,
+    first: String,
+}
 
 impl From<SweepError> for Error {
     fn from(error: SweepError) -> Self {
@@ -234,5 +249,30 @@ impl From<SweepError> for Error {
             SweepError::Write(_) => Self::failed(error),
             _ => Self::bad_input(error),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn failed_scenarios_are_failed_work_and_not_bad_input() {
+        let outcome = Outcome {
+            scenarios: 7,
+            failed: 1,
+            first_failure: Some("scenario 3: no way".into()),
+            rows: 84,
+            solved: 0,
+        };
+        let summary = Summary {
+            outcome,
+            out: "".into(),
+            work: "".into(),
+            shard: None,
+        };
+        let error = summary.check().unwrap_err();
+        assert_eq!(error.exit_code(), 1.into());
+        assert!(error.to_string().contains("1 of 7") && error.to_string().ends_with("no way"));
     }
 }

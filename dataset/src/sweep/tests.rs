@@ -1,0 +1,56 @@
+//! What only a sweep with a spoilt scenario can show.
+
+use super::*;
+use crate::Table;
+
+#[test]
+fn a_failed_scenario_stays_as_rows_with_its_reason() {
+    let folder = tempfile::tempdir().unwrap();
+    let study = Study::load("paper")
+        .unwrap()
+        .with_heights(&[30.0])
+        .unwrap()
+        .with_dams(1)
+        .unwrap();
+    let mut sweep = Sweep::new(study, 0.5, folder.path().join("d.parquet")).unwrap();
+    let spoilt = &mut sweep.cases[0].scenarios[2];
+    spoilt.length = 1e4;
+    let id = spoilt.id;
+
+    let outcome = sweep.run(|_| {}).unwrap();
+    assert_eq!(
+        (outcome.scenarios, outcome.failed, outcome.rows),
+        (7, 1, 84)
+    );
+    let failure = outcome.first_failure.as_ref().unwrap();
+    assert!(
+        failure.starts_with(&format!("scenario {id}: ")) && failure.contains("10000 m"),
+        "{failure}"
+    );
+    assert_eq!(
+        sweep.run(|_| {}).unwrap(),
+        Outcome {
+            solved: 0,
+            ..outcome.clone()
+        }
+    );
+
+    let table = Table::read(sweep.out()).unwrap();
+    let (status, reasons) = (
+        table.texts("status").unwrap(),
+        table.texts("reason").unwrap(),
+    );
+    let heads = table.numbers("head").unwrap();
+    for row in 0..84 {
+        let failed = (24..36).contains(&row);
+        assert_eq!(status[row].as_deref() == Some("failed"), failed);
+        assert_eq!(heads[row].is_none(), failed);
+        assert_eq!(
+            reasons[row]
+                .as_ref()
+                .is_some_and(|reason| failure.ends_with(reason)),
+            failed
+        );
+    }
+    assert_eq!(table.complete_rows(&["km", "X", "La"]).unwrap().dropped, 0);
+}
