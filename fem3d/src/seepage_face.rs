@@ -8,8 +8,8 @@ use crate::{Flow, Point, Surface, UnknownName};
 pub struct SeepageFace {
     /// Its highest node: the exit point.
     pub top: Point,
-    /// Its lowest node.
-    pub bottom: Point,
+    /// The elevation of its foot, which is the water level if it ends in open water.
+    pub bottom: f64,
     /// In m², which for a plane mesh is its length in metres.
     pub area: f64,
     /// Its triangles.
@@ -19,7 +19,7 @@ pub struct SeepageFace {
 impl Flow {
     /// The seepage face on the boundary called `name`; `None` if no water seeps there.
     ///
-    /// It ends at nodes, so its extent is known to one element.
+    /// Its top is a node, and so is known to one element.
     pub fn seepage_face(&self, name: &str) -> Result<Option<SeepageFace>, UnknownName> {
         let mesh = self.mesh();
         let seeping = self.seeping_nodes(name)?;
@@ -36,16 +36,29 @@ impl Flow {
             .filter(|corners| corners.iter().any(seeps))
             .filter(|corners| corners.iter().all(is_wet))
             .collect();
-        let nodes = || seeping.iter().chain(triangles.as_flattened()).copied();
-        let by_height = |a: &u32, b: &u32| mesh.elevation(*a).total_cmp(&mesh.elevation(*b));
-        let Some((bottom, top)) = nodes().min_by(by_height).zip(nodes().max_by(by_height)) else {
+        let corners = seeping.iter().chain(triangles.as_flattened());
+        let Some(&top) = corners.max_by(|&&a, &&b| mesh.elevation(a).total_cmp(&mesh.elevation(b)))
+        else {
             return Ok(None);
         };
-        let area = |&corners: &[u32; 3]| Triangle::new(mesh.nodes(), corners).area();
+        let mut bottom = seeping
+            .iter()
+            .map(|&node| mesh.elevation(node))
+            .fold(f64::INFINITY, f64::min);
+        let mut area = 0.0;
+        for mut corners in triangles.iter().copied() {
+            corners.sort_by(|&a, &b| mesh.elevation(a).total_cmp(&mesh.elevation(b)));
+            let elevations = corners.map(|node| mesh.elevation(node));
+            let waterline =
+                (heads[corners[0] as usize] - rounding).clamp(elevations[0], elevations[2]);
+            bottom = bottom.min(waterline);
+            area +=
+                Triangle::new(mesh.nodes(), corners).area() * share_above(waterline, elevations);
+        }
         Ok(Some(SeepageFace {
             top: mesh.nodes()[top as usize],
-            bottom: mesh.nodes()[bottom as usize],
-            area: triangles.iter().map(area).sum(),
+            bottom,
+            area,
             surface: Surface {
                 name: name.to_owned(),
                 triangles,
@@ -55,10 +68,20 @@ impl Flow {
 
     /// Pressure heads this close to zero are zero.
     pub(crate) fn pressure_rounding(&self) -> f64 {
-        1e-10
-            * self
-                .heads()
-                .iter()
-                .fold(1.0, |size, head| head.abs().max(size))
+        let largest = self
+            .heads()
+            .iter()
+            .map(|head| head.abs())
+            .fold(1.0, f64::max);
+        1e-10 * largest
+    }
+}
+
+/// The share of a triangle that lies above `level`, given its corners' elevations in rising order.
+fn share_above(level: f64, [low, middle, high]: [f64; 3]) -> f64 {
+    match level {
+        _ if level <= low => 1.0,
+        _ if level <= middle => 1.0 - (level - low).powi(2) / ((middle - low) * (high - low)),
+        _ => (high - level).powi(2) / ((high - middle) * (high - low)),
     }
 }

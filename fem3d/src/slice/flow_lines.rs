@@ -3,6 +3,8 @@
 //! The velocity is constant in each triangle, so a line is exact there, and bends at a change of
 //! soil as it should. Where both sides push it against an edge, it slides down that edge.
 
+use std::cmp::Ordering;
+
 use super::cut::{Cut, cross, step};
 use super::field::{Polyline, between, sides};
 
@@ -17,6 +19,8 @@ pub(super) struct Tracer<'a> {
     pub inflows: Vec<f64>,
     /// The triangles at each point.
     pub fans: Vec<Vec<usize>>,
+    /// At each point, whether a line may slide to it along an edge.
+    pub slides_to: Vec<bool>,
 }
 
 /// A place on a side, as a fraction of the way from its first end to its second.
@@ -45,21 +49,34 @@ impl Place {
 }
 
 impl Tracer<'_> {
-    /// The same flow run backwards, so that lines start where the water leaves.
-    pub fn reversed(mut self) -> Self {
+    /// The same flow run backwards, so that lines start where the water leaves. Water drawn from
+    /// storage has no inlet to reach, so these lines do not slide on under suction.
+    pub fn reversed(mut self, pressure_heads: &[f64]) -> Self {
         let values = (self.velocities.as_flattened_mut().iter_mut()).chain(&mut self.heads);
         values
             .chain(&mut self.inflows)
             .for_each(|value| *value = -*value);
+        self.slides_to = pressure_heads.iter().map(|&head| head >= 0.0).collect();
         self
     }
 
-    /// `count` lines, which start at equal steps of the flow that enters through `outline`.
-    pub fn lines(&self, outline: &[Vec<u32>], count: usize) -> Vec<Polyline> {
-        let inlets: Vec<([u32; 2], f64)> = (outline.iter().flat_map(|path| path.windows(2)))
-            .map(|ends| [ends[0], ends[1]])
-            .filter(|side| self.inflows_at(*side).iter().all(|&inflow| inflow > 0.0))
-            .filter_map(|side| Some((side, self.entering(self.around(side).next()?, side))))
+    /// `count` lines, which start at equal steps of the flow that enters. `rim` is round the cut.
+    pub fn lines(&self, rim: &[Vec<u32>], count: usize) -> Vec<Polyline> {
+        let is_inlet = |side: &[u32; 2]| self.inflows_at(*side).iter().all(|&flow| flow > 0.0);
+        let outer = rim
+            .iter()
+            .flat_map(|path| path.windows(2))
+            .map(|ends| [ends[0], ends[1]]);
+        let mut inner: Vec<[u32; 2]> = (self.cut.triangles.iter().copied().flat_map(sides))
+            .filter(|side| side[0] < side[1] && is_inlet(side) && self.around(*side).count() == 2)
+            .collect();
+        inner.sort_by(|&a, &b| {
+            self.ends(a)
+                .partial_cmp(&self.ends(b))
+                .unwrap_or(Ordering::Equal)
+        });
+        let inlets: Vec<([u32; 2], f64)> = (outer.filter(is_inlet).chain(inner))
+            .map(|side| (side, self.source(side)))
             .filter(|&(_, flow)| flow > 0.0)
             .collect();
         let share = inlets.iter().map(|inlet| inlet.1).sum::<f64>() / (count + 1) as f64;
@@ -128,6 +145,7 @@ impl Tracer<'_> {
         };
         (corners.into_iter().filter(|&point| head(point) < here))
             .max_by(|&p, &q| slope(p).total_cmp(&slope(q)))
+            .filter(|&point| self.slides_to[point as usize])
             .map(Place::corner)
     }
 
@@ -141,6 +159,15 @@ impl Tracer<'_> {
     fn entering(&self, triangle: usize, side: [u32; 2]) -> f64 {
         let [a, b] = self.ends(side);
         cross(step(a, b), self.velocities[triangle])
+    }
+
+    /// The net flow from a side into the triangles beside it.
+    fn source(&self, [a, b]: [u32; 2]) -> f64 {
+        let into = |triangle: usize| match sides(self.cut.triangles[triangle]).contains(&[a, b]) {
+            true => self.entering(triangle, [a, b]),
+            false => self.entering(triangle, [b, a]),
+        };
+        self.around([a, b]).map(into).sum()
     }
 
     fn inflows_at(&self, side: [u32; 2]) -> [f64; 2] {

@@ -117,13 +117,15 @@ impl Slice<'_> {
             heads: self.interpolate(self.flow.heads()),
             inflows: crossings.iter().map(inflow).collect(),
             fans,
+            slides_to: vec![true; crossings.len()],
         };
         let rim = self.rim(|_| true);
         let is_draining = inflows.iter().sum::<f64>() < -0.1 * self.flow.discharge();
         if !is_draining {
             return tracer.lines(&rim, count);
         }
-        let mut lines = tracer.reversed().lines(&rim, count);
+        let pressure_heads = self.interpolate(&self.flow.pressure_heads());
+        let mut lines = tracer.reversed(&pressure_heads).lines(&rim, count);
         lines.iter_mut().for_each(|line| line.reverse());
         lines
     }

@@ -103,12 +103,12 @@ fn flow_lines_round_a_bend_are_circles_that_share_the_flow_equally() {
 #[test]
 fn the_phreatic_line_runs_from_the_reservoir_to_the_top_of_the_seepage_face() {
     let mesh = patch(40, |u, v| [5.0 * u, 11.0 * v]).plane_mesh().unwrap();
-    let levels = [9.9, 2.2].map(Boundary::WaterLevel);
+    let levels = [9.9, 2.3].map(Boundary::WaterLevel);
     let flow = solve(&mesh, &Soil::SAND, levels[0], levels[1]);
     assert_eq!(flow.seepage_face("in").unwrap(), None);
     let face = flow.seepage_face("out").unwrap().unwrap();
-    assert!((face.bottom[1] - 2.2).abs() < 1e-9 && (6.0..6.9).contains(&face.top[1]));
-    assert!((face.area - (face.top[1] - face.bottom[1])).abs() < 1e-9);
+    assert!((face.bottom - 2.3).abs() < 1e-8 && (6.0..6.9).contains(&face.top[1]));
+    assert!((face.area - (face.top[1] - face.bottom)).abs() < 1e-9);
 
     let slice = flow.slice(Axis::Z, 0.0);
     let [line] = &slice.phreatic_lines()[..] else {
@@ -149,7 +149,20 @@ fn a_draining_block_has_flow_lines_that_end_at_its_outlets() {
             .count()
     };
     assert_eq!([0.0, 4.0].map(ending_at), [3, 3]);
-    assert!(lines.iter().all(|line| line[0][1] > 1.0));
+    assert!(lines.iter().all(|line| line[0][1] > 1.0), "{lines:?}");
+}
+
+#[test]
+fn flow_lines_start_from_a_boundary_inside_the_soil_too() {
+    let mut section = patch(4, |u, v| [4.0 * u, 2.0 * v]);
+    section.edges[0].1 = (10..14).map(|point| [point, point + 1]).collect();
+    let flow = confined(&section.plane_mesh().unwrap());
+    let lines = flow.slice(Axis::Z, 0.0).flow_lines(4);
+    assert_eq!(lines.len(), 4);
+    for (line, y) in lines.iter().zip([0.4, 0.8, 1.2, 1.6]) {
+        assert_eq!([line[0][0], line[line.len() - 1][0]], [2.0, 4.0]);
+        assert!((line[0][1] - y).abs() < 1e-6);
+    }
 }
 
 #[test]

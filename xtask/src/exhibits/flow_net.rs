@@ -56,7 +56,7 @@ impl<'a> FlowNet<'a> {
     /// Draws contours of head at round values, faintly where the soil is under suction.
     pub fn equipotentials(&mut self) -> &mut Self {
         let heads = self.slice.heads();
-        let (wet, dry) = (Pen::thin(Color::BLUE), Pen::thin(Color::GREY).width(0.4));
+        let (wet, dry) = (Pen::EQUIPOTENTIAL, Pen::thin(Color::GREY).width(0.4));
         let mut faint = Vec::new();
         let mut saturated = Vec::new();
         for level in head_levels(self.flow.heads()) {
@@ -95,7 +95,7 @@ impl<'a> FlowNet<'a> {
     /// Draws flow lines that part the flow into equal shares.
     pub fn flow_lines(&mut self) -> &mut Self {
         for line in self.slice.flow_lines(FLOW_LINES) {
-            (self.figure).line("Flow line", line, Pen::thin(Color::GREEN));
+            (self.figure).line("Flow line", line, Pen::FLOW_LINE);
         }
         self
     }
@@ -103,13 +103,12 @@ impl<'a> FlowNet<'a> {
     /// Draws the phreatic line, and the seepage face of each boundary.
     pub fn water_table(&mut self) -> &mut Self {
         for line in self.slice.phreatic_lines() {
-            (self.figure).line("Phreatic line", line, Pen::solid(Color::ramp(1.0)));
+            (self.figure).line("Phreatic line", line, Pen::PHREATIC_LINE);
         }
         let flow = self.flow;
         for (name, _) in flow.boundary_inflows() {
             if let Ok(Some(face)) = flow.seepage_face(name) {
-                let pen = Pen::solid(Color::RED).width(3.0);
-                self.surface("Seepage face", &face.surface, pen);
+                self.surface("Seepage face", &face.surface, Pen::SEEPAGE_FACE);
             }
         }
         self

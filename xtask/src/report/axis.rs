@@ -104,7 +104,10 @@ impl Axis {
                 .filter(|(position, _)| (span[0] - 1e-9..=span[1] + 1e-9).contains(position))
                 .collect(),
             Kind::Log => multiples(span, (width / wanted).round().max(1.0))
-                .map(|decade| (decade, power_of_ten(decade as i32)))
+                .map(|decade| match -3.0 < span[0] && span[1] < 5.0 {
+                    true => (decade, number::plain(10f64.powf(decade))),
+                    false => (decade, power_of_ten(decade as i32)),
+                })
                 .collect(),
             Kind::Linear => {
                 let step = round_step(width / wanted);

@@ -9,6 +9,9 @@ use super::{Color, Pen, Xy};
 /// Height of the text in figures, in pixels. The style sheet has the same figure.
 pub(super) const FONT_SIZE: f64 = 11.0;
 
+/// More dots than these are a cloud.
+pub(super) const MOST_BOLD_DOTS: usize = 200;
+
 /// A generous estimate, since the reader's browser picks the font.
 pub(super) fn text_width(text: &str) -> f64 {
     let ems = |c: char| match c {
@@ -95,7 +98,7 @@ impl Shape {
 
     /// Dots, one to a pixel at most, which keeps a cloud of a million points small.
     pub fn dots(points: &[Xy], color: Color) -> Self {
-        let is_cloud = points.len() > 200;
+        let is_cloud = points.len() > MOST_BOLD_DOTS;
         let grain = if is_cloud { 1.0 } else { 10.0 };
         let spots: BTreeSet<[i32; 2]> = (points.iter().filter(|point| is_finite(point)))
             .map(|point| point.map(|c| (c * grain).round() as i32))
@@ -153,6 +156,8 @@ pub(super) struct Canvas {
     pub frame: Rect,
     /// Cut off at the frame.
     pub shapes: Vec<Shape>,
+    /// Drawn whole, even on the frame's edge.
+    pub markers: Vec<Shape>,
     pub texts: Vec<Text>,
     pub legend: Vec<Key>,
 }

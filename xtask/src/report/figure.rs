@@ -40,7 +40,6 @@ pub(super) enum Mark {
     /// A fill from top to bottom, between two values across.
     Stretch(Color),
     Dots(Color),
-    Note,
 }
 
 /// One bar of [`Figure::bars`].
@@ -148,11 +147,6 @@ impl Figure {
     /// Adds a dot with `label` beside it.
     pub fn marker(&mut self, name: &str, label: &str, at: Xy, color: Color) -> &mut Self {
         self.add(name, label, [at], Mark::Dots(color))
-    }
-
-    /// Adds text centred on a point.
-    pub fn note(&mut self, text: &str, at: Xy) -> &mut Self {
-        self.add("", text, [at], Mark::Note)
     }
 
     /// Adds a filled polygon with a thin edge.

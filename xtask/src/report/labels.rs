@@ -63,7 +63,7 @@ impl Labels {
     }
 
     /// Puts a label at the first of `centres` that has room for it.
-    pub fn place(&mut self, text: &str, centres: impl IntoIterator<Item = Xy>, color: Color) {
+    fn place(&mut self, text: &str, centres: impl IntoIterator<Item = Xy>, color: Color) {
         let room = |centre| room(text, centre);
         let is_free =
             |room: Rect| self.frame.holds(&room) && !self.taken.iter().any(|t| t.overlaps(&room));

@@ -1,7 +1,7 @@
 //! Lays a figure on the page: its frame, ticks, shapes, labels and legend.
 
 use super::axis::Scale;
-use super::canvas::{Canvas, Key, Rect, Shape, Text, text_width};
+use super::canvas::{Canvas, Key, MOST_BOLD_DOTS, Rect, Shape, Text, text_width};
 use super::figure::{Figure, Item, Mark, Proportions, rectangle};
 use super::labels::Labels;
 use super::{Color, Pen, Xy};
@@ -14,7 +14,8 @@ const BOTTOM: f64 = 40.0;
 const SMALLEST_FRAME: Xy = [180.0, 90.0];
 const TALLEST_FRAME: f64 = 440.0;
 const CHART_HEIGHT: f64 = 225.0;
-const LONGEST_TICK_LABEL: usize = 34;
+/// The share of a figure's width that the name of a bar may take.
+const LONGEST_NAME: f64 = 0.45;
 
 impl Figure {
     /// The figure drawn at most `width` pixels wide.
@@ -31,7 +32,7 @@ impl Figure {
             20.0
         };
         let left = (self.ticks(1, rough_spans[1], rough_size[1]).iter())
-            .map(|(_, label)| title + text_width(label) + 8.0)
+            .map(|(_, label)| title + text_width(label).min(LONGEST_NAME * width) + 8.0)
             .fold(52.0, f64::max);
         let (spans, size) = self.fit(spans, width - left - RIGHT);
         let frame = Rect {
@@ -51,6 +52,7 @@ impl Figure {
             height: frame.bottom() + BOTTOM,
             frame,
             shapes: Vec::new(),
+            markers: Vec::new(),
             texts: Vec::new(),
             legend: self.legend(),
         };
@@ -79,13 +81,7 @@ impl Figure {
 
     fn ticks(&self, axis: usize, span: [f64; 2], pixels: f64) -> Vec<(f64, String)> {
         let spacing = [72.0, 42.0][axis];
-        let mut ticks = self.axes[axis].ticks(span, (pixels / spacing).max(3.0));
-        for (_, label) in &mut ticks {
-            if let Some((cut, _)) = label.char_indices().nth(LONGEST_TICK_LABEL) {
-                label.replace_range(cut.., "…");
-            }
-        }
-        ticks
+        self.axes[axis].ticks(span, (pixels / spacing).max(3.0))
     }
 
     fn draw_axes(&self, [across, up]: &[Scale; 2], canvas: &mut Canvas) {
@@ -108,7 +104,11 @@ impl Figure {
         for (position, label) in self.ticks(1, up.span, frame.height) {
             let y = up.pixel_of_position(position);
             grid.push([[frame.left, y], [frame.right(), y]]);
-            write(label, [frame.left - 6.0, y], "tick end");
+            write(
+                shorten(label, frame.left - 7.0),
+                [frame.left - 6.0, y],
+                "tick end",
+            );
         }
         let middle = frame.centre();
         let below = [middle[0], frame.bottom() + 30.0];
@@ -119,7 +119,8 @@ impl Figure {
     }
 
     fn draw_items(&self, scales: &[Scale; 2], canvas: &mut Canvas) {
-        let mut labels = Labels::new(canvas.frame);
+        let frame = canvas.frame;
+        let mut labels = Labels::new(frame);
         let mut labelled: Vec<(&Item, Vec<Xy>)> = Vec::new();
         for item in &self.items {
             let mut points: Vec<Xy> = (item.points.iter())
@@ -134,7 +135,17 @@ impl Figure {
                 let [bottom, top] = scales[1].pixels;
                 points = rectangle([points[0][0], bottom], [points[1][0], top]).to_vec();
             }
-            canvas.shapes.extend(shape(item.mark, &points));
+            if matches!(item.mark, Mark::Dots(_)) && points.len() <= MOST_BOLD_DOTS {
+                let reach = Rect::around(frame.centre(), frame.width + 1.0, frame.height + 1.0);
+                let inside: Vec<Xy> = points
+                    .iter()
+                    .copied()
+                    .filter(|&p| reach.contains(p))
+                    .collect();
+                canvas.markers.push(shape(item.mark, &inside));
+            } else {
+                canvas.shapes.push(shape(item.mark, &points));
+            }
             match (item.mark, &points[..]) {
                 (Mark::Dots(_), &[marker]) => labels.avoid(marker),
                 (Mark::Line(_) | Mark::Rule(..), line) => labels.mind(line),
@@ -150,7 +161,7 @@ impl Figure {
             match item.mark {
                 Mark::Line(pen) => labels.along(&item.label, &points, pen.color),
                 Mark::Dots(color) => labels.beside(&item.label, points[0], color),
-                _ => labels.place(&item.label, points, Color::INK),
+                _ => {}
             }
         }
         canvas.texts.extend(labels.placed);
@@ -167,22 +178,34 @@ impl Figure {
                 Mark::Dots(_) => &[[18.0, 6.0]],
                 _ => &[[2.0, 6.0], [24.0, 6.0]],
             };
-            keys.extend(shape(*mark, sample).map(|sample| Key {
+            keys.push(Key {
                 name: name.clone(),
-                sample,
-            }));
+                sample: shape(*mark, sample),
+            });
         }
         keys
     }
 }
 
-fn shape(mark: Mark, points: &[Xy]) -> Option<Shape> {
+/// `text`, with an ellipsis for as much of it as does not fit in `width`.
+fn shorten(text: String, width: f64) -> String {
+    if text_width(&text) <= width {
+        return text;
+    }
+    let ends = text
+        .char_indices()
+        .map(|(end, _)| format!("{}…", &text[..end]));
+    ends.take_while(|short| text_width(short) <= width)
+        .last()
+        .unwrap_or_default()
+}
+
+fn shape(mark: Mark, points: &[Xy]) -> Shape {
     match mark {
-        Mark::Line(pen) | Mark::Rule(_, pen) => Some(Shape::line(points, pen)),
-        Mark::Area(fill, edge) => Some(Shape::area(points, fill, edge)),
-        Mark::Stretch(fill) => Some(Shape::area(points, fill, None)),
-        Mark::Dots(color) => Some(Shape::dots(points, color)),
-        Mark::Note => None,
+        Mark::Line(pen) | Mark::Rule(_, pen) => Shape::line(points, pen),
+        Mark::Area(fill, edge) => Shape::area(points, fill, edge),
+        Mark::Stretch(fill) => Shape::area(points, fill, None),
+        Mark::Dots(color) => Shape::dots(points, color),
     }
 }
 
@@ -200,6 +223,12 @@ mod tests {
             assert!((across / up - 1.0).abs() < 1e-12);
             assert!(size[0] <= 600.0 && size[1] <= TALLEST_FRAME);
         }
+    }
+
+    #[test]
+    fn a_long_name_is_shortened_to_fit() {
+        assert_eq!(shorten("Rg".into(), 20.0), "Rg");
+        assert_eq!(shorten("α and n of the soil".into(), 40.0), "α and…");
     }
 
     #[test]

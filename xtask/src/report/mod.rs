@@ -4,8 +4,6 @@
 //! Tables and facts also print as plain text, so a command builds them once for both.
 //! All text passes through the templates' escaping: none of it is ever markup.
 
-#![allow(dead_code, unused_imports)]
-
 mod axis;
 mod canvas;
 mod extent;

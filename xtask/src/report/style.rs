@@ -13,7 +13,7 @@ impl Color {
     pub const ORANGE: Self = Self(0xd97a06);
     pub const GREEN: Self = Self(0x0d8a66);
     pub const PURPLE: Self = Self(0x9a4f9e);
-    /// Kept for limits, and for what breaks them.
+    /// Kept for limits and seepage faces.
     pub const RED: Self = Self(0xc0362c);
     /// A fill for free water.
     pub const WATER: Self = Self(0xd3e8f7);
@@ -21,6 +21,7 @@ impl Color {
     pub const CONCRETE: Self = Self(0x9aa1a8);
     /// A fill that sets a part of a chart apart.
     pub const SHADE: Self = Self(0xebeef0);
+    const NAVY: Self = Self(0x082f5c);
     pub(super) const GRID: Self = Self(0xe4e8eb);
 
     /// The colour of a chart's `index`th series.
@@ -48,7 +49,7 @@ impl Color {
 
     /// From light blue at 0 to dark blue at 1, for series that have an order, such as times.
     pub fn ramp(fraction: f64) -> Self {
-        let (light, dark) = (0x8cc4ec_u32.to_be_bytes(), 0x082f5c_u32.to_be_bytes());
+        let (light, dark) = (0x8cc4ec_u32.to_be_bytes(), Self::NAVY.0.to_be_bytes());
         Self(u32::from_be_bytes(std::array::from_fn(|i| {
             let (light, dark) = (f64::from(light[i]), f64::from(dark[i]));
             (light + fraction * (dark - light)) as u8
@@ -73,6 +74,12 @@ pub struct Pen {
 impl Pen {
     /// The pen for a limit that a result must meet.
     pub const LIMIT: Self = Self::solid(Color::RED).width(1.3).dashed();
+
+    /// The pens of a flow net.
+    pub const EQUIPOTENTIAL: Self = Self::thin(Color::BLUE);
+    pub const FLOW_LINE: Self = Self::thin(Color::GREEN);
+    pub const PHREATIC_LINE: Self = Self::solid(Color::NAVY);
+    pub const SEEPAGE_FACE: Self = Self::solid(Color::RED).width(3.0);
 
     /// The pen for a chart's series.
     pub const fn solid(color: Color) -> Self {

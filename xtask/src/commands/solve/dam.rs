@@ -4,7 +4,7 @@ use fem3d::Axis;
 use scenarios::contact::Contact;
 use scenarios::dam::{Comparison, DamError, DamFile, DamRun};
 
-use super::state::State;
+use super::state::{CONTACT_GRADIENTS, State};
 use super::{Job, Solved, Subject, files, history, page};
 use crate::error::{Error, Result};
 use crate::exhibits::{contact, dam as drawn};
@@ -45,7 +45,7 @@ pub fn solve(job: Job) -> Result {
 
 fn report(job: Job, file: &DamFile, solved: &Solved, last: &Comparison, along: &Contact) -> Report {
     let (dam, length) = (&last.dam, last.solved.length);
-    let mut report = page::open(job, "Seepage through a dam", solved, &summary(last, along));
+    let mut report = page::open(job, "Seepage through a dam", solved, &summary(last, solved));
     if let Some((history, transient)) = solved.history.as_ref().zip(file.transient.as_ref()) {
         let section = drawn::section(dam, &solved.flow, dam.length).figure;
         let levels = [
@@ -88,27 +88,32 @@ fn report(job: Job, file: &DamFile, solved: &Solved, last: &Comparison, along: &
 }
 
 /// What the wraparound does, in a sentence or two.
-fn summary(last: &Comparison, along: &Contact) -> String {
+fn summary(last: &Comparison, solved: &Solved) -> String {
     let [with, without] = [&last.solved, &last.baseline].map(|solved| solved.flow.discharge());
     let length = plain(last.solved.length);
     let mut text = match last.solved.length {
         0.0 => "The dam has no wraparound.".to_owned(),
-        _ if without > 0.0 && last.solved.flow.time() == 0.0 => format!(
+        _ if without > 0.0 && solved.history.is_none() => format!(
             "With its {length} m wraparound the dam passes {} of what it would without.",
             percent(with / without, 1)
         ),
         _ => format!("The dam has a {length} m wraparound."),
     };
-    let measures = along.measures;
-    let gradients = [
-        (measures.contact_gradient, "along the spillway wall"),
-        (measures.tip_gradient, "at the tip"),
-    ];
-    let peaks: Vec<String> = (gradients.into_iter())
-        .filter_map(|(gradient, place)| Some(format!("{} {place}", significant(gradient?, 3))))
+    let (states, when) = match &solved.history {
+        Some(history) => (&history.states[..], " at any output time"),
+        None => (std::slice::from_ref(&solved.state), ""),
+    };
+    let peaks: Vec<String> = (CONTACT_GRADIENTS.into_iter())
+        .filter_map(|(place, _, read)| {
+            let gradients = states
+                .iter()
+                .filter_map(|state| read(&state.dam.as_ref()?.contact));
+            let largest = significant(gradients.reduce(f64::max)?, 3);
+            Some(format!("{largest} {}", place.to_lowercase()))
+        })
         .collect();
     if !peaks.is_empty() {
-        text += &format!(" The largest gradient is {}.", peaks.join(" and "));
+        text += &format!(" Largest gradients{when}: {}.", peaks.join(", "));
     }
     text
 }

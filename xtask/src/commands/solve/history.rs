@@ -155,7 +155,11 @@ impl History {
     }
 
     fn head_charts(&self, levels: &[(&str, &Series)]) -> Vec<Figure> {
-        let probes: Vec<_> = self.states[0].probes.iter().enumerate().collect();
+        let mut probes: Vec<_> = self.states[0].probes.iter().enumerate().collect();
+        if self.states[0].dam.is_some() {
+            // Sections s2 and s3 would only lie on top of s1.
+            probes.drain(4..12);
+        }
         let charts = probes.len().div_ceil(MOST_SERIES);
         let per_chart = probes.len().div_ceil(charts.max(1)).max(1);
         let chart = |probes: &[(usize, &ProbeState)]| {

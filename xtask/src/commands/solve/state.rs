@@ -123,7 +123,7 @@ impl State {
             Some(Face {
                 boundary: name.to_owned(),
                 top: face.top[up],
-                bottom: face.bottom[up],
+                bottom: face.bottom,
                 exit_point: face.top,
                 area: face.area,
             })
