@@ -58,7 +58,7 @@ impl Column {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn cell(&self, row: usize) -> Cell<'_> {
         let cell = match &self.0 {
             Values::Numbers(values) => (!values[row].is_nan()).then(|| Cell::Number(values[row])),

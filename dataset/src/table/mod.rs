@@ -163,10 +163,9 @@ impl Table {
         let mut values = vec![0.0; count * width];
         let blocks = values.par_chunks_mut(BLOCK * width.max(1)).enumerate();
         let fault = blocks.find_map_first(|(block, values)| {
-            let mut rows = values.chunks_mut(width).zip(block * BLOCK..);
-            let filled = rows.try_for_each(|(values, row)| {
-                for (value, column) in values.iter_mut().zip(&columns) {
-                    *value = self.number(column, row)?.unwrap_or(f64::NAN);
+            let filled = columns.iter().enumerate().try_for_each(|(index, column)| {
+                for (values, row) in values.chunks_mut(width).zip(block * BLOCK..) {
+                    values[index] = self.number(column, row)?.unwrap_or(f64::NAN);
                 }
                 Ok(())
             });
@@ -198,7 +197,7 @@ impl Table {
             .map_or(Place::Row(row + 1), |&line| Place::Line(line))
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(
         &self,
         (name, column): &(String, Column),

@@ -8,7 +8,11 @@ use rayon::prelude::*;
 use super::column::Cell;
 use super::{Table, number};
 
+/// A thread formats this many rows at a time.
 const BLOCK_ROWS: usize = 2048;
+
+/// Cells are fetched this many rows at a time, because reading across dozens of columns defeats the cache.
+const TILE_ROWS: usize = 128;
 
 pub(super) fn write(mut file: impl Write + Send, table: &Table) -> io::Result<()> {
     let mut header = Vec::new();
@@ -57,9 +61,17 @@ pub(super) fn write(mut file: impl Write + Send, table: &Table) -> io::Result<()
 fn push_rows(out: &mut Vec<u8>, table: &Table, rows: Range<usize>) {
     // Most of a dam's numbers repeat down its rows, and copying text is quicker than making it.
     let mut above = vec![(f64::NAN.to_bits(), 0..0); table.columns.len()];
-    for row in rows {
-        for ((_, column), (bits, text)) in table.columns.iter().zip(&mut above) {
-            match column.cell(row) {
+    let mut tile = Vec::new();
+    for row in rows.clone() {
+        let offset = (row - rows.start) % TILE_ROWS;
+        if offset == 0 {
+            tile.clear();
+            for (_, column) in &table.columns {
+                tile.extend((row..row + TILE_ROWS).map(|row| column.cell(row.min(rows.end - 1))));
+            }
+        }
+        for (cells, (bits, text)) in tile.chunks(TILE_ROWS).zip(&mut above) {
+            match cells[offset] {
                 Cell::Missing => {}
                 Cell::Number(value) if value.to_bits() == *bits => {
                     out.extend_from_within(text.clone())

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use polars::prelude::{
     DataFrame, IntoColumn, KeyValueMetadata, NamedFrom, ParquetCompression, ParquetWriter,
-    PolarsError, Series,
+    PolarsError, Series, StatisticsOptions,
 };
 use rayon::prelude::*;
 
@@ -25,6 +25,7 @@ pub(crate) fn write_parquet(
         .with_key_value_metadata(Some(KeyValueMetadata::from_static(
             metadata.into_iter().collect(),
         )))
+        .with_statistics(StatisticsOptions::empty())
         .set_parallel(false)
         .batched(first.schema())
         .map_err(io_error)?;
