@@ -15,28 +15,28 @@ use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Init(init::Args),
     Solve(solve::Args),
     Design(design::Args),
-    Verify(verify::Args),
     Sweep(sweep::Args),
     TrainSurrogate(train_surrogate::Args),
     Predict(predict::Args),
-    Init(init::Args),
     Pinn(pinn::Args),
+    Verify(verify::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self, output: Output) -> Result {
         match self {
+            Self::Init(args) => init::run(args, output),
             Self::Solve(args) => solve::run(args, output),
             Self::Design(args) => design::run(args, output),
-            Self::Verify(args) => verify::run(args, output),
             Self::Sweep(args) => sweep::run(args, output),
             Self::TrainSurrogate(args) => train_surrogate::run(args, output),
             Self::Predict(args) => predict::run(args, output),
-            Self::Init(args) => init::run(args, output),
             Self::Pinn(args) => pinn::run(args, output),
+            Self::Verify(args) => verify::run(args, output),
             Self::Completions(args) => completions::run(args, output),
         }
     }
