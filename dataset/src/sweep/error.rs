@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use scenarios::RefineError;
+use scenarios::dam::DamError;
 use scenarios::input::InputError;
 
 use crate::{TableError, WriteError};
@@ -16,6 +17,9 @@ pub enum SweepError {
     /// The resolution is out of range.
     #[error(transparent)]
     Refine(#[from] RefineError),
+    /// A dam's mesh would be past the size limit at this resolution.
+    #[error(transparent)]
+    TooLarge(DamError),
     /// The output is a folder, or has another ending.
     #[error("{}: the output must be a file whose name ends in .parquet", .0.display())]
     NotParquet(PathBuf),

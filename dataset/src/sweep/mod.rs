@@ -209,7 +209,7 @@ impl Sweep {
 
         // The bridge hands out one dam at a time, so no thread idles while another has a queue.
         let solved = left.into_iter().par_bridge().map(|case| {
-            let record = DamRecord::solve(case, self.refine);
+            let record = DamRecord::solve(case, self.refine).map_err(SweepError::TooLarge)?;
             self.work.save(case, &record).map_err(SweepError::Write)?;
             tell(Event::Saved {
                 scenarios: case.scenarios.len(),

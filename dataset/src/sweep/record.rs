@@ -2,7 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use scenarios::dam::{DamFlow, DamSolver};
+use scenarios::dam::{DamError, DamFlow, DamSolver};
 use scenarios::study::Case;
 use serde::{Deserialize, Serialize};
 
@@ -28,10 +28,11 @@ pub(super) struct Reading {
 
 impl DamRecord {
     /// Each length starts from the one before, and from no other dam, so the order of dams cannot matter.
-    pub fn solve(case: &Case, refine: f64) -> Self {
+    ///
+    /// The only error is a mesh past the size limit, which is the request's fault and not this dam's.
+    pub fn solve(case: &Case, refine: f64) -> Result<Self, DamError> {
         let solve = || {
-            let mut solver = DamSolver::new(&case.dam, refine)
-                .map_err(|error| format!("without a wraparound: {error}"))?;
+            let mut solver = DamSolver::new(&case.dam, refine)?;
             let baseline_discharge = solver.baseline().flow.discharge();
             let results =
                 case.scenarios
@@ -40,16 +41,17 @@ impl DamRecord {
                         Ok(flow) => Ok(Solved::new(&flow, baseline_discharge)),
                         Err(error) => Err(error.to_string()),
                     });
-            Ok(results.collect())
+            Ok(Self(results.collect()))
         };
         // One dam must not be able to stop every rerun of a long sweep at the same place.
-        let results = panic::catch_unwind(AssertUnwindSafe(solve))
-            .unwrap_or_else(|_| Err("the solver crashed".to_owned()));
-        Self(
-            results.unwrap_or_else(|reason| {
-                case.scenarios.iter().map(|_| Err(reason.clone())).collect()
-            }),
-        )
+        let reason = match panic::catch_unwind(AssertUnwindSafe(solve)) {
+            Ok(result @ (Ok(_) | Err(DamError::TooLarge { .. }))) => return result,
+            Ok(Err(error)) => format!("without a wraparound: {error}"),
+            Err(_) => "the solver crashed".to_owned(),
+        };
+        Ok(Self(
+            case.scenarios.iter().map(|_| Err(reason.clone())).collect(),
+        ))
     }
 
     /// The id of each scenario that has no result, and the reason.

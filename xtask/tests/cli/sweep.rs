@@ -242,6 +242,10 @@ fn wrong_options_are_refused_before_any_work() {
         &["--array"],
     );
     assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 0);
+    sandbox.refuses(
+        &["sweep", "--refine", "16", "--dams", "1"],
+        &["past the limit"],
+    );
 }
 
 /// Logs its options, and runs the job at once. Task 1 dies before it starts.

@@ -53,7 +53,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Divide every element size by R
+    /// Divide every element size by R, from 0.25 to 16
     #[arg(
         long,
         value_name = "R",
