@@ -3,7 +3,7 @@
 use fem3d::{Axis as Direction, Flow, Slice, Surface};
 
 use crate::report::number::plain;
-use crate::report::{Axis, Color, Extent, Figure, Pen, Xy, multiples, round_step};
+use crate::report::{Axis, Color, Extent, Figure, Pen, Xy, distance, multiples, round_step};
 
 /// About how many drops in head a drawing shows.
 const HEAD_DROPS: f64 = 11.5;
@@ -57,25 +57,19 @@ impl<'a> FlowNet<'a> {
     pub fn equipotentials(&mut self) -> &mut Self {
         let heads = self.slice.heads();
         let (wet, dry) = (Pen::EQUIPOTENTIAL, Pen::thin(Color::GREY).width(0.4));
-        let mut faint = Vec::new();
         let mut saturated = Vec::new();
         for level in head_levels(self.flow.heads()) {
             for line in heads.contours(level) {
                 self.contours.extend(&line);
                 let parts = self.slice.saturated_parts(&line, level);
-                let is_all_wet = parts
-                    .first()
-                    .is_some_and(|part| (part.first(), part.last()) == (line.first(), line.last()));
-                saturated.extend(parts.into_iter().map(|part| (level, part)));
-                if !is_all_wet {
-                    faint.push((level, line));
+                let wet_share = parts.iter().map(|part| length(part)).sum::<f64>() / length(&line);
+                if wet_share < 0.999 {
+                    // A line is labelled on its saturated part, unless that is all but nothing.
+                    let label = if wet_share < 0.15 { &plain(level) } else { "" };
+                    self.figure.contour("Head under suction", label, line, dry);
                 }
+                saturated.extend(parts.into_iter().map(|part| (level, part)));
             }
-        }
-        for (level, line) in faint {
-            let is_labelled = saturated.iter().any(|(other, _)| *other == level);
-            let label = if is_labelled { "" } else { &plain(level) };
-            (self.figure).contour("Head under suction", label, line, dry);
         }
         for (level, line) in saturated {
             (self.figure).contour("Equipotential (head, m)", &plain(level), line, wet);
@@ -133,6 +127,10 @@ impl<'a> FlowNet<'a> {
         }
         self
     }
+}
+
+fn length(line: &[Xy]) -> f64 {
+    line.windows(2).map(|ends| distance(ends[0], ends[1])).sum()
 }
 
 /// The water that stands on a segment. All turn the same way, so that they fill as one.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use askama::Template;
 
-use super::{Color, Pen, Xy};
+use super::{Color, Pen, Xy, distance};
 
 /// Height of the text in figures, in pixels. The style sheet has the same figure.
 pub(super) const FONT_SIZE: f64 = 11.0;
@@ -124,7 +124,7 @@ fn path(points: &[Xy]) -> String {
     for run in points.split(|point| !is_finite(point)) {
         let mut last = [f64::INFINITY; 2];
         for (i, &[x, y]) in run.iter().enumerate() {
-            if (x - last[0]).hypot(y - last[1]) >= 0.7 || i + 1 == run.len() {
+            if distance([x, y], last) >= 0.7 || i + 1 == run.len() {
                 data += &format!("{}{x:.1} {y:.1}", if i == 0 { 'M' } else { 'L' });
                 last = [x, y];
             }

@@ -1,7 +1,7 @@
 //! Places labels inside a figure so that none covers another, or a marker.
 
 use super::canvas::{FONT_SIZE, Rect, Text, text_width};
-use super::{Color, Xy};
+use super::{Color, Xy, distance};
 
 /// The room left in a figure's frame. A label that finds none is left out.
 pub(super) struct Labels {
@@ -97,10 +97,6 @@ const SAMPLE_SPACING: f64 = 3.0;
 fn resample(from: Xy, to: Xy) -> impl Iterator<Item = Xy> {
     let steps = (distance(from, to) / SAMPLE_SPACING).ceil().min(1000.0);
     (0..steps as usize).map(move |i| [0, 1].map(|c| from[c] + (to[c] - from[c]) * i as f64 / steps))
-}
-
-fn distance(a: Xy, b: Xy) -> f64 {
-    (a[0] - b[0]).hypot(a[1] - b[1])
 }
 
 #[cfg(test)]

@@ -24,3 +24,8 @@ pub use table::{Facts, Table};
 
 /// A point of a figure, across and up.
 pub type Xy = [f64; 2];
+
+/// How far apart two points are.
+pub fn distance(a: Xy, b: Xy) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}

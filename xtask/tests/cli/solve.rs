@@ -126,6 +126,11 @@ fn a_drawdown_writes_a_series_that_starts_from_the_steady_flow() {
     );
     let heads = column(&sandbox, "out/history.csv", "head_s1p4");
     assert!(heads[0] > heads[1] && heads[1] > heads[2]);
+    assert!(
+        sandbox
+            .read("out/report.html")
+            .contains("starts from the steady flow")
+    );
     let last = r#"timestep="172800" file="steps/0002.vtu""#;
     assert!(sandbox.read("out/result.pvd").contains(last));
     assert!(sandbox.read("out/steps/0002.vtu") == sandbox.read("out/result.vtu"));

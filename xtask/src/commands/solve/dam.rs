@@ -52,7 +52,13 @@ fn report(job: Job, file: &DamFile, solved: &Solved, last: &Comparison, along: &
             ("Reservoir", &transient.reservoir),
             ("Tailwater", &transient.tailwater),
         ];
-        history.add_to(&mut report, &solved.flow, section, &levels);
+        history.add_to(
+            &mut report,
+            &solved.flow,
+            &transient.start,
+            section,
+            &levels,
+        );
     }
     let plan = "Head in plan at ground level (Y = 0), to scale";
     report

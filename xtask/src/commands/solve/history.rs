@@ -1,6 +1,6 @@
 //! Runs a transient problem through its output times, and shows how it went.
 
-use fem3d::{Flow, Polyline, Series};
+use fem3d::{Flow, Polyline, Series, Start};
 
 use super::state::{CONTACT_GRADIENTS, Moment, ProbeState, State};
 use super::{Job, Solved, Subject, files};
@@ -105,10 +105,21 @@ impl History {
         &self,
         report: &mut Report,
         flow: &Flow,
+        start: &Start,
         mut section: Figure,
         levels: &[(&str, &Series)],
     ) {
-        report.section("Through time");
+        let start = match start {
+            Start::Steady => "the steady flow under its first boundary values".to_owned(),
+            Start::Hydrostatic(level) => format!("still water up to {} m", plain(*level)),
+            Start::PressureHead(head) => {
+                format!("a pressure head of {} m everywhere", plain(*head))
+            }
+            Start::Heads(_) => "given heads".to_owned(),
+        };
+        report
+            .section("Through time")
+            .paragraph(format!("The run starts from {start}."));
         let drawn = &self.phreatic_lines;
         for (index, (time, lines)) in drawn.iter().enumerate() {
             let pen = Pen::solid(Color::ramp(index as f64 / (drawn.len() - 1) as f64));

@@ -1,14 +1,12 @@
-//! Solving a model file, and its report.
+//! The report of a model file.
 
-use fem3d::{Axis, Boundary, Flow, Mesh, Point, Series};
-use scenarios::model::{Geometry, Model};
+use fem3d::{Axis, Boundary, Flow, Series};
+use scenarios::model::Model;
 
-use super::state::{ProbeState, State};
-use super::{Job, Solved, Subject, history, page};
-use crate::error::{Error, Result};
+use super::{Job, Solved, State, Subject, extent, page};
 use crate::exhibits::{FlowNet, add_soils};
 use crate::report::number::{fixed, optional, plain, significant};
-use crate::report::{Color, Extent, Pen, Report, Table};
+use crate::report::{Color, Pen, Report, Table};
 
 const ASSUMPTIONS: [&str; 3] = [
     "Darcy flow in saturated and unsaturated soil (Richards' equation), on linear elements.",
@@ -17,112 +15,13 @@ const ASSUMPTIONS: [&str; 3] = [
      lets water out where the pressure is zero, and never lets it in.",
 ];
 
-pub fn solve(job: Job) -> Result {
-    let model = Model::from_document(job.document).map_err(Error::bad_input)?;
-    let problem = model.problem(job.refine).map_err(Error::bad_input)?;
-    let subject = Subject {
-        soils: (model
-            .zones
-            .iter()
-            .map(|zone| (zone.name.clone(), &zone.soil)))
-        .collect(),
-        section: main_section(&model, problem.mesh()),
-    };
-    let read = |flow: Flow| {
-        let state = State::of_model(&flow, &model.probes);
-        (flow, state)
-    };
-    let solved = match &model.transient {
-        None => Solved::steady(read(problem.solve_steady().map_err(Error::failed)?)),
-        Some(transient) => {
-            let run = problem.transient(transient.start.clone());
-            let mut run = run.map_err(Error::failed)?;
-            let advance = |time| run.advance_to(time).map(read).map_err(Error::failed);
-            history::march(job, &subject, &transient.times, advance)?
-        }
-    };
-    let probes = probes(&model, &solved.state.probes);
-    match probes.is_empty() {
-        true => job.finish(&subject, &solved, &[])?,
-        false => job.finish(&subject, &solved, &[&probes])?,
-    }
-    job.out.map_or(Ok(()), |out| {
-        let mut report = report(job, &model, &subject, &solved, &probes);
-        if let Geometry::Mesh { file, .. } = &model.geometry
-            && let Ok(contents) = std::fs::read(file)
-        {
-            report.input(page::file_name(file), contents);
-        }
-        report.write(out)
-    })
-}
-
-/// The vertical plane through the middle of a mesh that runs from boundary to boundary.
-fn main_section(model: &Model, mesh: &Mesh) -> (Axis, f64) {
-    if model.is_section() {
-        return (Axis::Z, 0.0);
-    }
-    let centres: Vec<Point> = (model.boundaries.iter())
-        .filter_map(|boundary| mesh.surface(&boundary.name).ok())
-        .map(|surface| {
-            let nodes = surface.triangles.as_flattened().iter();
-            let corners = nodes.map(|&node| &mesh.nodes()[node as usize]);
-            [0, 1, 2].map(|i| extent(corners.clone(), i).middle())
-        })
-        .collect();
-    // Where the boundaries do not decide, the section runs along the longer side.
-    let score = |axis: Axis| {
-        let size = |points: &[Point]| extent(points, axis as usize).size();
-        size(&centres) + 0.01 * size(mesh.nodes())
-    };
-    let [along, across] = match mesh.up() {
-        Axis::X => [Axis::Y, Axis::Z],
-        Axis::Y => [Axis::X, Axis::Z],
-        Axis::Z => [Axis::X, Axis::Y],
-    };
-    let normal = if score(along) >= score(across) {
-        across
-    } else {
-        along
-    };
-    (normal, extent(mesh.nodes(), normal as usize).middle())
-}
-
-/// How far some points reach along one axis.
-fn extent<'a>(points: impl IntoIterator<Item = &'a Point>, axis: usize) -> Extent {
-    Extent::of(points.into_iter().map(|point| point[axis])).unwrap_or_default()
-}
-
-fn probes(model: &Model, probes: &[ProbeState]) -> Table {
-    let axes = if model.is_section() { 2 } else { 3 };
-    let coordinates = &["X (m)", "Y (m)", "Z (m)"][..axes];
-    let readings = [
-        "Head (m)",
-        "Pressure head (m)",
-        "Pore pressure (kPa)",
-        "Saturation",
-    ];
-    let mut table = Table::new([&["Probe"], coordinates, &readings].concat());
-    for probe in probes {
-        let at = [probe.x, probe.y, probe.z].map(|coordinate| fixed(coordinate, 3));
-        let readings = [
-            probe.head,
-            probe.pressure_head,
-            probe.pore_pressure,
-            probe.saturation,
-        ]
-        .map(|reading| optional(reading, |reading| fixed(reading, 3)));
-        table.row(
-            [&probe.name]
-                .into_iter()
-                .chain(&at[..axes])
-                .chain(&readings),
-        );
-    }
-    table
-}
-
-fn report(job: Job, model: &Model, subject: &Subject, solved: &Solved, probes: &Table) -> Report {
+pub fn report(
+    job: Job,
+    model: &Model,
+    subject: &Subject,
+    solved: &Solved,
+    probes: &Table,
+) -> Report {
     let (flow, (normal, at)) = (&solved.flow, subject.section);
     let (title, place) = match model.is_section() {
         true => ("Seepage through a section", "The section".to_owned()),
@@ -132,7 +31,7 @@ fn report(job: Job, model: &Model, subject: &Subject, solved: &Solved, probes: &
         ),
     };
     let mut report = page::open(job, title, solved, &summary(&solved.state));
-    if let Some(history) = &solved.history {
+    if let Some((history, transient)) = solved.history.as_ref().zip(model.transient.as_ref()) {
         let levels: Vec<(&str, &Series)> = (model.boundaries.iter())
             .filter_map(|boundary| match &boundary.condition {
                 Boundary::Head(level) | Boundary::WaterLevel(level) => {
@@ -142,7 +41,7 @@ fn report(job: Job, model: &Model, subject: &Subject, solved: &Solved, probes: &
             })
             .collect();
         let section = drawing(model, flow, normal, at).figure;
-        history.add_to(&mut report, flow, section, &levels);
+        history.add_to(&mut report, flow, &transient.start, section, &levels);
     }
     let mut net = drawing(model, flow, normal, at);
     net.equipotentials().flow_lines().water_table();
