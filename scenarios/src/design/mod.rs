@@ -188,6 +188,23 @@ impl Design {
     pub fn governing(&self) -> &Check {
         &self.checks[self.governing]
     }
+
+    /// The answer of the search mesh alone. How far it is from [`length`](Self::length) shows how
+    /// much the answer depends on the mesh.
+    pub fn unconfirmed_length(&self) -> Option<f64> {
+        let passes = |index: &usize| {
+            self.checks.iter().all(|&check| {
+                let value = self.cases[check.case].searched[*index].value(check.limit.criterion);
+                Check { value, ..check }
+                    .margin()
+                    .is_none_or(|margin| margin >= 0.0)
+            })
+        };
+        let searched = &self.cases[0].searched;
+        (0..searched.len())
+            .find(passes)
+            .map(|index| searched[index].length)
+    }
 }
 
 impl Check {

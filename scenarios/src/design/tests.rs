@@ -48,7 +48,10 @@ fn the_answer_passes_on_both_meshes_and_a_step_less_does_not() {
 fn the_worst_load_case_governs() {
     let design = design("creep_ratio = 5\n[[load_case]]\nname = \"flood\"\nreservoir_level = 29");
     // (120 - 2.5 × 29 + 2 La) / 29 is 5 at La = 48.75; the base case needs only 37.5.
-    assert_eq!(design.length, 49.0);
+    assert_eq!(
+        (design.length, design.unconfirmed_length()),
+        (49.0, Some(49.0))
+    );
     let governing = design.governing();
     assert_eq!(design.cases[governing.case].case.name, "flood");
     assert_eq!(governing.limit.criterion, Criterion::CreepRatio);

@@ -1,5 +1,7 @@
 //! `seepwrap design`.
 
+use std::fs;
+
 use crate::sandbox::Sandbox;
 
 /// Coarse meshes keep these tests quick.
@@ -76,4 +78,24 @@ fn a_dam_that_needs_no_wall_is_told_so() {
 #[test]
 fn without_criteria_it_says_what_to_add() {
     with_criteria("").refuses(&DESIGN, &["dam.toml", "[criteria]", "creep_ratio"]);
+}
+
+#[test]
+fn the_tutorial_gives_the_answer_that_it_prints() {
+    let tutorial =
+        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tutorial.md")).unwrap();
+    let blocks = tutorial
+        .split("```")
+        .filter_map(|block| block.strip_prefix("toml"));
+    let sandbox = Sandbox::new();
+    sandbox.write("dam.toml", blocks.collect::<String>());
+    let answer = sandbox.json(&DESIGN);
+
+    let (_, last_headline) = tutorial.rsplit_once("A wraparound ").unwrap();
+    let printed: f64 = last_headline.split(' ').next().unwrap().parse().unwrap();
+    assert!(
+        (answer["length"].as_f64().unwrap() / printed - 1.0).abs() < 0.05,
+        "{answer}"
+    );
+    assert_eq!(answer["governing_case"], "flood");
 }

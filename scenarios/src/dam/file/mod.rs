@@ -61,6 +61,10 @@ impl DamFile {
 
     /// Interprets a parsed file.
     pub fn from_document(document: &Document) -> Result<Self, InputError> {
+        if !document.has("dam") {
+            let problem = "a dam file needs a [dam] table; `seepwrap init dam` prints one";
+            return Err(document.place().error(problem));
+        }
         let others = ["zone", "probe", "criteria", "load_case", "transient"];
         let root = document.root(&[&TABLES.map(|(name, _)| name)[..], &others].concat())?;
         let parts = parts::Parts::open(&root)?;

@@ -29,18 +29,19 @@ pub(crate) const TABLES: [(&str, &[&str]); 5] = [
 
 /// Those of the [`TABLES`] that a file has.
 pub(super) struct Parts<'a> {
+    body: Table<'a>,
     tables: Vec<(&'static str, Table<'a>)>,
     is_transient: bool,
 }
 
 impl<'a> Parts<'a> {
     pub(super) fn open(root: &Table<'a>) -> Result<Self, InputError> {
-        root.required("dam")?;
         let mut tables = Vec::new();
         for (name, keys) in TABLES {
             tables.extend(root.optional(name, |value| Ok((name, value.table(keys)?)))?);
         }
         Ok(Self {
+            body: root.required("dam")?.table(TABLES[0].1)?,
             tables,
             is_transient: root.get("transient").is_some(),
         })
@@ -48,7 +49,7 @@ impl<'a> Parts<'a> {
 
     /// The dam, without zones or probes.
     pub(super) fn dam(&self) -> Result<Dam, InputError> {
-        let body = &self.tables[0].1;
+        let body = &self.body;
         let usual = ContactLayer::default();
         let dam = Dam {
             height: body.required("height")?.quantity(Length)?,
@@ -161,7 +162,7 @@ impl<'a> Parts<'a> {
     fn locate(&self, error: &InvalidDam) -> InputError {
         match self.get(error.table, error.key) {
             Some(value) => value.error(format!("must be {}", error.requirement)),
-            None => self.tables[0].1.place().error(error),
+            None => self.body.place().error(error),
         }
     }
 }

@@ -68,7 +68,7 @@ fn criterion_chart(design: &Design, criterion: Criterion, surrogate: &Surrogate)
                 figure.line(
                     "Surrogate",
                     estimates,
-                    Pen::solid(Color::INK).width(1.1).dashed(),
+                    Pen::solid(Color::PURPLE).width(2.6).dashed(),
                 );
             }
         }

@@ -49,7 +49,7 @@ pub fn build(
         ));
     }
     add_drawings(&mut report, design, governing);
-    add_contact(report.section("Along the contact"), design, governing);
+    add_contact(report.section("Along the contact"), governing);
 
     report
         .section("Criteria against length")
@@ -60,10 +60,17 @@ pub fn build(
             design.solves,
             outcome.estimate()
         ))
-        .figures(charts::against_length(design, surrogate));
+        .figures(charts::against_length(design, surrogate))
+        .table(&dam::probes(&governing.with.flow.probes), format!("The probes in load case \"{}\" {}, on the finer mesh.", governing.case.name, wall(design)));
 
+    let alone = design
+        .unconfirmed_length()
+        .map_or("no answer".to_owned(), |length| {
+            format!("{} m", plain(length))
+        });
     report.section("Mesh study").paragraph(format!(
-        "The finer mesh's elements are {FINER} times smaller each way. The wraparound must meet every limit on both."
+        "The finer mesh's elements are {FINER} times smaller each way, and the wraparound must meet \
+         every limit on both. The search mesh alone gives {alone}."
     ));
     for evidence in &design.cases {
         report.table(
@@ -115,17 +122,13 @@ fn add_drawings(
     let plan = |flow| dam::plan(&case.dam, flow, design.length);
     let caption = |wall: &str| format!("Head in plan at ground level, {wall}.");
     report.figure(&dam::wall_section(&case.dam, &with.flow), dam::WALL_SECTION);
+    report.figure(&plan(&without.flow), caption("without a wraparound"));
     if design.length > 0.0 {
-        report.figures([
-            (plan(&without.flow), caption("without a wraparound")),
-            (plan(&with.flow), caption(&wall(design))),
-        ]);
-    } else {
         report.figure(&plan(&with.flow), caption(&wall(design)));
     }
 }
 
-fn add_contact(report: &mut Report, design: &Design, Evidence { case, with, .. }: &Evidence) {
+fn add_contact(report: &mut Report, Evidence { case, with, .. }: &Evidence) {
     let mut gradients = contact::gradients(&with.contact);
     // Each limit is drawn along the part of the path that it applies to.
     let [start, end] = with.contact.extent();
@@ -152,11 +155,7 @@ fn add_contact(report: &mut Report, design: &Design, Evidence { case, with, .. }
     report
         .facts(&contact::facts(&with.contact))
         .figure(&gradients, contact::GRADIENTS)
-        .figure(&contact::heads(&case.dam, &with.contact), contact::HEADS)
-        .table(
-            &dam::probes(&with.flow.probes),
-            format!("The probes {}, on the finer mesh.", wall(design)),
-        );
+        .figure(&contact::heads(&case.dam, &with.contact), contact::HEADS);
 }
 
 fn mesh_study(evidence: &Evidence) -> Table {
@@ -179,12 +178,14 @@ fn mesh_study(evidence: &Evidence) -> Table {
     }
     add("Discharge (m³/s)", &|summary| Some(summary.discharge));
     if evidence.with.summary.length > 0.0 {
-        add("Water force (kN)", &|summary| Some(summary.contact.force));
-        add("Moment about the root (kN·m)", &|summary| {
-            Some(summary.contact.root_moment)
+        add("Water force (MN)", &|summary| {
+            Some(summary.contact.force / 1000.0)
         });
-        add("Moment about the base (kN·m)", &|summary| {
-            Some(summary.contact.base_moment)
+        add("Moment about the root (MN·m)", &|summary| {
+            Some(summary.contact.root_moment / 1000.0)
+        });
+        add("Moment about the base (MN·m)", &|summary| {
+            Some(summary.contact.base_moment / 1000.0)
         });
     }
     table
