@@ -29,8 +29,8 @@ impl Layout {
         }
     }
 
-    /// How far a boundary's points may miss the outlines.
-    fn reach(&self) -> f64 {
+    /// The widest miss that is taken for rounding.
+    pub fn reach(&self) -> f64 {
         let extent = self.bounds().extent();
         (5e-4 * extent.norm()).min(5e-3 * extent.min())
     }

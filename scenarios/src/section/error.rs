@@ -56,8 +56,8 @@ pub(crate) enum Fault {
         at: Spot,
     },
     #[error(
-        "zones \"{first}\" and \"{second}\" leave a sliver of a gap from {at}, which no water could \
-         cross; give both outlines the same points there"
+        "zones \"{first}\" and \"{second}\" leave a sliver of a gap at {at}, which no water could \
+         cross; give both outlines the same points there, and draw any wall as a cutoff"
     )]
     Sliver {
         first: String,

@@ -1,16 +1,60 @@
 //! Gaps between zones that were meant to touch. Meshed as drawn, they would be watertight walls.
 
+use super::DrawnZone;
 use super::error::{Culprit, Fault, SectionError};
-use super::geometry::{cyclic_pairs, turn};
-use super::layout::Layout;
+use super::geometry::{Vec2, cyclic_pairs, turn};
+use super::layout::{Layout, Segment};
 
 /// Two zones that part at less than this angle, in degrees, were meant to share a side.
 const SLIVER_ANGLE: f64 = 1.0;
 
 impl Layout {
-    pub fn refuse_gaps(&self) -> Result<(), SectionError> {
+    pub fn refuse_gaps(&self, zones: &[DrawnZone]) -> Result<(), SectionError> {
         self.refuse_slivers()?;
-        self.refuse_detached_zones()
+        self.refuse_detached_zones()?;
+        self.refuse_cracks(zones)
+    }
+
+    /// A hairline gap in one soil is how people draw a sheet pile. Between two soils it is a slip.
+    fn refuse_cracks(&self, zones: &[DrawnZone]) -> Result<(), SectionError> {
+        let only_zone = |segment: &Segment| segment.zones[0].xor(segment.zones[1]);
+        let widest = self.reach();
+        for segment in &self.segments {
+            let Some(zone) = only_zone(segment) else {
+                continue;
+            };
+            let line = self.line(segment.ends);
+            let middle = line.at(0.5);
+            let outward = if segment.zones[0].is_none() {
+                1.0
+            } else {
+                -1.0
+            };
+            let faces_it = |other: &Segment| {
+                only_zone(other).is_some_and(|across| across != zone)
+                    && outward * line.side(self.line(other.ends).nearest(middle)) > 0.0
+            };
+            let Some((other, far_side)) = self.nearest_segment(middle, faces_it) else {
+                continue;
+            };
+            let across = only_zone(&self.segments[other]).unwrap_or(zone);
+            let is_crack = far_side.distance(middle) < widest.min(line.length() / 20.0);
+            if is_crack && zones[zone].soil != zones[across].soil {
+                return Err(self.sliver(zone, across, middle));
+            }
+        }
+        Ok(())
+    }
+
+    fn sliver(&self, first: usize, second: usize, at: Vec2) -> SectionError {
+        let culprit = Culprit::Zone(first.max(second));
+        let [first, second] = [first, second].map(|zone| self.names[zone].clone());
+        Fault::Sliver {
+            first,
+            second,
+            at: self.spot(at),
+        }
+        .of(culprit)
     }
 
     fn refuse_slivers(&self) -> Result<(), SectionError> {
@@ -24,14 +68,7 @@ impl Layout {
                     self.line(next.ends).direction(),
                 );
                 if first != second && angle < SLIVER_ANGLE.to_radians() {
-                    let culprit = Culprit::Zone(first.max(second));
-                    let [first, second] = [first, second].map(|zone| self.names[zone].clone());
-                    return Err(Fault::Sliver {
-                        first,
-                        second,
-                        at: self.spot(self.points[point]),
-                    }
-                    .of(culprit));
+                    return Err(self.sliver(first, second, self.points[point]));
                 }
             }
         }

@@ -110,7 +110,7 @@ impl Drawing<'_> {
             .chain(self.cutoffs.iter().map(Vec::len));
         layout::check_point_count(lines.sum(), Culprit::Section)?;
         let mut layout = Layout::new(&outlines)?;
-        layout.refuse_gaps()?;
+        layout.refuse_gaps(&self.zones)?;
         for (index, cutoff) in self.cutoffs.iter().enumerate() {
             layout.add_cutoff(index, cutoff)?;
         }

@@ -281,7 +281,16 @@ fn gaps_between_zones_are_refused() {
         [0.0, 8.0],
     ];
     let sliver = Sketch::of(&[&base, &lifted]).mesh(1.0).unwrap_err();
-    assert!(sliver.contains("sliver of a gap from (5, 4)"), "{sliver}");
+    assert!(sliver.contains("sliver of a gap at (5, 4)"), "{sliver}");
+}
+
+#[test]
+fn a_hairline_gap_is_a_pile_in_one_soil_and_a_slip_between_two() {
+    let blocks = [[0.0, 9.0], [9.003, 20.0]].map(|across| rectangle(across, [4.0, 8.0]));
+    let mut sketch = Sketch::of(&[&rectangle([0.0, 20.0], [0.0, 4.0]), &blocks[0], &blocks[1]]);
+    sketch.checked(64.0);
+    sketch.zones[2].1.ks = 1e-8;
+    assert!(sketch.mesh(1.0).unwrap_err().contains("gap at (9, 6)"));
 }
 
 #[test]

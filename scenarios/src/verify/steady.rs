@@ -94,7 +94,7 @@ pub(super) fn fredlund(refine: f64) -> Checks {
         profile(
             "anisotropic, scikit-fem",
             &anisotropic,
-            [6.680, 4.853, 3.295, 1.855, 0.402],
+            [6.679, 4.853, 3.294, 1.856, 0.403],
             0.02,
         ),
     ]
