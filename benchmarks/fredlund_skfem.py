@@ -6,8 +6,8 @@ compares with. Needs scikit-fem.
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial import Delaunay  # type: ignore[import-untyped]
-from skfem import Basis, BilinearForm, ElementTriP1, MeshTri, condense, solve  # type: ignore[import-untyped]
+from scipy.spatial import Delaunay
+from skfem import Basis, BilinearForm, ElementTriP1, MeshTri, condense, solve
 
 Array = NDArray[np.float64]
 
@@ -24,14 +24,9 @@ def relative_conductivity(pressure_head: Array) -> Array:
 def dam_mesh(rise: float) -> MeshTri:
     """Elements twice as wide as high, whose diagonals follow the slopes."""
     rows = np.arange(0, 12 + rise / 2, rise)
-    points = np.array(
-        [(x, y) for y in rows for x in np.arange(2 * y, 52 - 2 * y + rise, 2 * rise)]
-    )
+    points = np.array([(x, y) for y in rows for x in np.arange(2 * y, 52 - 2 * y + rise, 2 * rise)])
     triangles = Delaunay(points).simplices
-    has_area = (
-        np.abs(np.linalg.det(points[triangles[:, 1:]] - points[triangles[:, :1]]))
-        > 1e-9
-    )
+    has_area = np.abs(np.linalg.det(points[triangles[:, 1:]] - points[triangles[:, :1]])) > 1e-9
     return MeshTri(points.T.copy(), triangles[has_area].T.copy())
 
 
@@ -50,10 +45,7 @@ def pressure_heads(rise: float) -> Array:
     )
     for _ in range(100):
         matrix = darcy.assemble(basis, head=basis.interpolate(heads))
-        change = (
-            solve(*condense(matrix, x=heads, D=np.flatnonzero(reservoir | drain)))
-            - heads
-        )
+        change = solve(*condense(matrix, x=heads, D=np.flatnonzero(reservoir | drain))) - heads
         heads += 0.7 * change
         if np.abs(change).max() < 1e-5:
             line = np.array([np.full_like(HEIGHTS, 26), HEIGHTS])
@@ -62,10 +54,7 @@ def pressure_heads(rise: float) -> Array:
 
 
 def main() -> None:
-    rows = {
-        f"{2 * rise:g} x {rise:g} m": pressure_heads(rise)
-        for rise in (1, 0.5, 0.25, 0.125)
-    }
+    rows = {f"{2 * rise:g} x {rise:g} m": pressure_heads(rise) for rise in (1, 0.5, 0.25, 0.125)}
     *_, coarser, finest = rows.values()
     # The drain's tip makes the error first order.
     rows["extrapolated"] = 2 * finest - coarser
