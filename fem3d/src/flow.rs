@@ -44,7 +44,7 @@ pub(crate) struct Budget {
     /// In, and out.
     pub crossed: [f64; 2],
     /// The volume of soil.
-    pub pores: f64,
+    pub volume: f64,
 }
 
 impl Flow {
@@ -61,7 +61,7 @@ impl Flow {
             None => (inflow - outflow, inflow.max(outflow)),
             Some(budget) => {
                 let [entered, left] = budget.crossed;
-                let least = 1e-6 * budget.pores;
+                let least = 1e-6 * budget.volume;
                 (
                     entered - left - budget.stored,
                     entered.max(left).max(budget.moved).max(least),

@@ -1,5 +1,6 @@
 //! Saturated-unsaturated flow on linear tetrahedra.
 
+mod blocks;
 mod discrete;
 mod flow;
 mod groups;

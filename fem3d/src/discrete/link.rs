@@ -37,7 +37,7 @@ pub(crate) struct Transfer {
 /// derivatives by the head.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct End {
-    head: f64,
+    pub head: f64,
     potential: f64,
     conductivity: f64,
     wetting: f64,

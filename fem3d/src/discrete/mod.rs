@@ -20,6 +20,6 @@ mod table;
 
 pub(crate) use assembly::{Contact, Ground, element_conductances};
 pub(crate) use conditions::{BoundaryPatch, Conditions, Hold, Rule};
-pub(crate) use link::End;
+pub(crate) use link::{End, Link, Transfer};
 pub(crate) use network::Network;
 pub(crate) use storage::Storage;

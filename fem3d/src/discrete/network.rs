@@ -3,6 +3,7 @@
 use super::assembly::{Ground, element_conductances};
 use super::link::Link;
 use super::table::Table;
+use crate::blocks::Blocks;
 use crate::groups::Groups;
 use crate::linear::Coarsening;
 use crate::{Curve, ProblemError};
@@ -15,6 +16,7 @@ pub(crate) struct Network {
     /// Above the datum.
     pub elevations: Vec<f64>,
     pub links: Vec<Link>,
+    pub link_blocks: Blocks,
     /// `[neighbour, link]` for each node.
     pub incidence: Groups<[u32; 2]>,
     /// Relative conductivity of each soil that can desaturate.
@@ -23,8 +25,8 @@ pub(crate) struct Network {
     pub saturated_diagonal: Vec<f64>,
     /// The heads between which each node's links go from nearly dry to saturated.
     pub wetting_range: Vec<[f64; 2]>,
-    /// The nodes that can desaturate, from the lowest up.
-    pub bottom_up: Vec<u32>,
+    /// Each block's nodes that can desaturate, from the lowest up.
+    pub bottom_up: Vec<Vec<u32>>,
     pub coarsening: Coarsening,
 }
 
@@ -88,15 +90,26 @@ impl Network {
                 wetting_range[node] = super::assembly::widen(wetting_range[node], band);
             }
         }
-        let mut bottom_up: Vec<_> = (0..count as u32)
-            .filter(|&node| wetting_range[node as usize][1].is_finite())
-            .collect();
-        bottom_up.sort_by(|&a, &b| elevations[a as usize].total_cmp(&elevations[b as usize]));
+        let link_blocks = Blocks::new(count, &links, |link| link.nodes);
+        let bottom_up = link_blocks.list.iter().map(|block| {
+            let can_dry = block
+                .nodes
+                .clone()
+                .filter(|&node| wetting_range[node][1].is_finite());
+            // Elevations above the datum are positive, so their bits are in order.
+            let key =
+                |node: usize| u64::from((elevations[node] as f32).to_bits()) << 32 | node as u64;
+            let mut keys: Vec<u64> = can_dry.map(key).collect();
+            keys.sort_unstable();
+            keys.into_iter().map(|key| key as u32).collect()
+        });
+        let bottom_up = bottom_up.collect();
         Ok(Self {
             number_of,
             elevations,
             incidence: Groups::incidence(count, links.iter().map(|link| link.nodes)),
             links,
+            link_blocks,
             tables,
             saturated_diagonal,
             wetting_range,

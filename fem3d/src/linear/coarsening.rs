@@ -1,6 +1,7 @@
 //! Groups strongly coupled nodes into ever fewer aggregates, by repeated pairing (Notay 2010).
 //! This depends on the saturated conductances alone, so it is done once for a problem.
 
+use super::matrix::Pattern;
 use crate::groups::Groups;
 
 /// The coarsest grid is solved exactly.
@@ -9,15 +10,9 @@ const COARSEST: usize = 48;
 /// The sparsity of a matrix and of its coarser versions, the finest first.
 #[derive(Debug)]
 pub(crate) struct Coarsening {
-    pub(super) grids: Vec<Grid>,
+    pub(super) grids: Vec<Pattern>,
     /// From each grid to the next.
     pub(super) transfers: Vec<Transfer>,
-}
-
-#[derive(Debug)]
-pub(super) struct Grid {
-    pub size: usize,
-    pub edges: Vec<[u32; 2]>,
 }
 
 #[derive(Debug)]
@@ -31,7 +26,7 @@ pub(super) const WITHIN: u32 = u32::MAX;
 
 impl Coarsening {
     pub fn new(size: usize, edges: Vec<[u32; 2]>, mut weights: Vec<f64>) -> Self {
-        let (mut grids, mut transfers) = (vec![Grid { size, edges }], Vec::new());
+        let (mut grids, mut transfers) = (vec![Pattern::new(size, edges)], Vec::new());
         while let Some(fine) = grids.last().filter(|grid| grid.size > COARSEST) {
             let (mut coarse, mut transfer) = pair(fine, &mut weights);
             for _ in 1..crate::knob(2, 2.0) as usize {
@@ -44,9 +39,8 @@ impl Coarsening {
         Self { grids, transfers }
     }
 
-    /// The edges of the finest grid.
-    pub fn edges(&self) -> &[[u32; 2]] {
-        &self.grids[0].edges
+    pub fn finest(&self) -> &Pattern {
+        &self.grids[0]
     }
 }
 
@@ -64,7 +58,7 @@ impl Transfer {
 
 /// Pairs each node with its strongest free neighbour; if none is strong, the node joins its
 /// strongest neighbour's aggregate. `weights` become those of the coarse edges.
-fn pair(fine: &Grid, weights: &mut Vec<f64>) -> (Grid, Transfer) {
+fn pair(fine: &Pattern, weights: &mut Vec<f64>) -> (Pattern, Transfer) {
     const FREE: u32 = u32::MAX;
     let mut strongest = vec![(f64::NEG_INFINITY, 0); fine.size];
     for (&[a, b], &weight) in fine.edges.iter().zip(weights.iter()) {
@@ -85,7 +79,8 @@ fn pair(fine: &Grid, weights: &mut Vec<f64>) -> (Grid, Transfer) {
         let mut partner = None;
         let mut needed = threshold * strongest[node].0;
         while let Some(&[_, b]) = fine.edges.get(edge).filter(|ends| ends[0] as usize == node) {
-            let is_mutual = weights[edge] >= 0.1 * threshold * strongest[b as usize].0;
+            let is_mutual =
+                weights[edge] >= crate::knob(50, 0.1) * threshold * strongest[b as usize].0;
             if weights[edge] > needed && is_mutual && aggregate_of[b as usize] == FREE {
                 // Ties go to the first, whatever the rounding.
                 (partner, needed) = (Some(b), weights[edge] * (1.0 + 1e-6));
@@ -127,7 +122,7 @@ fn pair(fine: &Grid, weights: &mut Vec<f64>) -> (Grid, Transfer) {
     *weights = coarse_weights;
     let size = size as usize;
     (
-        Grid { size, edges },
+        Pattern::new(size, edges),
         Transfer {
             aggregate_of,
             edge_of,

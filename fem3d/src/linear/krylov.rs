@@ -3,7 +3,7 @@
 use super::coarsening::Coarsening;
 use super::matrix::Matrix;
 use super::multigrid::Multigrid;
-use super::vector::{add_scaled, dot, product};
+use super::vector::{add_scaled, dot, product, update};
 
 /// Directions kept before a restart.
 const MEMORY: usize = 24;
@@ -40,22 +40,24 @@ impl<'a> LinearSolver<'a> {
         }
     }
 
+    /// Sets up the preconditioner for `matrix`, in which the `held` rows have only a diagonal.
+    pub fn prepare(&mut self, matrix: &Matrix, held: &[usize]) {
+        self.multigrid.update(matrix, held);
+    }
+
     /// Finds an `x` that cuts the norm of the residual, with row `i` divided by `scales[i]`, by
-    /// the factor `reduction`, or as far as it can. Rows that are `is_held` have only a diagonal
-    /// and no right-hand side. Returns the number of iterations.
+    /// the factor `reduction`, or as far as it can. Held rows must have no right-hand side.
+    /// Returns the number of iterations.
     pub fn solve(
         &mut self,
-        (matrix, is_held): (&Matrix, &[bool]),
+        matrix: &Matrix,
         right: &[f64],
         scales: &[f64],
         reduction: f64,
         x: &mut [f64],
     ) -> usize {
-        self.multigrid.update(matrix, is_held);
         let [weights, unweighted] = &mut self.scratch;
-        for (weight, scale) in weights.iter_mut().zip(scales) {
-            *weight = 1.0 / scale;
-        }
+        update(weights, [scales, scales], |_, scale, _| 1.0 / scale);
         product(&mut self.residual, right, weights);
         x.fill(0.0);
         let mut remaining = dot(&self.residual, &self.residual);
@@ -71,8 +73,11 @@ impl<'a> LinearSolver<'a> {
             product(unweighted, &self.residual, scales);
             self.multigrid
                 .apply(matrix, unweighted, &mut new.x, &mut new.image);
-            std::mem::swap(unweighted, &mut new.image);
-            product(&mut new.image, unweighted, weights);
+            update(
+                &mut new.image,
+                [unweighted, weights],
+                |left, right, weight| (right - left) * weight,
+            );
             for (old, overlap) in earlier.iter().zip(&mut new.overlaps) {
                 *overlap = dot(&old.image, &new.image) / old.norm_squared;
                 add_scaled(&mut new.image, -*overlap, &old.image);

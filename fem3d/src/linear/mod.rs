@@ -5,6 +5,7 @@ mod coarsening;
 mod krylov;
 mod matrix;
 mod multigrid;
+mod smoother;
 mod vector;
 
 pub(crate) use coarsening::Coarsening;

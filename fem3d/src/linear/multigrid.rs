@@ -1,10 +1,12 @@
 //! One multigrid cycle: an approximate inverse whose quality does not fall with the mesh's size.
 
 use nalgebra::{DMatrix, DVectorViewMut, Dyn, LU};
+use rayon::prelude::*;
 
 use super::coarsening::{Coarsening, Transfer, WITHIN};
-use super::matrix::{Matrix, Smoother};
-use super::vector::{add_scaled, dot};
+use super::matrix::Matrix;
+use super::smoother::Smoother;
+use super::vector::{add_scaled, dot, update};
 
 #[derive(Debug)]
 pub(super) struct Multigrid<'a> {
@@ -17,11 +19,13 @@ pub(super) struct Multigrid<'a> {
 struct Level<'a> {
     smoother: Smoother,
     transfer: &'a Transfer,
-    /// 0 for nodes whose value is given, which coarse grids must leave alone; otherwise 1.
-    freedom: Vec<f64>,
-    scratch: [Vec<f64>; 3],
+    /// Nodes whose value is given, which coarse grids must leave alone.
+    held: Vec<usize>,
+    change: Vec<f64>,
     coarse: Matrix<'a>,
-    coarse_scratch: [Vec<f64>; 6],
+    coarse_right: Vec<f64>,
+    /// Two solutions on the coarse grid, and their residuals.
+    trials: [Vec<f64>; 4],
 }
 
 /// An LU factorisation of the matrix with its rows scaled to a unit diagonal.
@@ -34,12 +38,13 @@ impl<'a> Multigrid<'a> {
         let levels = pairs.map(|(grids, transfer)| {
             let (fine, coarse) = (&grids[0], &grids[1]);
             Level {
-                smoother: Smoother::new(fine.size, fine.edges.len()),
+                smoother: Smoother::new(fine),
                 transfer,
-                freedom: vec![1.0; fine.size],
-                scratch: std::array::from_fn(|_| vec![0.0; fine.size]),
-                coarse: Matrix::zeros(coarse.size, &coarse.edges),
-                coarse_scratch: std::array::from_fn(|_| vec![0.0; coarse.size]),
+                held: Vec::new(),
+                change: vec![0.0; fine.size],
+                coarse: Matrix::zeros(coarse),
+                coarse_right: vec![0.0; coarse.size],
+                trials: std::array::from_fn(|_| vec![0.0; coarse.size]),
             }
         });
         Self {
@@ -48,12 +53,10 @@ impl<'a> Multigrid<'a> {
         }
     }
 
-    /// Takes the values of `matrix`, in which the rows that `is_held` have only a diagonal.
-    pub fn update(&mut self, matrix: &Matrix, is_held: &[bool]) {
+    /// Takes the values of `matrix`, in which the `held` rows have only a diagonal.
+    pub fn update(&mut self, matrix: &Matrix, held: &[usize]) {
         if let Some(finest) = self.levels.first_mut() {
-            for (freedom, &held) in finest.freedom.iter_mut().zip(is_held) {
-                *freedom = if held { 0.0 } else { 1.0 };
-            }
+            held.clone_into(&mut finest.held);
         }
         let mut matrix = matrix;
         for level in &mut self.levels {
@@ -64,25 +67,26 @@ impl<'a> Multigrid<'a> {
         self.coarsest = Coarsest::new(matrix);
     }
 
-    /// Sets `x` near the solution for `right`, and `image = matrix × x`.
-    pub fn apply(&mut self, matrix: &Matrix, right: &[f64], x: &mut [f64], image: &mut [f64]) {
-        cycle(&mut self.levels, &self.coarsest, matrix, right, x, image);
+    /// Sets `x` near the solution for `right`, and `residual = right - matrix × x`.
+    pub fn apply(&mut self, matrix: &Matrix, right: &[f64], x: &mut [f64], residual: &mut [f64]) {
+        cycle(&mut self.levels, &self.coarsest, matrix, right, x, residual);
     }
 }
 
 impl Level<'_> {
     /// Sums the rows and columns of each aggregate.
     fn coarsen(&mut self, fine: &Matrix) {
-        let (coarse, aggregate_of) = (&mut self.coarse, &self.transfer.aggregate_of);
-        coarse.clear();
-        for ((&aggregate, diagonal), freedom) in
-            aggregate_of.iter().zip(&fine.diagonal).zip(&self.freedom)
+        let (coarse, transfer) = (&mut self.coarse, self.transfer);
+        self.change.copy_from_slice(&fine.diagonal);
+        self.held.iter().for_each(|&node| self.change[node] = 0.0);
+        transfer.restrict(&self.change, &mut coarse.diagonal);
+        coarse.upper.fill(0.0);
+        coarse.lower.fill(0.0);
+        let values = fine.upper.iter().zip(&fine.lower);
+        for ((ends, &target), (&upper, &lower)) in
+            fine.pattern.edges.iter().zip(&transfer.edge_of).zip(values)
         {
-            coarse.diagonal[aggregate as usize] += diagonal * freedom;
-        }
-        for (edge, (ends, &target)) in fine.edges.iter().zip(&self.transfer.edge_of).enumerate() {
-            let [a, b] = ends.map(|node| aggregate_of[node as usize]);
-            let (upper, lower) = (fine.upper[edge], fine.lower[edge]);
+            let [a, b] = ends.map(|node| transfer.aggregate_of[node as usize]);
             if target == WITHIN {
                 coarse.diagonal[a as usize] += upper + lower;
             } else {
@@ -99,6 +103,50 @@ impl Level<'_> {
             *diagonal = 1e-100;
         }
     }
+
+    /// Solves the coarse grid into the first of `trials`, by the best combination of two cycles (the
+    /// K-cycle of Notay and Vassilevski 2008). That makes up for the stiffness of piecewise constant
+    /// corrections. With few grids left, one cycle does as well.
+    fn solve_coarse(&mut self, coarser: &mut [Level], coarsest: &Coarsest) {
+        let (matrix, right) = (&self.coarse, &mut self.coarse_right);
+        let [first, first_residual, second, second_residual] = &mut self.trials;
+        if coarser.is_empty() {
+            return coarsest.solve(matrix, right, first);
+        }
+        // Far from 1, a best step says only that the matrix is far from symmetric.
+        let trusted = |step: f64| (0.2..5.0).contains(&step).then_some(step);
+        cycle(coarser, coarsest, matrix, right, first, first_residual);
+        let pull = dot(first, right);
+        let energy = pull - dot(first, first_residual);
+        let Some(step) = trusted(pull / energy) else {
+            return;
+        };
+        if coarser.len() < crate::knob(5, 3.0) as usize {
+            return update(first, [right, right], |x, _, _| step * x);
+        }
+        let first_image = first_residual;
+        update(first_image, [right, right], |residual, right, _| {
+            right - residual
+        });
+        add_scaled(right, -step, first_image);
+        cycle(coarser, coarsest, matrix, right, second, second_residual);
+        let (pull, overlap) = (dot(second, right), -dot(first, second_residual) / energy);
+        let energy = pull - dot(second, second_residual) - overlap * dot(second, first_image);
+        let steps =
+            trusted(pull / energy).map_or([step, 1.0], |next| [step - next * overlap, next]);
+        update(first, [second, second], |first, second, _| {
+            steps[0] * first + steps[1] * second
+        });
+    }
+}
+
+impl Transfer {
+    fn restrict(&self, fine: &[f64], coarse: &mut [f64]) {
+        coarse.fill(0.0);
+        for (&aggregate, value) in self.aggregate_of.iter().zip(fine) {
+            coarse[aggregate as usize] += value;
+        }
+    }
 }
 
 fn cycle(
@@ -107,89 +155,36 @@ fn cycle(
     matrix: &Matrix,
     right: &[f64],
     x: &mut [f64],
-    image: &mut [f64],
+    residual: &mut [f64],
 ) {
     let Some((level, coarser)) = levels.split_first_mut() else {
         coarsest.solve(matrix, right, x);
-        return matrix.multiply(x, image);
+        return matrix.residual(right, x, residual);
     };
-    let aggregate_of = &level.transfer.aggregate_of;
-    let [residual, change, change_image] = &mut level.scratch;
-    let [coarse_right, coarse_x, coarse_scratch @ ..] = &mut level.coarse_scratch;
+    update(residual, [right, right], |_, right, _| right);
+    level.smoother.smooth(matrix, residual, x);
 
-    let mode = crate::knob(4, 1.0);
-    if mode > 0.5 {
-        level.smoother.solve(matrix, right, x, image);
-    } else {
-        x.fill(0.0);
-        image.fill(0.0);
-    }
-    coarse_right.fill(0.0);
-    for (&aggregate, (right, image)) in aggregate_of.iter().zip(right.iter().zip(image.iter())) {
-        coarse_right[aggregate as usize] += right - image;
-    }
-    accelerated_cycle(
-        coarser,
-        coarsest,
-        &level.coarse,
-        coarse_right,
-        coarse_x,
-        coarse_scratch,
-    );
-    for (x, (&aggregate, freedom)) in x.iter_mut().zip(aggregate_of.iter().zip(&level.freedom)) {
-        *x += freedom * coarse_x[aggregate as usize];
-    }
-    matrix.multiply(x, image);
-    for (residual, (right, image)) in residual.iter_mut().zip(right.iter().zip(image.iter())) {
-        *residual = right - image;
-    }
-    level.smoother.solve(matrix, residual, change, change_image);
-    add_scaled(x, 1.0, change);
-    add_scaled(image, 1.0, change_image);
-}
+    level.transfer.restrict(residual, &mut level.coarse_right);
+    level.solve_coarse(coarser, coarsest);
+    let (length, correction) = (matrix.pattern.blocks.length, &level.trials[0]);
+    x.par_chunks_mut(length)
+        .zip(level.transfer.aggregate_of.par_chunks(length))
+        .for_each(|(x, aggregates)| {
+            for (x, &aggregate) in x.iter_mut().zip(aggregates) {
+                *x += correction[aggregate as usize];
+            }
+        });
+    level.held.iter().for_each(|&node| x[node] = 0.0);
 
-/// The best combination of two cycles (the K-cycle of Notay and Vassilevski 2008). It makes up
-/// for the stiffness of piecewise constant corrections. `right` is used up.
-fn accelerated_cycle(
-    levels: &mut [Level],
-    coarsest: &Coarsest,
-    matrix: &Matrix,
-    right: &mut [f64],
-    x: &mut [f64],
-    [first, first_image, second, second_image]: &mut [Vec<f64>; 4],
-) {
-    if levels.is_empty() {
-        return coarsest.solve(matrix, right, x);
-    }
-    cycle(levels, coarsest, matrix, right, first, first_image);
-    x.fill(0.0);
-    let energy = dot(first, first_image);
-    let step = dot(first, right) / energy;
-    if !(energy > 0.0 && (0.2..5.0).contains(&step)) {
-        return x.copy_from_slice(first);
-    }
-    add_scaled(x, step, first);
-    if (levels.len() as f64) < crate::knob(5, 0.0) {
-        return;
-    }
-    add_scaled(right, -step, first_image);
-    cycle(levels, coarsest, matrix, right, second, second_image);
-    let overlap = dot(first, second_image) / energy;
-    let second_energy = dot(second, second_image) - overlap * dot(second, first_image);
-    let second_step = dot(second, right) / second_energy;
-    if second_energy > 0.0 && (0.2..5.0).contains(&second_step) {
-        add_scaled(x, second_step, second);
-        add_scaled(x, -second_step * overlap, first);
-    } else {
-        add_scaled(x, 1.0, second);
-    }
+    matrix.residual(right, x, residual);
+    level.smoother.smooth(matrix, residual, &mut level.change);
+    add_scaled(x, 1.0, &level.change);
 }
 
 impl Coarsest {
     fn new(matrix: &Matrix) -> Self {
-        let size = matrix.diagonal.len();
-        let mut dense = DMatrix::identity(size, size);
-        for (edge, ends) in matrix.edges.iter().enumerate() {
+        let mut dense = DMatrix::identity(matrix.pattern.size, matrix.pattern.size);
+        for (edge, ends) in matrix.pattern.edges.iter().enumerate() {
             let [a, b] = ends.map(|node| node as usize);
             dense[(a, b)] = matrix.upper[edge] / matrix.diagonal[a];
             dense[(b, a)] = matrix.lower[edge] / matrix.diagonal[b];
@@ -198,11 +193,13 @@ impl Coarsest {
     }
 
     fn solve(&self, matrix: &Matrix, right: &[f64], x: &mut [f64]) {
-        for (x, (right, diagonal)) in x.iter_mut().zip(right.iter().zip(&matrix.diagonal)) {
-            *x = right / diagonal;
-        }
-        let size = x.len();
-        if !self.0.solve_mut(&mut DVectorViewMut::from_slice(x, size)) {
+        update(x, [right, &matrix.diagonal], |_, right, diagonal| {
+            right / diagonal
+        });
+        if !self
+            .0
+            .solve_mut(&mut DVectorViewMut::from_slice(x, matrix.pattern.size))
+        {
             x.fill(0.0);
         }
     }

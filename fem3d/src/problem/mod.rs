@@ -12,6 +12,7 @@ pub use boundary::Boundary;
 pub use builder::ProblemBuilder;
 pub use error::{ProblemError, SolveError};
 
+use crate::blocks::within_pool;
 use crate::discrete::{BoundaryPatch, Conditions, Ground, Network, element_conductances};
 use crate::{Flow, Mesh, Start, Transient};
 
@@ -31,8 +32,9 @@ pub(crate) struct Posed {
 
 impl Problem {
     /// A solve ends when no node's imbalance, divided by its conductance, is more than this share
-    /// of the range of heads. Clay then counts as much as sand.
-    pub const TOLERANCE: f64 = 1e-9;
+    /// of the range of heads. Clay then counts as much as sand. A flow that is saturated
+    /// throughout is solved a hundred times closer.
+    pub const TOLERANCE: f64 = 3e-8;
 
     /// Starts a problem on `mesh`.
     pub fn builder<'a>(mesh: &Mesh) -> ProblemBuilder<'a> {
@@ -53,12 +55,15 @@ impl Problem {
 
     /// The steady flow, with the boundaries as they are at time 0.
     pub fn solve_steady(&self) -> Result<Flow, SolveError> {
-        crate::solve::steady(self, None)
+        within_pool(self.posed.network.node_count(), || {
+            crate::solve::steady(self, None)
+        })
     }
 
     /// The same flow, sooner if `guess`, a head for each node, is close to it.
     pub fn solve_steady_from(&self, guess: &[f64]) -> Result<Flow, SolveError> {
-        crate::solve::steady(self, Some(self.posed.network_heads(guess)?))
+        let guess = self.posed.network_heads(guess)?;
+        within_pool(guess.len(), || crate::solve::steady(self, Some(guess)))
     }
 
     /// Starts a transient run at time 0.

@@ -1,6 +1,7 @@
 //! Solves the network's equations: once for steady flow, and once a step for transient flow.
 
 mod equations;
+mod misfit;
 mod newton;
 mod relax;
 mod steady;

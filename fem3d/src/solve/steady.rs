@@ -1,7 +1,8 @@
 //! Steady flow.
 
 use super::equations::Equations;
-use super::newton::{Goal, Misfit, Newton};
+use super::misfit::{Goal, Misfit};
+use super::newton::Newton;
 use crate::flow::Solved;
 use crate::{Flow, Problem, SolveError};
 
@@ -23,12 +24,9 @@ pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow,
     } else {
         (high - low).max(1e-4 * top)
     };
-    let margin = crate::knob(14, 0.02) * head_scale;
+    // Obtuse elements let heads stray a little outside the range of the boundaries'.
+    let margin = 0.02 * head_scale;
     let equations = Equations {
-        network,
-        conditions: &conditions,
-        step: None,
-        least_conductivity: 0.0,
         bounds: [
             if has_flux(-1.0) {
                 f64::NEG_INFINITY
@@ -41,6 +39,7 @@ pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow,
                 high + margin
             },
         ],
+        ..Equations::new(network, &conditions)
     };
     let goal = Goal {
         tolerance: problem.tolerance,
@@ -62,7 +61,7 @@ pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow,
                 &linear,
                 &mut heads,
                 Goal {
-                    most_steps: crate::knob(15, 1.0) as usize,
+                    most_steps: 1,
                     ..goal
                 },
             );

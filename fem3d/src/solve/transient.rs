@@ -2,8 +2,10 @@
 
 use super::Work;
 use super::equations::{Equations, TimeStep};
-use super::newton::{Goal, Newton};
-use crate::discrete::{Rule, Storage};
+use super::misfit::Goal;
+use super::newton::Newton;
+use crate::blocks::within_pool;
+use crate::discrete::{Hold, Rule, Storage};
 use crate::flow::{Budget, Solved};
 use crate::{Flow, Problem, SolveError};
 
@@ -44,11 +46,13 @@ struct State {
     imbalances: Vec<f64>,
     /// The volumes that have crossed the boundaries: in, and out.
     crossed: [f64; 2],
+    /// The most that the nodes' gains and losses of water have added up to so far.
+    most_moved: f64,
 }
 
-/// The error allowed in one step, as a root mean square over the nodes: of water content, and of
-/// head in saturated soil as a share of the range of heads.
-const STEP_ERROR: f64 = 1e-4;
+/// The error allowed in one step: in water, as a share of all that has been gained or lost, and in
+/// the heads of saturated soil, as a share of the model's height.
+const STEP_ERROR: f64 = 5e-4;
 
 impl Transient {
     pub(crate) fn new(problem: &Problem, start: Start) -> Result<Self, SolveError> {
@@ -82,13 +86,7 @@ impl Transient {
 
         let conditions = posed.conditions(0.0);
         let mut newton = Newton::new(network);
-        let at_rest = Equations {
-            network,
-            conditions: &conditions,
-            step: None,
-            least_conductivity: 0.0,
-            bounds: [f64::NEG_INFINITY, f64::INFINITY],
-        };
+        let at_rest = Equations::new(network, &conditions);
         let imbalances = newton.imbalances_at(&at_rest, &heads).to_vec();
         Ok(Self {
             problem: problem.clone(),
@@ -100,6 +98,7 @@ impl Transient {
                 water,
                 imbalances,
                 crossed: [0.0; 2],
+                most_moved: 0.0,
             }],
             corners,
             head_scale: network.elevations.iter().copied().fold(0.0, f64::max),
@@ -129,13 +128,14 @@ impl Transient {
         let problem = self.problem.clone();
         let mut newton = Newton::new(&problem.posed.network);
         newton.work = self.work;
+        let size = problem.posed.network.node_count();
         while self.now().time < time {
             let next_corner = self
                 .corners
                 .iter()
                 .find(|&&corner| corner > self.now().time);
             let corner = next_corner.copied().unwrap_or(f64::INFINITY);
-            self.step_towards(corner.min(time), &mut newton)?;
+            within_pool(size, || self.step_towards(corner.min(time), &mut newton))?;
             if self.now().time == corner {
                 self.states.drain(..self.states.len() - 1);
                 self.next_step = f64::INFINITY;
@@ -154,10 +154,10 @@ impl Transient {
             conditions: &problem.posed.conditions(time),
             time,
             budget: Some(Budget {
-                stored: gains.clone().sum(),
-                moved: gains.map(f64::abs).sum(),
+                stored: gains.sum(),
+                moved: now.most_moved,
                 crossed: now.crossed,
-                pores: self.storage.volumes.iter().sum(),
+                volume: self.storage.volumes.iter().sum(),
             }),
             work: self.work,
         };
@@ -226,18 +226,15 @@ impl Transient {
 
         let conditions = posed.conditions(time);
         let equations = Equations {
-            network,
-            conditions: &conditions,
             step: Some(TimeStep {
                 storage: &self.storage,
                 rate,
                 history: &history,
             }),
-            least_conductivity: 0.0,
-            bounds: [f64::NEG_INFINITY, f64::INFINITY],
+            ..Equations::new(network, &conditions)
         };
         let goal = Goal {
-            tolerance: 10.0 * self.problem.tolerance,
+            tolerance: self.problem.tolerance,
             head_scale: self.head_scale,
             most_steps: 20,
         };
@@ -256,9 +253,15 @@ impl Transient {
         outcome.map_err(|misfit| misfit.into_error(posed, Some(time), newton.work))?;
 
         let flows = conditions.total_flows(network, &heads, &newton.imbalances);
+        let water = stored_water(&self.storage, &heads, &network.elevations);
+        let moved = water
+            .iter()
+            .zip(&self.first_water)
+            .map(|(now, first)| (now - first).abs());
         Ok(State {
             time,
-            water: stored_water(&self.storage, &heads, &network.elevations),
+            most_moved: now.most_moved.max(moved.sum()),
+            water,
             heads,
             imbalances: newton.imbalances.clone(),
             crossed: [0, 1]
@@ -283,18 +286,25 @@ impl Transient {
             value(new) - weights[0] * value(a) - weights[1] * value(b) - weights[2] * value(c)
         };
         let network = &self.problem.posed.network;
-        let (mut squares, mut volume) = (0.0, 0.0);
-        for (node, &share) in self.storage.volumes.iter().enumerate() {
-            let mut error = (surprise(&|state| state.water[node]) / share).powi(2);
+        let holds = self.problem.posed.conditions(new.time).holds;
+        let (mut water_error, mut head_error) = (0.0, 0.0);
+        // A node that rising water has just reached jumps to its level, however short the step.
+        for node in (0..holds.len()).filter(|&node| holds[node] == Hold::Free) {
+            water_error += surprise(&|state| state.water[node]).abs();
             if [a, new]
                 .iter()
                 .all(|state| state.heads[node] >= network.wetting_range[node][1])
             {
-                error += (surprise(&|state| state.heads[node]) / self.head_scale).powi(2);
+                head_error +=
+                    self.storage.volumes[node] * surprise(&|state| state.heads[node]).abs();
             }
-            (squares, volume) = (squares + share * error, volume + share);
         }
-        2.0 / 11.0 * (squares / volume).sqrt()
+        let volume: f64 = self.storage.volumes.iter().sum();
+        let errors = [
+            water_error / new.most_moved.max(1e-7 * volume),
+            head_error / (volume * self.head_scale),
+        ];
+        2.0 / 11.0 * errors[0].max(errors[1])
     }
 }
 
