@@ -2,7 +2,6 @@
 
 use fem3d::Flow;
 
-use super::Dam;
 use super::mesh::DamSection;
 
 /// Where the section's planes stand for one wraparound.
@@ -37,13 +36,7 @@ impl Layout {
     }
 
     /// A head for each node of the mesh.
-    pub fn guess(
-        &self,
-        dam: &Dam,
-        section: &DamSection,
-        far_field: &[f64],
-        last: Option<&Heads>,
-    ) -> Vec<f64> {
+    pub fn guess(&self, section: &DamSection, far_field: &[f64], last: Option<&Heads>) -> Vec<f64> {
         let mut heads = Vec::with_capacity(self.planes.len() * far_field.len());
         for &z in &self.planes {
             let points =

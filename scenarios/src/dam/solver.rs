@@ -76,7 +76,7 @@ pub struct DamSolver {
 }
 
 impl DamSolver {
-    /// Meshes larger than this are refused. It is some twenty times that of `refine` 2.
+    /// Meshes larger than this are refused. That is a `refine` of about 5.
     pub const MOST_TETRAHEDRA: usize = 20_000_000;
 
     /// Meshes a valid dam, with every element size divided by `refine`, and solves it with no
@@ -89,7 +89,7 @@ impl DamSolver {
         let plane = pose(dam, &section.section.plane_mesh()?, levels)?.solve_steady()?;
         let far_field = plane.heads()[..section.section.points.len()].to_vec();
         let layout = layout(dam, &section, 0.0)?;
-        let guess = layout.guess(dam, &section, &far_field, None);
+        let guess = layout.guess(&section, &far_field, None);
         let flow = solve(dam, &section, &layout, &guess)?;
         Ok(Self {
             baseline: read(dam, 0.0, flow, None),
@@ -112,12 +112,7 @@ impl DamSolver {
         if layout.length == 0.0 {
             return Ok(self.baseline.clone());
         }
-        let guess = layout.guess(
-            &self.dam,
-            &self.section,
-            &self.far_field,
-            self.last.as_ref(),
-        );
+        let guess = layout.guess(&self.section, &self.far_field, self.last.as_ref());
         let flow = solve(&self.dam, &self.section, &layout, &guess)?;
         self.last = Some(layout.remember(&self.section, &flow, &self.far_field));
         Ok(read(&self.dam, length, flow, Some(&self.baseline)))
@@ -160,25 +155,10 @@ fn solve(
     layout: &Layout,
     guess: &[f64],
 ) -> Result<Flow, DamError> {
-    let t = std::time::Instant::now();
     let mesh = section.extrude(&layout.planes, layout.length)?;
-    let t1 = t.elapsed();
     let levels = [dam.reservoir_level, dam.tailwater_level].map(Series::constant);
     let problem = pose(dam, &mesh, levels)?;
-    let t2 = t.elapsed();
-    let flow = problem.solve_steady_from(guess)?;
-    if fem3d::knob(19, 0.0) > 0.0 {
-        eprintln!(
-            "La {} planes {} pts {} mesh {t1:?} pose {:?} solve {:?} {:?}",
-            layout.length,
-            layout.planes.len(),
-            section.section.points.len(),
-            t2 - t1,
-            t.elapsed() - t2,
-            flow.work()
-        );
-    }
-    Ok(flow)
+    Ok(problem.solve_steady_from(guess)?)
 }
 
 fn pose(

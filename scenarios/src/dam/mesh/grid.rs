@@ -2,15 +2,15 @@
 //!
 //! Discharge converges slowly at corners where the gradient is infinite: the drain's tip, the
 //! upstream toe, the trench's floor and the wraparound's tip. Lines crowd round those, and lie at
-//! the ends of the probes' gauges, so that gradients need no interpolation.
+//! the ends of the probes' gauges, so that gradients need no interpolation. The sizes spread the
+//! error evenly over a hundred random dams, each measured against its own finer meshes.
 
-use super::lines::{Lines, subdivided};
+use super::lines::{Focus, Lines, subdivided};
 use super::outline::Side;
 use crate::dam::Dam;
-use fem3d::knob;
 
-/// A refinement, as a density of at most 1 for a base grid whose elements are then cut evenly.
-/// Even cuts keep the slopes on the grid's diagonals.
+/// A base grid's density, and the number of equal parts that its elements are then cut into.
+/// Equal parts keep the slopes on the grid's diagonals.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Resolution {
     density: f64,
@@ -18,9 +18,9 @@ pub(super) struct Resolution {
 }
 
 impl Resolution {
-    pub fn new(refine: f64) -> Self {
+    pub fn new(dam: &Dam, refine: f64) -> Self {
         Self {
-            density: refine / refine.ceil(),
+            density: refine / refine.ceil() * flattening(dam).powf(0.15),
             parts: refine.ceil() as usize,
         }
     }
@@ -33,7 +33,8 @@ pub(super) fn tolerance(dam: &Dam) -> f64 {
 
 /// The X and Y lines of the section.
 pub(super) fn section_lines(dam: &Dam, sides: &[Side], resolution: Resolution) -> [Vec<f64>; 2] {
-    let y = y_lines(dam, sides).filled(resolution.density);
+    let mut y = foundation_lines(dam, sides).map_or(vec![0.0], |y| y.filled(resolution.density));
+    y.extend(&fill_lines(dam, sides).filled(resolution.density)[1..]);
     let x = x_lines(dam, sides, &y).filled(resolution.density);
     [x, y].map(|lines| subdivided(&lines, resolution.parts))
 }
@@ -41,92 +42,145 @@ pub(super) fn section_lines(dam: &Dam, sides: &[Side], resolution: Resolution) -
 /// The planes along the axis, for a wraparound of `length`.
 pub(super) fn planes(dam: &Dam, length: f64, resolution: Resolution) -> Vec<f64> {
     let height = dam.height;
-    if length == 0.0 && dam.contact_thickness() == 0.0 {
-        return vec![0.0, dam.length];
-    }
-    let mut z = Lines::new([0.0, dam.length], 0.0);
-    let reach = height.min(dam.run() / 0.6);
-    z.focus(0.0, knob(21, 0.12) * reach, knob(22, 0.6));
+    let mut z = Lines::new([0.0, dam.length], 0.0, 0.4);
+    let mut size = 0.13 * height.min(dam.run() / 0.6);
     if length > 0.0 {
         z.require(length);
-        z.focus(
-            length,
-            tip_size(dam)
-                .min(length / 2.0)
-                .min((dam.length - length) / 8.0),
-            knob(23, 0.7),
-        );
+        let reach = (length * height).sqrt().min(dam.length - length);
+        z.focus(wall_tip(dam, length, reach, 8.0));
+        size = size.min(0.11 * length.max(0.2 * height));
     }
+    z.focus(Focus::Range {
+        from: 0.0,
+        to: 0.4 * height,
+        size,
+    });
     prefer_gauges(dam, 2, &mut z);
     subdivided(&z.filled(resolution.density), resolution.parts)
 }
 
-fn tip_size(dam: &Dam) -> f64 {
-    knob(24, 0.02) * dam.height
+/// Closer than the wall is thick, its tip is two mild corners and no longer a sharp edge.
+fn wall_tip(dam: &Dam, at: f64, reach: f64, count: f64) -> Focus {
+    let bluntness = 0.1 * dam.wraparound.width.clamp(1e-2 * reach, 0.1 * reach);
+    Focus::Corner {
+        at,
+        reach,
+        count,
+        bluntness,
+    }
 }
 
 /// The distance over which flow turns into the drain.
-fn depth_of_flow(dam: &Dam) -> f64 {
+fn turning_distance(dam: &Dam) -> f64 {
     let depth = dam
         .foundation
         .as_ref()
         .map_or(f64::INFINITY, |foundation| 2.0 * foundation.thickness);
-    depth.min(dam.height)
+    0.6 * depth.min(dam.height)
 }
 
 /// How much finer the flow's pattern is vertically than horizontally.
 fn flattening(dam: &Dam) -> f64 {
-    let foundation = dam.foundation.iter().map(|foundation| &foundation.soil);
-    let soils = foundation.chain(dam.zones.iter().map(|zone| &zone.soil));
-    soils
-        .map(|soil| soil.anisotropy)
-        .fold(dam.soil.anisotropy, f64::max)
+    dam.soils()
+        .map(|(_, soil)| soil.anisotropy)
+        .fold(1.0, f64::max)
         .sqrt()
-        .max(1.0)
+        .min(10.0)
 }
 
-fn y_lines(dam: &Dam, sides: &[Side]) -> Lines {
-    let height = dam.height;
-    let mut y = Lines::new([dam.bedrock(), height], tolerance(dam));
+/// The foundation's share of the conductivity: near 1 under a clay dam, and 0 on rock. Zones may
+/// send the flow anywhere, so with them it is 1 here and the fill's share is too.
+fn foundation_share(dam: &Dam) -> f64 {
+    match &dam.foundation {
+        None => 0.0,
+        Some(_) if !dam.zones.is_empty() => 1.0,
+        Some(foundation) => foundation.soil.ks / (foundation.soil.ks + dam.soil.ks),
+    }
+}
+
+/// The rest, unless a cutoff to bedrock sends all the flow through the fill.
+fn fill_share(dam: &Dam) -> f64 {
+    let is_cut_off = dam.trench().is_some() && trench_corners(dam).is_none();
+    if is_cut_off || !dam.zones.is_empty() {
+        1.0
+    } else {
+        1.0 - foundation_share(dam)
+    }
+}
+
+/// The corners of a trench that stops short of bedrock, and how far their influence reaches.
+fn trench_corners(dam: &Dam) -> Option<([[f64; 2]; 2], f64)> {
+    let corners = dam.trench()?;
+    let gap = corners[0][1] - dam.bedrock();
+    (gap > tolerance(dam)).then_some((corners, gap.min(0.3 * dam.height)))
+}
+
+fn y_lines(dam: &Dam, sides: &[Side], range: [f64; 2], count: f64) -> Lines {
+    let mut y = Lines::new(range, tolerance(dam), 0.12);
     let level_sides = sides
         .iter()
         .filter(|side| side.is_level())
         .map(|side| side.from[1]);
-    for level in [0.0, dam.reservoir_level, dam.tailwater_level]
+    for level in [dam.reservoir_level, dam.tailwater_level]
         .into_iter()
         .chain(level_sides)
     {
         y.require(level);
     }
-    let corner = knob(25, 0.008) * depth_of_flow(dam).min(height / flattening(dam));
-    y.focus(0.0, corner, knob(26, 0.6));
-    let pool = dam.reservoir_level.max(0.1 * height);
-    for k in 0..=8 {
-        y.focus(pool * k as f64 / 8.0, knob(27, 0.12) * pool, 1.0);
-    }
-    if let Some([[_, floor], _]) = dam
-        .trench()
-        .filter(|[[_, floor], _]| *floor > dam.bedrock())
-    {
-        y.focus(
-            floor,
-            trench_size(dam, floor) / flattening(dam).sqrt(),
-            knob(28, 0.7),
-        );
-    }
-    prefer_gauges(dam, 1, &mut y);
+    y.focus(Focus::corner(0.0, turning_distance(dam), count));
     y
 }
 
-fn trench_size(dam: &Dam, floor: f64) -> f64 {
-    (knob(29, 0.03) * dam.height)
-        .min(knob(30, 0.1) * (floor - dam.bedrock()))
-        .max(1e-3 * dam.height)
+fn foundation_lines(dam: &Dam, sides: &[Side]) -> Option<Lines> {
+    dam.foundation.as_ref()?;
+    let share = foundation_share(dam);
+    let mut y = y_lines(
+        dam,
+        sides,
+        [dam.bedrock(), 0.0],
+        9.0 * (0.5 + 0.5 * share.sqrt()),
+    );
+    if let Some(([[_, floor], _], reach)) = trench_corners(dam) {
+        y.focus(Focus::corner(floor, reach, 3.5));
+    }
+    prefer_gauges(dam, 1, &mut y);
+    Some(y)
+}
+
+fn fill_lines(dam: &Dam, sides: &[Side]) -> Lines {
+    let (height, pool) = (dam.height, dam.reservoir_level.max(0.1 * dam.height));
+    // Fill that carries little of the flow needs lines only for its own heads.
+    let weight = fill_share(dam).sqrt();
+    let mut y = y_lines(dam, sides, [0.0, height], 6.0 * (0.4 + 0.6 * weight));
+    let range = |from: f64, to: f64, size: f64| Focus::Range {
+        from: from * pool,
+        to: to * pool,
+        size: size * pool,
+    };
+    y.focus(range(0.0, 1.0, 0.14 / (0.7 + 0.3 * weight)));
+    // The water table lies low behind a wall, and the contact's gradient peaks at the waterline.
+    y.focus(range(0.0, 0.45, 0.08));
+    y.focus(range(0.97, 0.97, 0.05));
+    prefer_gauges(dam, 1, &mut y);
+    if dam.outlet() == dam.toe() {
+        // Under a slope that seeps, gauges get their X lines from its corners on the grid.
+        for level in gauge_ends(dam, 0)
+            .into_iter()
+            .map(|x| dam.surface(x))
+            .filter(|&level| level < pool)
+        {
+            y.prefer(
+                level,
+                0.25 * y.size(level).min(0.1 * height / dam.downstream_slope),
+            );
+        }
+    }
+    y
 }
 
 fn x_lines(dam: &Dam, sides: &[Side], y: &[f64]) -> Lines {
     let height = dam.height;
-    let mut x = Lines::new(dam.extent(), tolerance(dam));
+    let mut x = Lines::new(dam.extent(), tolerance(dam), 0.16);
     let waterline = dam.reservoir_level * dam.upstream_slope;
     let shore = (dam.toe() - dam.tailwater_level * dam.downstream_slope).min(dam.fill_end());
     for line in dam
@@ -145,63 +199,83 @@ fn x_lines(dam: &Dam, sides: &[Side], y: &[f64]) -> Lines {
             .for_each(|line| x.require(line));
     }
 
-    let depth = depth_of_flow(dam);
-    x.focus(dam.outlet(), knob(31, 0.008) * depth, knob(32, 0.6));
-    x.focus(0.0, knob(33, 0.02) * depth, knob(34, 0.7));
+    let reach = turning_distance(dam) * flattening(dam).sqrt();
+    let share = foundation_share(dam);
+    x.focus(Focus::corner(dam.outlet(), reach, 7.5));
+    // The toe is a sharp edge only if the fill is the tighter soil.
+    x.focus(Focus::corner(0.0, reach, 7.5 * (0.3 + 0.7 * share * share)));
     for face in dam.wall_faces() {
-        x.focus(face, knob(35, 1.0) * tip_size(dam), knob(36, 0.7));
+        x.focus(wall_tip(dam, face, 0.65 * height, 6.0));
     }
-    for [corner, floor] in dam
-        .trench()
-        .into_iter()
-        .flatten()
-        .filter(|[_, floor]| *floor > dam.bedrock())
-    {
-        x.focus(corner, trench_size(dam, floor), knob(28, 0.7));
+    if let Some((corners, reach)) = trench_corners(dam) {
+        for [corner, _] in corners {
+            x.focus(Focus::corner(corner, reach, 2.5));
+        }
     }
-    x.focus(
-        dam.axis() + dam.run() / 2.0,
-        knob(37, 0.15) * dam.run(),
-        knob(38, 0.3),
-    );
-    x.focus(waterline, knob(39, 0.15) * height, 0.5);
-    x.close(0.0, waterline);
+    let size = 0.15 * (dam.run() * height).sqrt();
+    x.focus(Focus::Range {
+        from: waterline,
+        to: dam.outlet(),
+        size,
+    });
+    let size = 0.1 * height / (1.0 + fill_share(dam));
+    x.focus(Focus::Range {
+        from: waterline,
+        to: waterline,
+        size,
+    });
     prefer_gauges(dam, 0, &mut x);
+    follow_slopes(dam, sides, y, &mut x);
+    x
+}
 
-    // Where a sloping side runs from corner to corner of the cells, their triangles stay right-angled.
+/// Where a sloping side runs from corner to corner of the cells, their triangles keep their right
+/// angles. That matters most where water enters and leaves, so no other lines fill in there.
+fn follow_slopes(dam: &Dam, sides: &[Side], y: &[f64], x: &mut Lines) {
+    let is_drained = dam.outlet() < dam.toe();
+    x.close(0.0, dam.reservoir_level * dam.upstream_slope);
+    if !is_drained {
+        x.close(
+            dam.toe() - dam.reservoir_level * dam.downstream_slope,
+            dam.toe(),
+        );
+    }
     for side in sides.iter().filter(|side| !side.is_level()) {
-        let passes: Vec<f64> = y.iter().filter_map(|&y| side.x_at(y)).collect();
+        let is_dry = is_drained && side.boundary == Some(Dam::DOWNSTREAM);
+        let passes: Vec<f64> = y
+            .iter()
+            .filter_map(|&y| side.x_at(y))
+            .filter(|&x| x < dam.fill_end())
+            .collect();
         for (index, &line) in passes.iter().enumerate().rev() {
             let neighbours = passes[index.saturating_sub(1)..].iter().take(3);
             let gaps = neighbours
                 .map(|other| (other - line).abs())
                 .filter(|&gap| gap > 0.0);
             let spacing = gaps.fold(x.size(line), f64::min);
-            let clearance = if side.boundary == Some(Dam::DOWNSTREAM) && dam.outlet() < dam.toe() {
-                knob(40, 0.7) * x.size(line)
-            } else {
-                knob(41, 0.3) * spacing
-            };
-            if line < dam.fill_end() {
-                x.prefer(line, clearance);
-            }
+            x.prefer(
+                line,
+                if is_dry {
+                    0.7 * x.size(line)
+                } else {
+                    0.3 * spacing
+                },
+            );
         }
     }
-    x
+}
+
+fn gauge_ends(dam: &Dam, axis: usize) -> Vec<f64> {
+    let probes = dam.all_probes();
+    let gauges = probes.iter().flat_map(|probe| probe.gauge(dam));
+    gauges
+        .filter(|(along, _)| *along == axis)
+        .flat_map(|(_, ends)| ends.map(|end| end[axis]))
+        .collect()
 }
 
 fn prefer_gauges(dam: &Dam, axis: usize, lines: &mut Lines) {
-    if knob(42 + axis, 1.0) == 0.0 {
-        return;
-    }
-    for probe in dam.all_probes() {
-        for (_, ends) in probe.gauge(dam).filter(|(along, _)| *along == axis) {
-            for end in ends {
-                lines.prefer(
-                    end[axis],
-                    0.25 * lines.size(end[axis]).min(dam.height / 10.0),
-                );
-            }
-        }
+    for end in gauge_ends(dam, axis) {
+        lines.prefer(end, 0.25 * lines.size(end).min(dam.height / 10.0));
     }
 }

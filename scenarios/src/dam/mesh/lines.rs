@@ -1,11 +1,48 @@
 //! Graded grid lines along one axis.
 
-/// Elements are `size` wide at `at`, and widen by `growth` times the distance from it.
+/// A place that wants small elements.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Focus {
-    pub at: f64,
-    pub size: f64,
-    pub growth: f64,
+pub(super) enum Focus {
+    /// A corner where the gradient is infinite, whose influence fades over `reach`. About `count`
+    /// elements cover that, widening as distance to the power 2/3, which spreads the error evenly.
+    /// Within `bluntness` of it they narrow no more.
+    Corner {
+        at: f64,
+        reach: f64,
+        count: f64,
+        bluntness: f64,
+    },
+    /// Elements are `size` wide over a range, and widen beyond it.
+    Range { from: f64, to: f64, size: f64 },
+}
+
+impl Focus {
+    pub fn corner(at: f64, reach: f64, count: f64) -> Self {
+        let bluntness = reach * (0.2 / count).powi(3);
+        Self::Corner {
+            at,
+            reach,
+            count,
+            bluntness,
+        }
+    }
+
+    fn size(self, position: f64, spread: f64) -> f64 {
+        match self {
+            Self::Corner {
+                at,
+                reach,
+                count,
+                bluntness,
+            } => {
+                let distance = ((position - at).abs() + bluntness) / reach;
+                3.0 * reach / count * (distance.cbrt().powi(2) + spread * distance.powf(1.5))
+            }
+            Self::Range { from, to, size } => {
+                size + 0.55 * (from - position).max(position - to).max(0.0)
+            }
+        }
+    }
 }
 
 /// Lines that must or should be in the grid, and the spacing of those between them.
@@ -14,6 +51,8 @@ pub(super) struct Lines {
     /// Ascending.
     kept: Vec<f64>,
     foci: Vec<Focus>,
+    /// How much faster elements widen past a corner's reach.
+    spread: f64,
     /// Ranges whose gaps are left as they are.
     closed: Vec<[f64; 2]>,
     /// Lines closer than this are one line: a sliver between them would only add rounding error.
@@ -21,17 +60,18 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub fn new([first, last]: [f64; 2], tolerance: f64) -> Self {
+    pub fn new([first, last]: [f64; 2], tolerance: f64, spread: f64) -> Self {
         Self {
             kept: vec![first, last],
             foci: Vec::new(),
+            spread,
             closed: Vec::new(),
             tolerance,
         }
     }
 
-    pub fn focus(&mut self, at: f64, size: f64, growth: f64) {
-        self.foci.push(Focus { at, size, growth });
+    pub fn focus(&mut self, focus: Focus) {
+        self.foci.push(focus);
     }
 
     /// Leaves the gaps between `from` and `to` unfilled.
@@ -41,7 +81,7 @@ impl Lines {
 
     /// The element size wanted at `position`.
     pub fn size(&self, position: f64) -> f64 {
-        let size = |focus: &Focus| focus.size + focus.growth * (position - focus.at).abs();
+        let size = |focus: &Focus| focus.size(position, self.spread);
         self.foci.iter().map(size).fold(f64::INFINITY, f64::min)
     }
 
@@ -66,7 +106,11 @@ impl Lines {
         let mut lines = vec![self.kept[0]];
         for gap in self.kept.windows(2) {
             let middle = 0.5 * (gap[0] + gap[1]);
-            if self.closed.iter().any(|&[from, to]| from < middle && middle < to) {
+            if self
+                .closed
+                .iter()
+                .any(|&[from, to]| from < middle && middle < to)
+            {
                 lines.push(gap[1]);
                 continue;
             }
@@ -83,9 +127,7 @@ impl Lines {
                 position += step;
                 steps.push(position);
             };
-            let elements = (density * count / STEPS_PER_ELEMENT - fem3d::knob(20, 0.3))
-                .ceil()
-                .max(1.0);
+            let elements = (density * count / STEPS_PER_ELEMENT - 0.3).ceil().max(1.0);
             for line in 1..elements as usize {
                 let step = count * line as f64 / elements;
                 let (from, to) = (steps[step as usize], steps[step as usize + 1]);
@@ -97,7 +139,7 @@ impl Lines {
     }
 }
 
-const STEPS_PER_ELEMENT: f64 = 32.0;
+const STEPS_PER_ELEMENT: f64 = 8.0;
 
 /// Cuts every gap between `lines` into `parts` equal ones.
 pub(super) fn subdivided(lines: &[f64], parts: usize) -> Vec<f64> {

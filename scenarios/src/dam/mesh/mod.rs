@@ -22,7 +22,7 @@ pub(super) struct DamSection {
 
 impl DamSection {
     pub fn new(dam: &Dam, refine: f64) -> Self {
-        let (sides, resolution) = (dam.sides(), Resolution::new(refine));
+        let (sides, resolution) = (dam.sides(), Resolution::new(dam, refine));
         let lines = grid::section_lines(dam, &sides, resolution);
         let on_grid =
             |x: f64| lines[0][lines[0].partition_point(|&line| line < x - grid::tolerance(dam))];

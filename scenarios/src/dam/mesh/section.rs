@@ -131,12 +131,14 @@ impl Column {
     }
 }
 
-/// Climbs two columns together from the edge `bottom` to the edge `top`, the lower point first.
+/// Climbs two columns together from the edge `bottom` to the edge `top`. Each triangle's
+/// middle corner gets the angle nearest to a right one, which is what its tetrahedra need.
 fn fill(section: &mut Section, bottom: [u32; 2], top: [u32; 2], region: usize) {
     let [mut a, mut b] = bottom;
     while a < top[0] || b < top[1] {
-        let next_height = |point: u32| section.points[point as usize + 1][1];
-        let climbs_b = a >= top[0] || (b < top[1] && next_height(b) <= next_height(a));
+        let rise =
+            |point: u32| (section.points[point as usize][1] - section.points[b as usize][1]).abs();
+        let climbs_b = a >= top[0] || (b < top[1] && rise(a) < rise(a + 1));
         section.regions[region]
             .1
             .push(section.triangles.len() as u32);
