@@ -26,7 +26,7 @@ pub struct SelfCheck {
 impl SelfCheck {
     /// The most that a converged run may show.
     pub const LIMIT: Self = Self {
-        loss: 5e-5,
+        loss: 2e-5,
         head_mismatch: 3e-4,
         imbalance: 5e-4,
     };

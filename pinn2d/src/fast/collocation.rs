@@ -10,6 +10,10 @@ use crate::condition::{flux_across_contour, flux_across_slope};
 use crate::roots::rising_root;
 
 const COLUMNS: usize = 140;
+/// The distances from the two faces within which columns crowd no further. At the exit this must stay
+/// well above the trial function's offset: asked for detail finer than its inputs, the network hides
+/// steep fronts between the points, and the contour splits.
+const CROWDING: [f64; 2] = [3e-3, 7e-4];
 const INTERIOR_PER_COLUMN: usize = 6;
 const POINTS_PER_FACE: usize = 40;
 /// Staggers the columns' interior points, so that no two share their depths.
@@ -75,7 +79,7 @@ pub(super) struct Collocation {
 
 impl Collocation {
     pub fn new(trial: &Trial) -> Self {
-        let [entry, exit] = trial.offsets.map(|offset| offset / (3.0 * trial.width));
+        let [entry, exit] = CROWDING.map(|share| share * trial.width.min(1.0) / trial.width);
         let stretch = |t: f64| (t + entry).ln() - (1.0 - t + exit).ln() + 15.0 * t;
         let logistic = |u: f64| (1.0 + (-u).exp()).recip();
         let (first, last) = (stretch(0.0), stretch(1.0));

@@ -19,12 +19,12 @@ use self::trial::Trial;
 use crate::{NotConverged, RectangularDam, Solution, Strategy, Training};
 
 /// One round is nearly always enough. The rest are for a poor start, or a dam of extreme proportions.
-const MOST_ROUNDS: usize = 5;
+const MOST_ROUNDS: usize = 6;
 /// A round that ends above this loss is not worth going on from.
 const PROMISING_LOSS: f64 = 1e-2;
 
 const ROUND: LevenbergMarquardt = LevenbergMarquardt {
-    max_iterations: 130,
+    max_iterations: 100,
     damping: 1e-3,
     decrease: 3.0,
     increase: 2.0,

@@ -26,17 +26,12 @@ impl Trial {
     pub fn new(dam: &RectangularDam, strategy: Strategy) -> Self {
         let (width, tailwater) = (dam.width(), dam.tailwater());
         let drop = 1.0 - tailwater;
-        // The exit height errs by about a fifth of this. Any closer, and the contour splits at the face.
-        let exit_offset = match strategy {
-            Strategy::Implicit => 4e-4,
-            Strategy::Explicit => 1e-3,
-        };
         Self {
             width,
             tailwater,
             exit: tailwater + drop * drop / (drop + 2.0 * width),
             exact_faces: strategy == Strategy::Explicit,
-            offsets: [1e-2, exit_offset].map(|share| share * width.min(1.0)),
+            offsets: [1e-2, 1e-4].map(|share| share * width.min(1.0)),
         }
     }
 

@@ -3,6 +3,10 @@ use pinn2d::{ExactSolution, RectangularDam, Solution, Strategy, train};
 
 use crate::{dam, relative_l2};
 
+fn discharge_error(solution: &Solution) -> f64 {
+    (solution.discharge() / ExactSolution::new(solution.dam()).discharge() - 1.0).abs()
+}
+
 #[track_caller]
 fn accurate(dam: &RectangularDam, strategy: Strategy, seed: u64) -> Solution {
     let context = format!("{dam:?}, {strategy}, seed {seed}");
@@ -16,8 +20,11 @@ fn accurate(dam: &RectangularDam, strategy: Strategy, seed: u64) -> Solution {
         "{context}: {}",
         relative_l2(&solution)
     );
-    let discharge = solution.discharge() / ExactSolution::new(dam).discharge();
-    assert!((discharge - 1.0).abs() <= 3e-4, "{context}: {discharge}");
+    assert!(
+        discharge_error(&solution) <= 3e-4,
+        "{context}: {}",
+        solution.discharge()
+    );
     assert_eq!(solution.training().stop, Stop::Converged);
     solution
 }
@@ -26,7 +33,7 @@ fn accurate(dam: &RectangularDam, strategy: Strategy, seed: u64) -> Solution {
 fn five_seeds_of_case_3_are_accurate_in_one_round() {
     for (seed, strategy) in (0..5).zip(Strategy::ALL.into_iter().cycle()) {
         let solution = accurate(&RectangularDam::CASES[2], strategy, seed);
-        assert!(solution.training().losses.len() <= 150);
+        assert!(solution.training().losses.len() <= 120);
     }
 }
 
@@ -69,17 +76,28 @@ fn the_flow_net_carries_the_whole_discharge_under_the_surface() {
     }
 }
 
+/// Prints the figures that docs/pinn.md gives.
 #[test]
-#[ignore = "trains 120 networks"]
-fn random_dams_across_the_stated_range_are_accurate() {
-    for index in 0..60_u32 {
-        let [along, up] =
-            [0.754_877_666, 0.569_840_291].map(|step| (step * f64::from(index)).fract());
+#[ignore = "trains 200 networks"]
+fn dams_across_the_stated_ranges_are_accurate() {
+    for (widest, deepest) in [(2_f64, 0.6), (10.0, 0.9)] {
         for strategy in Strategy::ALL {
-            accurate(
-                &dam(1.0, 0.1 * 100f64.powf(along), 0.9 * up),
-                strategy,
-                index.into(),
+            let mut worst = [0_f64; 3];
+            for index in 0..50_u32 {
+                let [along, up] =
+                    [0.754_877_666, 0.569_840_291].map(|step| (step * f64::from(index)).fract());
+                let dam = dam(1.0, widest.powf(1.0 - 2.0 * along), deepest * up);
+                let solution = accurate(&dam, strategy, index.into());
+                let figures = [
+                    relative_l2(&solution),
+                    discharge_error(&solution),
+                    solution.training().losses.len() as f64,
+                ];
+                worst = std::array::from_fn(|i| worst[i].max(figures[i]));
+            }
+            let [surface, discharge, iterations] = worst;
+            println!(
+                "L/H to {widest}, {strategy}: at worst {surface:.1e}, {discharge:.1e} and {iterations} iterations"
             );
         }
     }

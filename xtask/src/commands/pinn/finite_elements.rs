@@ -7,6 +7,9 @@ use scenarios::verify::{CaseError, RectangularFlow};
 
 use super::run::Run;
 
+/// Above this, the fine mesh would take longer than the training.
+const MOST_NODES_TO_REFINE: usize = 6000;
+
 pub struct FiniteElements {
     pub flow: RectangularFlow,
     /// The surface's heights at the run's stations.
@@ -17,8 +20,16 @@ pub struct FiniteElements {
 }
 
 impl FiniteElements {
-    /// `refine` divides the usual element sizes.
-    pub fn beside(run: &Run, refine: f64) -> Result<Self, CaseError> {
+    /// On the usual mesh and, to show what more time buys, on a fine one.
+    pub fn beside(run: &Run) -> Result<Vec<Self>, CaseError> {
+        let mut meshes = vec![Self::solve(run, 1.0)?];
+        if meshes[0].flow.nodes() <= MOST_NODES_TO_REFINE {
+            meshes.push(Self::solve(run, 3.0)?);
+        }
+        Ok(meshes)
+    }
+
+    fn solve(run: &Run, refine: f64) -> Result<Self, CaseError> {
         let dam = run.dam;
         let start = Instant::now();
         let flow =

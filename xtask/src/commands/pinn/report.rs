@@ -9,14 +9,8 @@ use super::run::Run;
 use crate::report::number::{MISSING, count, fixed, significant};
 use crate::report::{Report, Table, Verdict};
 
-/// The usual mesh, and a fine one, so that the table shows what more time buys.
-const REFINEMENTS: [f64; 2] = [1.0, 3.0];
-
 pub fn report(run: &Run) -> Report {
-    let solved: Result<Vec<_>, _> = REFINEMENTS
-        .iter()
-        .map(|&refine| FiniteElements::beside(run, refine))
-        .collect();
+    let solved = FiniteElements::beside(run);
     let meshes = solved.as_deref().unwrap_or_default();
     let elements = meshes.last();
     let mut report = Report::new(
@@ -53,7 +47,7 @@ pub fn report(run: &Run) -> Report {
         .table(&comparison(run, meshes), "Surface errors are over 41 evenly spaced points. k is the hydraulic conductivity.")
         .paragraph(match &solved {
             Ok(_) => "The finite elements are those of the solve command, with a capillary fringe a thousandth of the dam's height; \
-                 the figures show the finer mesh. They take any section, soil and boundary. The network solves only the \
+                 the figures show the last mesh of the table. They take any section, soil and boundary. The network solves only the \
                  homogeneous rectangle.".to_owned(),
             Err(error) => format!("The finite elements gave no answer for this dam: {error}."),
         })
