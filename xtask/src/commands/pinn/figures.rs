@@ -54,24 +54,24 @@ pub fn flow_net(run: &Run) -> Figure {
                 "Equal head",
                 &significant(head, 3),
                 line,
-                Pen::thin(Color::INK),
+                Pen::EQUIPOTENTIAL,
             );
         }
     }
     for channel in 1..FLOW_CHANNELS {
         for line in streams.contours(run.discharge * channel as f64 / FLOW_CHANNELS as f64) {
-            figure.line("Flow line", line, Pen::thin(Color::GREEN));
+            figure.line("Flow line", line, Pen::FLOW_LINE);
         }
     }
     figure.line(
         "Free surface",
         net.iter().map(|column| column[GRID].at),
-        NETWORK,
+        Pen::PHREATIC_LINE,
     );
     figure.line(
         "Seepage face",
         [[width, tailwater], [width, run.exit_height]],
-        Pen::solid(Color::ORANGE).width(3.0),
+        Pen::SEEPAGE_FACE,
     );
     figure
 }

@@ -7,7 +7,7 @@ use scenarios::verify::{CaseError, RectangularFlow};
 
 use super::run::Run;
 
-/// Above this, the fine mesh would take longer than the training.
+/// Above this, the fine mesh would take many seconds.
 const MOST_NODES_TO_REFINE: usize = 6000;
 
 pub struct FiniteElements {
@@ -24,7 +24,7 @@ impl FiniteElements {
     pub fn beside(run: &Run) -> Result<Vec<Self>, CaseError> {
         let mut meshes = vec![Self::solve(run, 1.0)?];
         if meshes[0].flow.nodes() <= MOST_NODES_TO_REFINE {
-            meshes.push(Self::solve(run, 3.0)?);
+            meshes.push(Self::solve(run, 2.0)?);
         }
         Ok(meshes)
     }

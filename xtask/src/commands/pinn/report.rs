@@ -91,7 +91,7 @@ fn comparison(run: &Run, meshes: &[FiniteElements]) -> Table {
             name.into(),
             significant(exit, 6),
             significant(discharge, 6),
-            format!("{:.1e}", discharge / run.exact_discharge - 1.0),
+            significant(discharge / run.exact_discharge - 1.0, 2),
             format!("{:.1e}", score.relative_l2),
             seconds.map_or(MISSING.into(), |seconds| fixed(seconds, 2)),
         ]);
