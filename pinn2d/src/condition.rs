@@ -28,3 +28,23 @@ pub(crate) fn flux_across_contour(head: Jet) -> (f64, Jet) {
         },
     )
 }
+
+/// The same, magnified where the pressure's gradient is small.
+///
+/// Where that gradient vanishes, any curve passes for a streamline, and the surface can creep up the
+/// downstream face at almost no cost.
+pub(crate) fn guarded_flux_across_contour(head: Jet) -> (f64, Jet) {
+    const SMALL_GRADIENT: f64 = 0.3;
+    let (flux, by_head) = flux_across_contour(head);
+    let gradient = Jet {
+        dx: head.dx,
+        dy: head.dy - 1.0,
+        ..Jet::ZERO
+    };
+    let size = gradient.dot(gradient).sqrt().max(f64::EPSILON);
+    let gain = 1.0 + SMALL_GRADIENT / size;
+    (
+        flux * gain,
+        by_head * gain - gradient * (flux * SMALL_GRADIENT / size.powi(3)),
+    )
+}

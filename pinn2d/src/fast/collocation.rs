@@ -6,7 +6,7 @@ use nn::Jet;
 
 use super::trial::Trial;
 use crate::Point;
-use crate::condition::{flux_across_contour, flux_across_slope};
+use crate::condition::{flux_across_slope, guarded_flux_across_contour};
 use crate::roots::rising_root;
 
 const COLUMNS: usize = 140;
@@ -62,7 +62,7 @@ impl Row {
             ),
             Condition::Head(wanted) => (head.value - wanted, Jet::constant(1.0)),
             Condition::NoFluxAcrossSlope(slope) => flux_across_slope(head, slope),
-            Condition::NoFluxAcrossContour => flux_across_contour(head),
+            Condition::NoFluxAcrossContour => guarded_flux_across_contour(head),
         };
         (self.weight * value, by_head * self.weight)
     }

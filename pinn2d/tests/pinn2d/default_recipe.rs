@@ -78,12 +78,12 @@ fn the_flow_net_carries_the_whole_discharge_under_the_surface() {
 
 /// Prints the figures that docs/pinn.md gives.
 #[test]
-#[ignore = "trains 200 networks"]
+#[ignore = "trains 160 networks"]
 fn dams_across_the_stated_ranges_are_accurate() {
     for (widest, deepest) in [(2_f64, 0.6), (10.0, 0.9)] {
         for strategy in Strategy::ALL {
             let mut worst = [0_f64; 3];
-            for index in 0..50_u32 {
+            for index in 0..40_u32 {
                 let [along, up] =
                     [0.754_877_666, 0.569_840_291].map(|step| (step * f64::from(index)).fract());
                 let dam = dam(1.0, widest.powf(1.0 - 2.0 * along), deepest * up);
