@@ -17,9 +17,9 @@ pub(crate) const PER_ROW: Range<usize> = 11..15;
 
 /// Inputs that belong together, by their place in [`Ratios`].
 pub(crate) const PHYSICAL_GROUPS: [(&str, &[usize]); 8] = [
-    ("Size (H, and every length with it)", &[1]),
+    ("Size (H, with every length)", &[1]),
     ("Soils (km, kf)", &[0, 9]),
-    ("Section and drain (im, ij, Bc, Lt, E)", &[2, 3, 4, 7, 8]),
+    ("Section (im, ij, Bc, Lt, E)", &[2, 3, 4, 7, 8]),
     ("Reservoir (zs)", &[5]),
     ("Wall width (Wa)", &[6]),
     ("Cutoff (T)", &[10]),

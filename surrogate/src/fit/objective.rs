@@ -6,15 +6,22 @@ use nn::{Architecture, Network};
 use super::batch;
 use super::rise::Rise;
 use crate::encoding::Encoding;
-use crate::{Recipe, Samples};
+use crate::{Recipe, Samples, Scaling};
 
 /// The L2 penalty on the weights, as scikit-learn's default `alpha`, which the paper used.
-const WEIGHT_DECAY: f64 = 1e-4;
+const PAPER_DECAY: f64 = 1e-4;
+/// The inputs leave out the cutoff's depth and the rockfill's width, so all the rows of a dam share
+/// an error that the network must not learn.
+const DAM_DECAY: f64 = 0.1;
+/// Shrinks the first layer's starting weights. A network that starts nearly linear generalises
+/// from far fewer dams.
+const NEARLY_LINEAR: f64 = 0.1;
 
 pub(super) struct Objective {
     pub architecture: Architecture,
     pub rows: Rows,
     rise: Option<Rise>,
+    scaling: Scaling,
 }
 
 /// Encoded rows.
@@ -65,7 +72,20 @@ impl Objective {
             architecture: recipe.architecture(encoding.width()),
             rows,
             rise: rise.flatten(),
+            scaling: recipe.scaling,
         }
+    }
+
+    /// The parameters to start from. The paper's recipe keeps Glorot's.
+    pub fn start(&self, seed: u64) -> Vec<f64> {
+        let mut parameters = self.architecture.glorot(seed);
+        if self.scaling != Scaling::MinMax {
+            let first = self.architecture.layers()[0].weights.clone();
+            parameters[first]
+                .iter_mut()
+                .for_each(|weight| *weight *= NEARLY_LINEAR);
+        }
+        parameters
     }
 
     /// The value and gradient on `rows`, which are the objective's own or a batch of them.
@@ -84,14 +104,18 @@ impl Objective {
                 }
                 0.5 * squares
             });
+        let decay = match self.scaling {
+            Scaling::Dimensionless => DAM_DECAY,
+            Scaling::MinMax | Scaling::Standard => PAPER_DECAY,
+        };
         for index in self
             .architecture
             .layers()
             .iter()
             .flat_map(|layer| layer.weights.clone())
         {
-            value += 0.5 * WEIGHT_DECAY * parameters[index].powi(2);
-            gradient[index] += WEIGHT_DECAY * parameters[index];
+            value += 0.5 * decay * parameters[index].powi(2);
+            gradient[index] += decay * parameters[index];
         }
         let count = rows.count() as f64;
         gradient.iter_mut().for_each(|slope| *slope /= count);

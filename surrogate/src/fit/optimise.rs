@@ -21,7 +21,7 @@ const REFRESH_STEPS: usize = 10;
 /// The rows that it is made from.
 const SAMPLE_ROWS: usize = 2048;
 /// Its λ over the loss, so that steps turn from steepest descent to Gauss-Newton as the fit improves.
-const DAMPING_RATIO: f64 = 1.0;
+const DAMPING_RATIO: f64 = 30.0;
 /// A smaller λ would not outweigh the rounding errors of single precision.
 const LEAST_DAMPING: f64 = 1e-6;
 
@@ -30,7 +30,7 @@ pub(super) fn minimise(
     recipe: &Recipe,
     observe: impl FnMut(Progress<'_>),
 ) -> Minimum {
-    let start = objective.architecture.glorot(recipe.seed);
+    let start = objective.start(recipe.seed);
     let mut random = ChaCha8Rng::seed_from_u64(recipe.seed);
     let evaluate = |parameters: &[f64]| objective.evaluate(parameters, &objective.rows);
     let lbfgs = Lbfgs {

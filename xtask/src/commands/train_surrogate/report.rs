@@ -61,9 +61,9 @@ pub fn build(summary: &Summary<'_>, data: &Data) -> Report {
 }
 
 fn accuracy(report: &mut Report, summary: &Summary<'_>) {
-    let (test, unit) = (summary.record.test, summary.unit().replace(['(', ')'], ""));
+    let test = summary.record.test;
     let [rmse, tail, worst] =
-        [test.rmse, test.error_99, test.max_error].map(|e| significant(e, 3) + &unit);
+        [test.rmse, test.error_99, test.max_error].map(|error| summary.amount(error));
     let rows = match summary.record.split {
         Split::Dams => "dams that it never saw",
         Split::Rows => "rows of dams that it has seen, which is optimistic",

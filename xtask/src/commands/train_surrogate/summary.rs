@@ -65,7 +65,12 @@ impl<'a> Summary<'a> {
         unit(self.trained.model.target())
     }
 
-    pub fn test_label(&self) -> &'static str {
+    /// An error or a width, with its unit.
+    pub fn amount(&self, value: f64) -> String {
+        significant(value, 3) + &self.unit().replace(['(', ')'], "")
+    }
+
+    fn test_label(&self) -> &'static str {
         match self.record.split {
             Split::Dams => "Test (unseen dams)",
             Split::Rows => "Test (rows, optimistic)",
@@ -108,7 +113,7 @@ impl<'a> Summary<'a> {
                 self.trained.kept_iteration
             );
         }
-        let (coverage, width) = (percent(*coverage, 1), significant(*mean_interval, 3));
+        let (coverage, width) = (percent(*coverage, 1), self.amount(*mean_interval));
         let mut facts = Facts::new();
         facts
             .add("Data", dataset)
@@ -127,10 +132,7 @@ impl<'a> Summary<'a> {
             .add("Fit", fit)
             .add(
                 "90% interval",
-                format!(
-                    "covers {coverage} of held-back rows; mean width{} {width}",
-                    self.unit()
-                ),
+                format!("covers {coverage} of held-back rows; mean width {width}"),
             );
         facts
     }
