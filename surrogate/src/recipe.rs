@@ -53,7 +53,7 @@ impl Default for Recipe {
         Self {
             scaling: Scaling::Dimensionless,
             optimiser: Optimiser::LmLbfgs,
-            max_iterations: 400,
+            max_iterations: 300,
             ..Self::paper()
         }
     }

@@ -23,7 +23,7 @@ pub struct Samples {
 
 impl Samples {
     /// `inputs` is row-major. Without `groups`, rows are of one dam when they agree in every
-    /// feature but `X`, `Y`, `Z` and `Rg`.
+    /// feature but `X`, `Y`, `Z` and `Rg`, or in those when there is no other.
     pub fn new(
         features: &[impl AsRef<str>],
         target: &str,
@@ -45,11 +45,12 @@ impl Samples {
                 .iter()
                 .any(|known| name.eq_ignore_ascii_case(known))
         };
+        let has_dam_inputs = !features.iter().all(is_per_row);
         let dam_inputs = |row: &[f64]| -> Vec<u64> {
             let shared = row
                 .iter()
                 .zip(&features)
-                .filter(|(_, name)| !is_per_row(name));
+                .filter(|(_, name)| !(has_dam_inputs && is_per_row(name)));
             shared.map(|(value, _)| (value + 0.0).to_bits()).collect()
         };
         let groups = match groups {
