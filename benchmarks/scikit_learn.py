@@ -62,7 +62,7 @@ def fit_seepwrap(binary: Path, data: Path, recipe: str, out: Path) -> Fit:
 
 def fit_scikit_learn(data: Path, test_rows: Path) -> Fit:
     """The paper's own call, on the rows that seepwrap did not hold back."""
-    test = pd.read_csv(test_rows, float_precision="round_trip").astype(float)
+    test = pd.read_csv(test_rows, engine="pyarrow").astype(float)
     rows = pd.read_parquet(data, columns=list(test.columns)).dropna().astype(float)
     train = rows[~pd.MultiIndex.from_frame(rows).isin(pd.MultiIndex.from_frame(test))]
     assert len(train) + len(test) == len(rows), "the test rows are not those of the dataset"
