@@ -115,7 +115,7 @@ def seepwrap_seconds(binary: Path, strategy: str, steps: int) -> float:
     def cpu_seconds(count: int) -> float:
         options = ["--case", "2", "--recipe", "paper", "--strategy", strategy, "--threads", "1"]
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        command = [str(binary), "pinn", *options, "--steps", str(count)]
+        command = [str(binary.resolve()), "pinn", *options, "--steps", str(count)]
         subprocess.run(command, check=True, capture_output=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
