@@ -1,4 +1,30 @@
 //! Saturated-unsaturated flow on linear tetrahedra.
+//!
+//! Make a [`Mesh`], or read one from Gmsh or TetGen; give its regions soils and its surfaces
+//! boundaries; solve. There are no settings: the result is a [`Flow`] that has converged and
+//! balances, or an error. Units are metres and seconds.
+//!
+//! ```
+//! use fem3d::{Boundary, Problem, Section, Soil};
+//!
+//! // A block of soil 10 m long and 2 m high, as two triangles.
+//! let section = Section {
+//!     points: vec![[0.0, 0.0], [10.0, 0.0], [0.0, 2.0], [10.0, 2.0]],
+//!     triangles: vec![[0, 1, 3], [0, 2, 3]],
+//!     regions: vec![("fill".into(), vec![0, 1])],
+//!     edges: vec![("upstream".into(), vec![[0, 2]]), ("downstream".into(), vec![[1, 3]])],
+//! };
+//! let problem = Problem::builder(&section.plane_mesh()?)
+//!     .soil("fill", Soil::SAND)
+//!     .boundary("upstream", Boundary::WaterLevel(8.0))
+//!     .boundary("downstream", Boundary::WaterLevel(3.0))
+//!     .build()?;
+//! let flow = problem.solve_steady()?;
+//!
+//! let darcy = Soil::SAND.ks * 2.0 * (8.0 - 3.0) / 10.0;
+//! assert!((flow.outflow("downstream")? / darcy - 1.0).abs() < 1e-9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod blocks;
 mod discrete;

@@ -28,13 +28,13 @@ pub enum MeshError {
         at: Point,
     },
     /// A tetrahedron has no volume.
-    #[error("the tetrahedron at {at:?} has no volume; remesh that place")]
+    #[error("the tetrahedron at {at:.3?} has no volume; remesh that place")]
     Flat {
         /// One of its corners.
         at: Point,
     },
     /// A surface uses a node that no tetrahedron does.
-    #[error("surface \"{surface}\" leaves the volume at {at:?}; mesh the two together")]
+    #[error("surface \"{surface}\" leaves the volume at {at:.3?}; mesh the two together")]
     DetachedSurface {
         /// The surface's name.
         surface: String,

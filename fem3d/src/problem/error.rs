@@ -17,7 +17,7 @@ pub enum ProblemError {
         error: SoilError,
     },
     /// Part of the mesh has no soil.
-    #[error("{} has no soil, at {at:?}; give every region one", .region.as_ref().map_or("a part of the mesh in no region".to_owned(), |name| format!("region \"{name}\"")))]
+    #[error("{} has no soil, at {at:.3?}; give every region one", .region.as_ref().map_or("a part of the mesh in no region".to_owned(), |name| format!("region \"{name}\"")))]
     NoSoil {
         /// A region that holds the part, if any does.
         region: Option<String>,
@@ -25,7 +25,7 @@ pub enum ProblemError {
         at: Point,
     },
     /// Two overlapping regions were given different soils.
-    #[error("regions \"{}\" and \"{}\" overlap at {at:?} but have different soils; give a soil to one only", .regions[0], .regions[1])]
+    #[error("regions \"{}\" and \"{}\" overlap at {at:.3?} but have different soils; give a soil to one only", .regions[0], .regions[1])]
     TwoSoils {
         /// Their names.
         regions: [String; 2],
@@ -50,7 +50,7 @@ pub enum ProblemError {
     },
     /// A contact's triangle is not a face of any tetrahedron.
     #[error(
-        "contact \"{surface}\" is not on the faces of the mesh at {at:?}; mesh the two together"
+        "contact \"{surface}\" is not on the faces of the mesh at {at:.3?}; mesh the two together"
     )]
     DetachedContact {
         /// The surface's name.
@@ -60,7 +60,7 @@ pub enum ProblemError {
     },
     /// The mesh is in pieces.
     #[error(
-        "the mesh has a gap near {near:?}: it is in pieces that share no nodes, so no water can cross; fuse the volumes before meshing (in Gmsh, `Coherence` or `BooleanFragments`)"
+        "the mesh has a gap near {near:.3?}: it is in pieces that share no nodes, so no water can cross; fuse the volumes before meshing (in Gmsh, `Coherence` or `BooleanFragments`)"
     )]
     Disconnected {
         /// The node of the first piece that is nearest to one of another.
@@ -77,7 +77,7 @@ pub enum SolveError {
     )]
     NoFixedHead,
     /// Newton's method did not reach its tolerance.
-    #[error("the flow did not converge{} in {steps} Newton steps: the head at {at:?} is still {residual:.1e} m out of balance; check the soil and boundaries there (a flux may be more than the soil can carry), or refine the mesh", .time.map_or(String::new(), |time| format!(" at {time:.6e} s")))]
+    #[error("the flow did not converge{} in {steps} Newton steps: the head at {at:.3?} is still {residual:.1e} m out of balance; check the soil and boundaries there (a flux may be more than the soil can carry), or refine the mesh", .time.map_or(String::new(), |time| format!(" at {time:.6e} s")))]
     NotConverged {
         /// The time, in a transient run.
         time: Option<f64>,
@@ -86,6 +86,12 @@ pub enum SolveError {
         /// The worst node's imbalance over its conductance.
         residual: f64,
         /// That node.
+        at: Point,
+    },
+    /// A flux boundary takes out more than the soil can bring to it.
+    #[error("the soil at {at:.3?} dries out, to more than a kilometre of suction: it cannot supply the flux that leaves there; reduce that flux, or give the boundary a head")]
+    DriedOut {
+        /// A node with such a flux.
         at: Point,
     },
     /// The heads converged, but inflow and outflow do not agree.

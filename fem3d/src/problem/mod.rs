@@ -14,7 +14,7 @@ pub use error::{ProblemError, SolveError};
 
 use crate::blocks::within_pool;
 use crate::discrete::{BoundaryPatch, Conditions, Ground, Network, element_conductances};
-use crate::{Flow, Mesh, Start, Transient};
+use crate::{Flow, Mesh, Point, Start, Transient};
 
 /// Flow through a mesh, with its equations set up. Clones share their data.
 #[derive(Clone, Debug)]
@@ -93,6 +93,13 @@ impl Posed {
             .iter()
             .flat_map(|patch| patch.demands(&self.ground, &self.network, time));
         Conditions::new(demands, self.network.node_count())
+    }
+
+    /// Where the node with a network's number is.
+    pub fn position(&self, number: usize) -> Point {
+        let mut numbers = self.network.number_of.iter();
+        let node = numbers.position(|&other| other as usize == number);
+        self.ground.mesh.nodes()[node.unwrap_or(0)]
     }
 
     /// Heads at the mesh's nodes, in the network's order and above its datum.

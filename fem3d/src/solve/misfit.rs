@@ -107,13 +107,11 @@ impl Misfit {
     }
 
     pub fn into_error(self, posed: &Posed, time: Option<f64>, work: Work) -> SolveError {
-        let mut numbers = posed.network.number_of.iter();
-        let node = numbers.position(|&number| number as usize == self.worst_node);
         SolveError::NotConverged {
             time,
             steps: work.newton_steps,
             residual: self.worst,
-            at: posed.ground.mesh.nodes()[node.unwrap_or(0)],
+            at: posed.position(self.worst_node),
         }
     }
 }

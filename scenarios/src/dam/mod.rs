@@ -9,6 +9,8 @@ mod mesh;
 mod probes;
 mod run;
 mod solver;
+#[cfg(test)]
+mod tests;
 mod validate;
 
 use fem3d::{Point, Soil};

@@ -1,0 +1,95 @@
+//! Seeded dams from far outside the studies' ranges.
+
+use fem3d::Soil;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::invariants::assert_converged;
+use super::solve;
+use crate::dam::{ContactLayer, Dam, DamSolver, Drain, Foundation, Wraparound};
+
+fn any_soil(random: &mut ChaCha8Rng) -> Soil {
+    let (_, mut soil) = Soil::PRESETS[random.random_range(0..Soil::PRESETS.len())].clone();
+    soil.anisotropy += sometimes(random, 0.4, 0.0..24.0);
+    soil
+}
+
+/// A value from `range` with probability `chance`, and otherwise 0.
+fn sometimes(random: &mut ChaCha8Rng, chance: f64, range: std::ops::Range<f64>) -> f64 {
+    if random.random_bool(chance) { random.random_range(range) } else { 0.0 }
+}
+
+fn any_dam(seed: u64) -> Dam {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let height = random.random_range(5.0..150.0);
+    let length = height * random.random_range(2.0..12.0);
+    let reservoir_level = height * random.random_range(0.2..1.05_f64).min(1.0);
+    let downstream_slope = random.random_range(1.0..4.0);
+    let slope_run = height * downstream_slope;
+    let (soil, mut base) = (any_soil(random), any_soil(random));
+    base.ks = soil.ks * 10.0_f64.powf(random.random_range(-6.0..6.0));
+    let thickness = height * random.random_range(0.05..2.0);
+    let foundation = Foundation {
+        thickness,
+        soil: base,
+        cutoff_depth: thickness * sometimes(random, 0.5, 0.05..1.2).min(1.0),
+    };
+    let dam = Dam {
+        height,
+        length,
+        crest_width: height * random.random_range(0.1..0.8),
+        upstream_slope: random.random_range(1.0..4.0),
+        downstream_slope,
+        soil,
+        reservoir_level,
+        tailwater_level: reservoir_level * sometimes(random, 0.4, 0.0..0.9),
+        foundation: random.random_bool(0.75).then_some(foundation),
+        drain: Drain {
+            blanket_length: slope_run * sometimes(random, 0.7, 0.02..0.95),
+            rockfill_width: slope_run * sometimes(random, 0.4, 0.02..0.7),
+            blocked: false,
+        },
+        wraparound: Wraparound {
+            length: length * random.random_range(0.01..0.9),
+            width: height * random.random_range(0.01..0.1),
+        },
+        contact: ContactLayer::default(),
+        zones: Vec::new(),
+        probes: Vec::new(),
+    };
+    dam.validate().unwrap();
+    dam
+}
+
+fn assert_all_solve(seeds: std::ops::Range<u64>) {
+    let failure = |seed| {
+        let dam = any_dam(seed);
+        let solved = DamSolver::new(&dam, 1.0).and_then(|mut solver| solver.solve(dam.wraparound.length));
+        match solved {
+            Ok(solved) if solved.flow.mass_balance() <= 1e-4 => None,
+            Ok(solved) => Some(format!("{seed}: mass balance {}", solved.flow.mass_balance())),
+            Err(error) => Some(format!("{seed}: {error}")),
+        }
+    };
+    let failures: Vec<String> = seeds.into_par_iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+#[test]
+fn forty_dams_solve_and_balance() {
+    assert_all_solve(0..40);
+}
+
+#[test]
+fn their_tolerance_does_not_matter() {
+    for dam in (40..52).map(any_dam) {
+        assert_converged(&dam, &solve(&dam, 1.0));
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn two_thousand_dams_solve_and_balance() {
+    assert_all_solve(0..2000);
+}

@@ -1,0 +1,67 @@
+//! Eight dams from an independent finite-volume solver, extrapolated from two grids. They are good
+//! to about 0.5% in discharge and 0.005 in Rg.
+
+use super::{REFERENCE, reference_dam, solve};
+
+/// Discharge, head as a share of the reservoir level, and Rg.
+const LIMITS: [f64; 3] = [0.02, 0.01, 0.015];
+
+fn errors(name: &str, refine: f64) -> [f64; 3] {
+    let dam = reference_dam(name);
+    let [baseline, solved] = solve(&dam, refine);
+    let table = std::fs::read_to_string(format!("{REFERENCE}/expected.csv")).unwrap();
+    let rows = table.lines().map(|line| line.split(',').collect::<Vec<_>>());
+    let mut worst = [f64::NAN; 3];
+    for row in rows.filter(|row| row[0] == name) {
+        let expected = |column: usize| row[column].parse::<f64>().unwrap();
+        let probe = solved.probes.iter().find(|probe| probe.name == row[1]).unwrap();
+        for (quantity, error) in [
+            (0, solved.flow.discharge() / expected(8) - 1.0),
+            (0, baseline.flow.discharge() / expected(9) - 1.0),
+            (1, (probe.head.unwrap() - expected(5)) / dam.reservoir_level),
+            (2, probe.reduction.unwrap() - expected(7)),
+        ] {
+            worst[quantity] = worst[quantity].max(error.abs());
+        }
+    }
+    worst
+}
+
+#[test]
+fn all_eight_are_within_the_limits() {
+    for name in [
+        "plain-10",
+        "plain-50",
+        "sand-on-sand-30",
+        "sand-on-sand-90",
+        "clay-with-cutoff-50",
+        "clay-with-cutoff-117",
+        "clay-on-rock-70",
+        "clay-on-rock-187",
+    ] {
+        let errors = errors(name, 1.0);
+        assert!((0..3).all(|k| errors[k] < LIMITS[k]), "{name}: {errors:?}");
+    }
+}
+
+#[test]
+fn a_finer_mesh_is_closer() {
+    for name in ["plain-10", "clay-on-rock-187"] {
+        let (coarse, fine) = (errors(name, 1.0), errors(name, 2.0));
+        assert!((0..3).all(|k| fine[k] < coarse[k]), "{name}: {coarse:?}, then {fine:?}");
+    }
+}
+
+#[test]
+fn the_work_of_a_solve_is_pinned() {
+    for (name, nodes, newton_steps, linear_iterations) in [
+        ("plain-50", 20_000, 5, 30),
+        ("clay-with-cutoff-117", 28_000, 5, 22),
+    ] {
+        let [_, solved] = solve(&reference_dam(name), 1.0);
+        let work = solved.flow.work();
+        assert!(solved.flow.mesh().nodes().len() <= nodes);
+        assert!(work.newton_steps <= newton_steps, "{name}: {work:?}");
+        assert!(work.linear_iterations <= linear_iterations, "{name}: {work:?}");
+    }
+}
