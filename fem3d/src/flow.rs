@@ -264,10 +264,13 @@ fn check_outflows(problem: &Problem, solved: &Solved) -> Result<(), SolveError> 
     const DRIEST: f64 = -1000.0;
     let network = &problem.posed.network;
     let is_sucked_dry = |&node: &usize| {
-        solved.conditions.inflows[node] < 0.0 && solved.heads[node] < network.wetting_range[node][0] + DRIEST
+        solved.conditions.inflows[node] < 0.0
+            && solved.heads[node] < network.wetting_range[node][0] + DRIEST
     };
     match (0..solved.heads.len()).find(is_sucked_dry) {
-        Some(node) => Err(SolveError::DriedOut { at: problem.posed.position(node) }),
+        Some(node) => Err(SolveError::DriedOut {
+            at: problem.posed.position(node),
+        }),
         None => Ok(()),
     }
 }

@@ -53,18 +53,3 @@ pub use slice::{Field, Polyline, Slice};
 pub use soil::{Curve, CurvePoint, Soil, SoilError};
 pub use solve::{Start, Transient, Work};
 pub use vtk::{UNIT_WEIGHT_OF_WATER, series_step_path, write_series};
-
-#[doc(hidden)]
-#[inline]
-pub fn knob(i: usize, default: f64) -> f64 {
-    static K: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| {
-        (0..60)
-            .map(|i| {
-                std::env::var(format!("K{i}"))
-                    .ok()
-                    .and_then(|v| v.parse().ok())
-            })
-            .collect()
-    });
-    K[i].unwrap_or(default)
-}

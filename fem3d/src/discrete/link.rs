@@ -144,7 +144,7 @@ fn band(span: &Span, fringe: f64) -> [f64; 2] {
     let (height, mut coarse) = (top - bottom, 0.5 * (bottom + top));
     if span.conductance < 0.0 {
         // Such a link pushes water uphill, so it must dry out before its neighbours do.
-        coarse += crate::knob(1, 0.5) * height;
+        coarse += 0.5 * height;
     }
     let coarseness = height.powi(2) / (height.powi(2) + fringe.powi(2));
     let middle = 0.5 * (low + high);

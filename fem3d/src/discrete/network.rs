@@ -1,6 +1,8 @@
 //! Nodes and links, numbered for the linear solver.
 
-use super::assembly::{Ground, element_conductances};
+use rayon::prelude::*;
+
+use super::assembly::{Ground, Span, element_conductances, widen};
 use super::link::Link;
 use super::table::Table;
 use crate::blocks::Blocks;
@@ -49,49 +51,21 @@ impl Network {
                 (soil.curve != Curve::Saturated).then(table)
             })
             .collect();
-        let tightest = ground
-            .soils
-            .iter()
-            .map(|soil| soil.ks)
-            .fold(f64::MAX, f64::min);
-
-        let mut links = Vec::with_capacity(spans.len());
-        let (mut edges, mut weights) = (Vec::<[u32; 2]>::new(), Vec::new());
-        for (a, &node) in (0..).zip(&order) {
-            let first_edge = edges.len();
-            for &[neighbour, span] in mesh_incidence.of(node as usize) {
-                let b = number_of[neighbour as usize];
-                if b < a {
-                    continue;
-                }
-                let span = &spans[span as usize];
-                let edge = (first_edge..edges.len()).find(|&edge| edges[edge][1] == b);
-                let edge = edge.unwrap_or_else(|| {
-                    edges.push([a, b]);
-                    weights.push(0.0);
-                    edges.len() - 1
-                });
-                weights[edge] += span.conductance;
-                let soil = span.soil as usize;
-                let tightness = tightest / ground.soils[soil].ks;
-                let mut link = Link::new(span, tables[soil].as_ref(), tightness);
-                (link.nodes, link.edge) = ([a, b], edge as u32);
-                links.push(link);
-            }
-        }
-
+        let ranked = order.iter().map(|&node| mesh_incidence.of(node as usize));
+        let links = link_up(ground, &tables, &spans, ranked, &number_of);
         let elevations: Vec<_> = order.iter().map(|&node| ground.elevation(node)).collect();
-        let mut saturated_diagonal = vec![0.0; count];
-        let mut wetting_range = vec![[f64::INFINITY, f64::NEG_INFINITY]; count];
-        for link in &links {
-            for node in link.nodes.map(|node| node as usize) {
-                saturated_diagonal[node] += link.conductance.max(0.0);
-                let band = [link.band_bottom, link.band_top];
-                wetting_range[node] = super::assembly::widen(wetting_range[node], band);
-            }
-        }
         let link_blocks = Blocks::new(count, &links, |link| link.nodes);
-        let bottom_up = link_blocks.list.iter().map(|block| {
+
+        let (coarsening, (incidence, (saturated_diagonal, wetting_range))) = rayon::join(
+            || coarsen(count, &links),
+            || {
+                (
+                    Groups::incidence(count, links.iter().map(|link| link.nodes)),
+                    totals(count, &links),
+                )
+            },
+        );
+        let bottom_up = link_blocks.list.par_iter().map(|block| {
             let can_dry = block
                 .nodes
                 .clone()
@@ -103,18 +77,17 @@ impl Network {
             keys.sort_unstable();
             keys.into_iter().map(|key| key as u32).collect()
         });
-        let bottom_up = bottom_up.collect();
         Ok(Self {
+            bottom_up: bottom_up.collect(),
             number_of,
             elevations,
-            incidence: Groups::incidence(count, links.iter().map(|link| link.nodes)),
+            incidence,
             links,
             link_blocks,
             tables,
             saturated_diagonal,
             wetting_range,
-            bottom_up,
-            coarsening: Coarsening::new(count, edges, weights),
+            coarsening,
         })
     }
 
@@ -126,6 +99,75 @@ impl Network {
     pub fn number(&self, ground: &Ground, node: u32) -> usize {
         self.number_of[ground.independent(node) as usize] as usize
     }
+}
+
+/// Links in order of their first node. `by_number` gives each node's `[neighbour, span]` pairs in
+/// the mesh's numbering.
+fn link_up<'a>(
+    ground: &Ground,
+    tables: &[Option<Table>],
+    spans: &[Span],
+    by_number: impl Iterator<Item = &'a [[u32; 2]]>,
+    number_of: &[u32],
+) -> Vec<Link> {
+    let tightest = ground
+        .soils
+        .iter()
+        .map(|soil| soil.ks)
+        .fold(f64::MAX, f64::min);
+    let (mut links, mut edges) = (Vec::<Link>::with_capacity(spans.len()), 0);
+    for (a, incident) in (0..).zip(by_number) {
+        let first = links.len();
+        for &[neighbour, span] in incident {
+            let b = number_of[neighbour as usize];
+            if b < a {
+                continue;
+            }
+            let (span, twin) = (
+                &spans[span as usize],
+                links[first..].iter().find(|link| link.nodes[1] == b),
+            );
+            let edge = twin.map_or(edges, |twin| twin.edge);
+            edges = edges.max(edge + 1);
+            let soil = span.soil as usize;
+            let mut link = Link::new(
+                span,
+                tables[soil].as_ref(),
+                tightest / ground.soils[soil].ks,
+            );
+            (link.nodes, link.edge) = ([a, b], edge);
+            links.push(link);
+        }
+    }
+    links
+}
+
+fn coarsen(count: usize, links: &[Link]) -> Coarsening {
+    let (mut edges, mut weights) = (
+        Vec::with_capacity(links.len()),
+        Vec::with_capacity(links.len()),
+    );
+    for link in links {
+        if link.edge as usize == edges.len() {
+            edges.push(link.nodes);
+            weights.push(0.0);
+        }
+        weights[link.edge as usize] += link.conductance;
+    }
+    Coarsening::new(count, edges, weights)
+}
+
+/// Each node's saturated diagonal and wetting range.
+fn totals(count: usize, links: &[Link]) -> (Vec<f64>, Vec<[f64; 2]>) {
+    let mut diagonal = vec![0.0; count];
+    let mut ranges = vec![[f64::INFINITY, f64::NEG_INFINITY]; count];
+    for link in links {
+        for node in link.nodes.map(|node| node as usize) {
+            diagonal[node] += link.conductance.max(0.0);
+            ranges[node] = widen(ranges[node], [link.band_bottom, link.band_top]);
+        }
+    }
+    (diagonal, ranges)
 }
 
 /// Nodes in breadth-first order from one end of the mesh. Neighbours are then close in memory, and

@@ -6,6 +6,8 @@ use crate::groups::Groups;
 
 /// The coarsest grid is solved exactly.
 const COARSEST: usize = 48;
+/// An edge is strong for a node if it has this share of the weight of its strongest.
+const STRONG: f64 = 0.25;
 
 /// The sparsity of a matrix and of its coarser versions, the finest first.
 #[derive(Debug)]
@@ -28,13 +30,10 @@ impl Coarsening {
     pub fn new(size: usize, edges: Vec<[u32; 2]>, mut weights: Vec<f64>) -> Self {
         let (mut grids, mut transfers) = (vec![Pattern::new(size, edges)], Vec::new());
         while let Some(fine) = grids.last().filter(|grid| grid.size > COARSEST) {
-            let (mut coarse, mut transfer) = pair(fine, &mut weights);
-            for _ in 1..crate::knob(2, 2.0) as usize {
-                let (coarser, second) = pair(&coarse, &mut weights);
-                (coarse, transfer) = (coarser, transfer.then(&second));
-            }
-            grids.push(coarse);
-            transfers.push(transfer);
+            let (pairs, first) = pair(fine, &mut weights);
+            let (fours, second) = pair(&pairs, &mut weights);
+            grids.push(fours);
+            transfers.push(first.then(&second));
         }
         Self { grids, transfers }
     }
@@ -57,7 +56,7 @@ impl Transfer {
 }
 
 /// Pairs each node with its strongest free neighbour; if none is strong, the node joins its
-/// strongest neighbour's aggregate. `weights` become those of the coarse edges.
+/// strongest neighbour's aggregate.
 fn pair(fine: &Pattern, weights: &mut Vec<f64>) -> (Pattern, Transfer) {
     const FREE: u32 = u32::MAX;
     let mut strongest = vec![(f64::NEG_INFINITY, 0); fine.size];
@@ -73,14 +72,12 @@ fn pair(fine: &Pattern, weights: &mut Vec<f64>) -> (Pattern, Transfer) {
     }
     let mut aggregate_of = vec![FREE; fine.size];
     let (mut size, mut edge) = (0, 0);
-    let threshold = crate::knob(3, 0.25);
     for node in 0..fine.size {
         // Earlier nodes are all taken, so only the node's own edges matter.
         let mut partner = None;
-        let mut needed = threshold * strongest[node].0;
+        let mut needed = STRONG * strongest[node].0;
         while let Some(&[_, b]) = fine.edges.get(edge).filter(|ends| ends[0] as usize == node) {
-            let is_mutual =
-                weights[edge] >= crate::knob(50, 0.1) * threshold * strongest[b as usize].0;
+            let is_mutual = weights[edge] >= 0.1 * STRONG * strongest[b as usize].0;
             if weights[edge] > needed && is_mutual && aggregate_of[b as usize] == FREE {
                 // Ties go to the first, whatever the rounding.
                 (partner, needed) = (Some(b), weights[edge] * (1.0 + 1e-6));
@@ -98,6 +95,16 @@ fn pair(fine: &Pattern, weights: &mut Vec<f64>) -> (Pattern, Transfer) {
         aggregate_of[node] = aggregate_of[partner];
     }
 
+    merge(fine, weights, aggregate_of, size)
+}
+
+/// The graph between `size` aggregates. `weights` become those of its edges.
+fn merge(
+    fine: &Pattern,
+    weights: &mut Vec<f64>,
+    aggregate_of: Vec<u32>,
+    size: u32,
+) -> (Pattern, Transfer) {
     let crossing = (0..).zip(&fine.edges).filter_map(|(edge, ends)| {
         let [a, b] = ends.map(|node| aggregate_of[node as usize]);
         (a != b).then_some((a.min(b), [a.max(b), edge]))

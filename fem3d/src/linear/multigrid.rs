@@ -121,7 +121,7 @@ impl Level<'_> {
         let Some(step) = trusted(pull / energy) else {
             return;
         };
-        if coarser.len() < crate::knob(5, 3.0) as usize {
+        if coarser.len() < 3 {
             return update(first, [right, right], |x, _, _| step * x);
         }
         let first_image = first_residual;

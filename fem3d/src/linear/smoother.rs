@@ -5,8 +5,12 @@ use rayon::prelude::*;
 use super::matrix::{Matrix, Pattern};
 use super::vector::update_block;
 
-/// The factors `(P + L) P⁻¹ (P + U)`, where `L` and `U` are the matrix's own and the pivots `P` make
-/// the product's diagonal the matrix's. On a mesh cut from boxes this is ILU(0).
+/// The share of the dropped fill that is added to the pivots. Without it, the factors only change
+/// the sign of some errors in very flat elements (Wittum 1989).
+const DAMPING: f64 = 0.15;
+
+/// The factors `(P + L) P⁻¹ (P + U)`, where `L` and `U` are the matrix's own and `P` holds the
+/// pivots. On a mesh cut from boxes this is ILU(0), damped.
 #[derive(Debug)]
 pub(super) struct Smoother(Vec<Factors>);
 
@@ -36,10 +40,22 @@ impl Smoother {
                 let diagonal = &matrix.diagonal[block.nodes.clone()];
                 let pivots = &mut factors.excess[..diagonal.len()];
                 pivots.copy_from_slice(diagonal);
-                for edge in block.edges.clone() {
-                    let [a, b] = block.local(matrix.pattern.edges[edge]);
+                let edges = matrix.pattern.edges[block.edges.clone()]
+                    .iter()
+                    .map(|&ends| block.local(ends));
+                let (lower, upper) = (
+                    &matrix.lower[block.edges.clone()],
+                    &matrix.upper[block.edges.clone()],
+                );
+                let row_sums = &mut factors.scaled[..diagonal.len()];
+                row_sums.fill(0.0);
+                for ([a, _], upper) in edges.clone().zip(upper) {
+                    row_sums[a] += upper.abs();
+                }
+                for ([a, b], (lower, upper)) in edges.zip(lower.iter().zip(upper)) {
                     if b < pivots.len() {
-                        let pivot = pivots[b] - matrix.lower[edge] * matrix.upper[edge] / pivots[a];
+                        let dropped = lower.abs() * (row_sums[a] - upper.abs());
+                        let pivot = pivots[b] + (DAMPING * dropped - lower * upper) / pivots[a];
                         // Obtuse elements can drive a pivot to zero.
                         pivots[b] = if pivot > 1e-12 * diagonal[b] {
                             pivot

@@ -89,7 +89,9 @@ pub enum SolveError {
         at: Point,
     },
     /// A flux boundary takes out more than the soil can bring to it.
-    #[error("the soil at {at:.3?} dries out, to more than a kilometre of suction: it cannot supply the flux that leaves there; reduce that flux, or give the boundary a head")]
+    #[error(
+        "the soil at {at:.3?} dries out, to more than a kilometre of suction: it cannot supply the flux that leaves there; reduce that flux, or give the boundary a head"
+    )]
     DriedOut {
         /// A node with such a flux.
         at: Point,

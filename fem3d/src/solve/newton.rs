@@ -59,7 +59,6 @@ impl<'a> Newton<'a> {
             if excess <= 1.0 || excess.is_infinite() {
                 break;
             }
-            let l0 = self.work.linear_iterations;
             self.find_step(equations.network, forcing(progress, excess));
             self.previous.copy_from_slice(heads);
             // A seepage face that lets go raises the misfit for a step, so some rise is allowed.
@@ -73,17 +72,6 @@ impl<'a> Newton<'a> {
                 if misfit.merit() <= allowed {
                     break;
                 }
-            }
-            if crate::knob(7, 0.0) > 0.0 {
-                eprintln!(
-                    "floor {:.0e} forcing {:.0e} its {} over {:.1e} held {} {misfit:.1?} merit {:.1e}",
-                    equations.least_conductivity,
-                    forcing(progress, excess),
-                    self.work.linear_iterations - l0,
-                    misfit.over(goal),
-                    self.held.len(),
-                    misfit.merit()
-                );
             }
             (best, progress) = (best.min(misfit.merit()), misfit.merit() / before);
         }
@@ -163,7 +151,7 @@ impl<'a> Newton<'a> {
     fn take_step(&mut self, equations: &Equations, heads: &mut [f64], length: f64, goal: Goal) {
         let [lowest, highest] = equations.bounds;
         let is_linear = equations.least_conductivity == 1.0;
-        let negligible = crate::knob(11, 1e-4) * goal.head_scale;
+        let negligible = 1e-4 * goal.head_scale;
         for (node, head) in heads.iter_mut().enumerate() {
             let before = self.previous[node];
             let wanted =
@@ -186,9 +174,9 @@ impl<'a> Newton<'a> {
 /// goal: no further than the nonlinearity makes useful (Eisenstat and Walker 1996), unless the goal
 /// is within reach.
 fn forcing(progress: f64, excess: f64) -> f64 {
-    let useful = (crate::knob(9, 0.3) * progress * progress).clamp(1e-4, crate::knob(8, 0.03));
-    if excess * useful < crate::knob(10, 30.0) {
-        (crate::knob(12, 0.3) / excess).min(0.1)
+    let useful = (0.6 * progress * progress).clamp(1e-4, 0.06);
+    if excess * useful < 3.0 {
+        (0.3 / excess).min(0.1)
     } else {
         useful
     }

@@ -23,10 +23,7 @@ impl Equations<'_> {
         negligible: f64,
     ) {
         let (network, blocks) = (self.network, &self.network.link_blocks);
-        for is_upward in [true, false, true]
-            .into_iter()
-            .take(crate::knob(13, 3.0) as usize)
-        {
+        for is_upward in [true, false, true] {
             if !blocks.cut.is_empty() {
                 before.copy_from_slice(heads);
             }

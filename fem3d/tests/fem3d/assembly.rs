@@ -23,7 +23,13 @@ fn the_stiffness_matrix_and_the_flows_equal_those_of_fenris() {
         let expected = DMatrix::from(&laplacian) * (2.0 / anisotropy.sqrt());
 
         let problem = Problem::builder(&mesh)
-            .soil("soil", Soil { anisotropy, ..Soil::saturated(2.0) })
+            .soil(
+                "soil",
+                Soil {
+                    anisotropy,
+                    ..Soil::saturated(2.0)
+                },
+            )
             .boundary("x0", Boundary::Head(7.0))
             .boundary("z1", Boundary::Head(5.0))
             .build()

@@ -24,7 +24,13 @@ fn tracy_error(cells: u32, jitter: f64) -> f64 {
     let mesh = cube(TRACY_SIDE, cells, jitter);
     let curve = Curve::Gardner { alpha: TRACY_ALPHA };
     let problem = Problem::builder(&mesh)
-        .soil("soil", Soil { curve, ..Soil::saturated(1e-5) })
+        .soil(
+            "soil",
+            Soil {
+                curve,
+                ..Soil::saturated(1e-5)
+            },
+        )
         .head_field("all", tracy);
     let flow = problem.build().unwrap().solve_steady().unwrap();
     let exact = |point: &Point3<f64>| Vector1::new(tracy(point.coords.into()));
@@ -47,7 +53,13 @@ fn tracy_converges_at_second_order() {
 fn a_linear_head_is_exact_on_a_distorted_mesh() {
     let mesh = cube(10.0, 12, 0.25);
     let problem = Problem::builder(&mesh)
-        .soil("soil", Soil { anisotropy: 25.0, ..Soil::CLAY })
+        .soil(
+            "soil",
+            Soil {
+                anisotropy: 25.0,
+                ..Soil::CLAY
+            },
+        )
         .boundary("x0", Boundary::Head(40.0))
         .boundary("x1", Boundary::Head(20.0));
     let flow = problem.build().unwrap().solve_steady().unwrap();
@@ -80,7 +92,10 @@ fn still_water_stays_still_across_a_water_table() {
         .boundary("all", Boundary::WaterLevel(4.7))
         .build()
         .unwrap();
-    let later = problem.transient(Start::Hydrostatic(4.7)).unwrap().advance_to(1e6);
+    let later = problem
+        .transient(Start::Hydrostatic(4.7))
+        .unwrap()
+        .advance_to(1e6);
     for flow in [problem.solve_steady().unwrap(), later.unwrap()] {
         assert!(flow.heads().iter().all(|head| (head - 4.7).abs() < 1e-12));
         assert!(flow.discharge() < 1e-15 && flow.mass_balance() < 1e-9);
@@ -95,6 +110,10 @@ fn rain_into_a_closed_box_is_all_stored() {
         .boundary("z1", Boundary::Flux(1e-6))
         .build()
         .unwrap();
-    let flow = problem.transient(Start::PressureHead(-5.0)).unwrap().advance_to(3e4).unwrap();
+    let flow = problem
+        .transient(Start::PressureHead(-5.0))
+        .unwrap()
+        .advance_to(3e4)
+        .unwrap();
     assert!((flow.stored() / 0.03 - 1.0).abs() < 1e-5);
 }

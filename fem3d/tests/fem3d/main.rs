@@ -20,24 +20,41 @@ fn cube(side: f64, cells: u32, jitter: f64) -> Mesh {
     let place = |node| -> Point {
         let is_inner = indices(node).iter().all(|&i| 0 < i && i < cells);
         let reach = if is_inner { jitter } else { 0.0 };
-        indices(node).map(|i| (f64::from(i) + reach * random.random_range(-1.0..1.0)) * side / f64::from(cells))
+        indices(node).map(|i| {
+            (f64::from(i) + reach * random.random_range(-1.0..1.0)) * side / f64::from(cells)
+        })
     };
     let nodes = all_nodes.clone().map(place).collect();
     let mut tetrahedra = Vec::new();
     for a in all_nodes.filter(|&node| indices(node).iter().all(|&i| i < cells)) {
-        for [i, j, k] in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+        for [i, j, k] in [
+            [0, 1, 2],
+            [0, 2, 1],
+            [1, 0, 2],
+            [1, 2, 0],
+            [2, 0, 1],
+            [2, 1, 0],
+        ] {
             let (b, c) = (a + strides[i], a + strides[i] + strides[j]);
             tetrahedra.push([a, b, c, c + strides[k]]);
         }
     }
-    let faces: Vec<_> = tetrahedra.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [b, c, d]]).collect();
+    let faces: Vec<_> = tetrahedra
+        .iter()
+        .flat_map(|&[a, b, c, d]| [[a, b, c], [b, c, d]])
+        .collect();
     let everything = (0..tetrahedra.len() as u32).collect();
-    let mut builder = Mesh::builder(nodes, tetrahedra).up(Axis::Z).region("soil", everything);
+    let mut builder = Mesh::builder(nodes, tetrahedra)
+        .up(Axis::Z)
+        .region("soil", everything);
     for (axis, letter) in ["x", "y", "z"].into_iter().enumerate() {
         for end in [0, 1] {
-            let is_on = |face: &[u32; 3]| face.iter().all(|&node| indices(node)[axis] == end * cells);
+            let is_on =
+                |face: &[u32; 3]| face.iter().all(|&node| indices(node)[axis] == end * cells);
             let on: Vec<_> = faces.iter().copied().filter(is_on).collect();
-            builder = builder.surface(format!("{letter}{end}"), on.clone()).surface("all", on);
+            builder = builder
+                .surface(format!("{letter}{end}"), on.clone())
+                .surface("all", on);
         }
     }
     builder.build().unwrap()
@@ -45,13 +62,23 @@ fn cube(side: f64, cells: u32, jitter: f64) -> Mesh {
 
 /// The same nodes and tetrahedra in fenris, with each coordinate multiplied by `stretch`.
 fn in_fenris(mesh: &Mesh, stretch: Point) -> fenris::mesh::Tet4Mesh<f64> {
-    let vertices = mesh.nodes().iter().map(|node| [0, 1, 2].map(|k| node[k] * stretch[k]).into());
-    let corners = mesh.tetrahedra().iter().map(|corners| corners.map(|node| node as usize));
-    let connectivity = corners.map(fenris::connectivity::Tet4Connectivity).collect();
+    let vertices = mesh
+        .nodes()
+        .iter()
+        .map(|node| [0, 1, 2].map(|k| node[k] * stretch[k]).into());
+    let corners = mesh
+        .tetrahedra()
+        .iter()
+        .map(|corners| corners.map(|node| node as usize));
+    let connectivity = corners
+        .map(fenris::connectivity::Tet4Connectivity)
+        .collect();
     fenris::mesh::Tet4Mesh::from_vertices_and_connectivity(vertices.collect(), connectivity)
 }
 
-fn quadrature(strength: usize) -> fenris::assembly::local::UniformQuadratureTable<f64, fenris::nalgebra::U3> {
+fn quadrature(
+    strength: usize,
+) -> fenris::assembly::local::UniformQuadratureTable<f64, fenris::nalgebra::U3> {
     let (weights, points) = fenris::quadrature::total_order::tetrahedron(strength).unwrap();
     fenris::assembly::local::UniformQuadratureTable::from_points_and_weights(points, weights)
 }

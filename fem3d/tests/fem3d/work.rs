@@ -9,7 +9,10 @@ fn block_of_loam(cells: u32, threads: usize) -> Flow {
         .boundary("y1", Boundary::WaterLevel(2.5))
         .build()
         .unwrap();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .unwrap();
     pool.install(|| problem.solve_steady()).unwrap()
 }
 
@@ -17,7 +20,10 @@ fn block_of_loam(cells: u32, threads: usize) -> Flow {
 fn work_hardly_grows_with_the_mesh_and_threads_change_no_bit() {
     let (small, large) = (block_of_loam(8, 1), block_of_loam(36, 1));
     for work in [small.work(), large.work()] {
-        assert!(work.newton_steps <= 14 && work.linear_iterations <= 45, "{work:?}");
+        assert!(
+            work.newton_steps <= 14 && work.linear_iterations <= 45,
+            "{work:?}"
+        );
     }
     assert_eq!(large.heads(), block_of_loam(36, 3).heads());
 }

@@ -17,7 +17,11 @@ fn any_soil(random: &mut ChaCha8Rng) -> Soil {
 
 /// A value from `range` with probability `chance`, and otherwise 0.
 fn sometimes(random: &mut ChaCha8Rng, chance: f64, range: std::ops::Range<f64>) -> f64 {
-    if random.random_bool(chance) { random.random_range(range) } else { 0.0 }
+    if random.random_bool(chance) {
+        random.random_range(range)
+    } else {
+        0.0
+    }
 }
 
 fn any_dam(seed: u64) -> Dam {
@@ -65,10 +69,14 @@ fn any_dam(seed: u64) -> Dam {
 fn assert_all_solve(seeds: std::ops::Range<u64>) {
     let failure = |seed| {
         let dam = any_dam(seed);
-        let solved = DamSolver::new(&dam, 1.0).and_then(|mut solver| solver.solve(dam.wraparound.length));
+        let solved =
+            DamSolver::new(&dam, 1.0).and_then(|mut solver| solver.solve(dam.wraparound.length));
         match solved {
             Ok(solved) if solved.flow.mass_balance() <= 1e-4 => None,
-            Ok(solved) => Some(format!("{seed}: mass balance {}", solved.flow.mass_balance())),
+            Ok(solved) => Some(format!(
+                "{seed}: mass balance {}",
+                solved.flow.mass_balance()
+            )),
             Err(error) => Some(format!("{seed}: {error}")),
         }
     };

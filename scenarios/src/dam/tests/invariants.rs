@@ -6,7 +6,9 @@ use crate::dam::{Dam, DamFlow, DamSolver, Drain, NoReduction, Zone};
 /// The largest differences between two solutions' probes: in head, and in Rg.
 pub(super) fn differences(a: &DamFlow, b: &DamFlow) -> [f64; 2] {
     let pairs = a.probes.iter().zip(&b.probes);
-    let heads = pairs.clone().filter_map(|(a, b)| Some((a.head? - b.head?).abs()));
+    let heads = pairs
+        .clone()
+        .filter_map(|(a, b)| Some((a.head? - b.head?).abs()));
     let reductions = pairs.filter_map(|(a, b)| Some((a.reduction.ok()? - b.reduction.ok()?).abs()));
     [heads.fold(0.0, f64::max), reductions.fold(0.0, f64::max)]
 }
@@ -20,7 +22,10 @@ pub(super) fn assert_converged(dam: &Dam, [baseline, solved]: &[DamFlow; 2]) {
     };
     let tight_baseline = tighten(baseline, None);
     let [head, reduction] = differences(solved, &tighten(solved, Some(&tight_baseline)));
-    assert!(head < 1e-5 * dam.reservoir_level && reduction < 1e-4, "{head}, {reduction}: {dam:?}");
+    assert!(
+        head < 1e-5 * dam.reservoir_level && reduction < 1e-4,
+        "{head}, {reduction}: {dam:?}"
+    );
 }
 
 #[test]
@@ -34,17 +39,30 @@ fn the_tolerance_does_not_matter_in_sand_or_in_clay_over_sand() {
 
 #[test]
 fn dams_with_no_drain_or_with_tailwater_converge_under_refinement() {
-    let undrained = Dam { drain: Drain::default(), ..reference_dam("clay-on-rock-70") };
-    let flooded = Dam { tailwater_level: 6.0, ..reference_dam("sand-on-sand-30") };
+    let undrained = Dam {
+        drain: Drain::default(),
+        ..reference_dam("clay-on-rock-70")
+    };
+    let flooded = Dam {
+        tailwater_level: 6.0,
+        ..reference_dam("sand-on-sand-30")
+    };
     for dam in [undrained, flooded] {
         let [coarse, default, fine] = [0.5, 1.0, 2.0].map(|refine| solve(&dam, refine)[1].clone());
         let change = |a: &DamFlow, b: &DamFlow| {
             let [head, reduction] = differences(a, b);
             let discharge = (a.flow.discharge() / b.flow.discharge() - 1.0).abs();
-            [discharge / 0.02, head / dam.reservoir_level / 0.01, reduction / 0.015]
+            [
+                discharge / 0.02,
+                head / dam.reservoir_level / 0.01,
+                reduction / 0.015,
+            ]
         };
         let (first, second) = (change(&coarse, &default), change(&default, &fine));
-        assert!((0..3).all(|k| second[k] < 0.6 * first[k].min(1.0)), "{first:?}, then {second:?}");
+        assert!(
+            (0..3).all(|k| second[k] < 0.6 * first[k].min(1.0)),
+            "{first:?}, then {second:?}"
+        );
     }
 }
 
@@ -52,11 +70,24 @@ fn dams_with_no_drain_or_with_tailwater_converge_under_refinement() {
 fn no_wall_reduces_nothing_and_level_water_does_not_flow() {
     let mut dam = reference_dam("sand-on-sand-30");
     let unwalled = DamSolver::new(&dam, 0.5).unwrap().solve(0.0).unwrap();
-    assert!(unwalled.probes.iter().all(|probe| probe.reduction == Ok(0.0)));
+    assert!(
+        unwalled
+            .probes
+            .iter()
+            .all(|probe| probe.reduction == Ok(0.0))
+    );
     dam.tailwater_level = dam.reservoir_level;
     let [_, still] = solve(&dam, 0.5);
-    assert_eq!((still.flow.discharge(), still.flow.mass_balance()), (0.0, 0.0));
-    assert!(still.probes.iter().all(|probe| probe.reduction == Err(NoReduction::NoFlow)));
+    assert_eq!(
+        (still.flow.discharge(), still.flow.mass_balance()),
+        (0.0, 0.0)
+    );
+    assert!(
+        still
+            .probes
+            .iter()
+            .all(|probe| probe.reduction == Err(NoReduction::NoFlow))
+    );
 }
 
 #[test]
@@ -71,16 +102,26 @@ fn the_answer_does_not_depend_on_the_solves_before_it() {
 #[test]
 fn zones_can_stand_in_for_the_embankment_and_its_trench() {
     let dam = reference_dam("clay-with-cutoff-50");
-    let mut zoned = Dam { soil: Soil::SAND, ..dam.clone() };
+    let mut zoned = Dam {
+        soil: Soil::SAND,
+        ..dam.clone()
+    };
     zoned.foundation.as_mut().unwrap().cutoff_depth = 0.0;
     let [left, right] = [dam.axis() - 5.0, dam.axis() + 5.0];
     let fill = vec![[-9.0, 0.0], [400.0, 0.0], [150.0, 200.0]];
     let trench = vec![[left, 0.0], [left, -13.0], [right, -13.0], [right, 0.0]];
     zoned.zones = [("fill", fill), ("trench", trench)]
-        .map(|(name, outline)| Zone { name: name.to_owned(), outline, soil: dam.soil.clone() })
+        .map(|(name, outline)| Zone {
+            name: name.to_owned(),
+            outline,
+            soil: dam.soil.clone(),
+        })
         .into();
     let ([_, plain], [_, zoned]) = (solve(&dam, 1.0), solve(&zoned, 1.0));
     let [head, reduction] = differences(&plain, &zoned);
     assert!((plain.flow.discharge() / zoned.flow.discharge() - 1.0).abs() < 0.005);
-    assert!(head < 0.003 * dam.reservoir_level && reduction < 0.005, "{head}, {reduction}");
+    assert!(
+        head < 0.003 * dam.reservoir_level && reduction < 0.005,
+        "{head}, {reduction}"
+    );
 }

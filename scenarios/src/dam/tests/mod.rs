@@ -9,7 +9,9 @@ use super::{Dam, DamFile, DamFlow, DamSolver};
 const REFERENCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference");
 
 fn reference_dam(name: &str) -> Dam {
-    DamFile::read(format!("{REFERENCE}/{name}.toml").as_ref() as &std::path::Path).unwrap().dam
+    DamFile::read(format!("{REFERENCE}/{name}.toml").as_ref() as &std::path::Path)
+        .unwrap()
+        .dam
 }
 
 /// The dam without its wraparound, and with it.

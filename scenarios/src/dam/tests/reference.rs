@@ -10,11 +10,17 @@ fn errors(name: &str, refine: f64) -> [f64; 3] {
     let dam = reference_dam(name);
     let [baseline, solved] = solve(&dam, refine);
     let table = std::fs::read_to_string(format!("{REFERENCE}/expected.csv")).unwrap();
-    let rows = table.lines().map(|line| line.split(',').collect::<Vec<_>>());
+    let rows = table
+        .lines()
+        .map(|line| line.split(',').collect::<Vec<_>>());
     let mut worst = [f64::NAN; 3];
     for row in rows.filter(|row| row[0] == name) {
         let expected = |column: usize| row[column].parse::<f64>().unwrap();
-        let probe = solved.probes.iter().find(|probe| probe.name == row[1]).unwrap();
+        let probe = solved
+            .probes
+            .iter()
+            .find(|probe| probe.name == row[1])
+            .unwrap();
         for (quantity, error) in [
             (0, solved.flow.discharge() / expected(8) - 1.0),
             (0, baseline.flow.discharge() / expected(9) - 1.0),
@@ -48,7 +54,10 @@ fn all_eight_are_within_the_limits() {
 fn a_finer_mesh_is_closer() {
     for name in ["plain-10", "clay-on-rock-187"] {
         let (coarse, fine) = (errors(name, 1.0), errors(name, 2.0));
-        assert!((0..3).all(|k| fine[k] < coarse[k]), "{name}: {coarse:?}, then {fine:?}");
+        assert!(
+            (0..3).all(|k| fine[k] < coarse[k]),
+            "{name}: {coarse:?}, then {fine:?}"
+        );
     }
 }
 
@@ -62,6 +71,9 @@ fn the_work_of_a_solve_is_pinned() {
         let work = solved.flow.work();
         assert!(solved.flow.mesh().nodes().len() <= nodes);
         assert!(work.newton_steps <= newton_steps, "{name}: {work:?}");
-        assert!(work.linear_iterations <= linear_iterations, "{name}: {work:?}");
+        assert!(
+            work.linear_iterations <= linear_iterations,
+            "{name}: {work:?}"
+        );
     }
 }
