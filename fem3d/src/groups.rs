@@ -27,6 +27,11 @@ impl<T: Copy + Default> Groups<T> {
         Self { starts, items }
     }
 
+    /// Every item, in order of key.
+    pub fn all(&self) -> &[T] {
+        &self.items
+    }
+
     #[inline]
     pub fn of(&self, key: usize) -> &[T] {
         &self.items[self.starts[key] as usize..self.starts[key + 1] as usize]

@@ -1,12 +1,8 @@
 //! A sparse matrix stored by edges.
 
-use rayon::prelude::*;
-
-use super::vector::update_block;
 use crate::blocks::Blocks;
 
-/// A symmetric sparsity pattern. Edge `[a, b]` has `a < b`, and edges are sorted by `a`, so that
-/// every sweep over a matrix is one loop with no branch to mispredict.
+/// A symmetric sparsity pattern. Edge `[a, b]` has `a < b`, and edges are sorted by `a`.
 #[derive(Debug)]
 pub(crate) struct Pattern {
     pub size: usize,
@@ -43,33 +39,6 @@ impl<'a> Matrix<'a> {
             upper: vec![0.0; pattern.edges.len()],
             lower: vec![0.0; pattern.edges.len()],
         }
-    }
-
-    /// `residual = right - self × x`.
-    pub(super) fn residual(&self, right: &[f64], x: &[f64], residual: &mut [f64]) {
-        let blocks = &self.pattern.blocks;
-        residual
-            .par_chunks_mut(blocks.length)
-            .zip(&blocks.list)
-            .for_each(|(residual, block)| {
-                let (nodes, edges) = (block.nodes.clone(), block.edges.clone());
-                residual.copy_from_slice(&right[nodes.clone()]);
-                let x = &x[nodes.clone()][..residual.len()];
-                update_block(residual, &self.diagonal[nodes], x, |right, diagonal, x| {
-                    right - diagonal * x
-                });
-                let values = self.upper[edges.clone()]
-                    .iter()
-                    .zip(&self.lower[edges.clone()]);
-                for (&ends, (upper, lower)) in self.pattern.edges[edges].iter().zip(values) {
-                    let [a, b] = block.local(ends);
-                    if b < x.len() {
-                        residual[a] -= upper * x[b];
-                        residual[b] -= lower * x[a];
-                    }
-                }
-            });
-        self.subtract_cut(x, residual);
     }
 
     /// Subtracts the part of `self × x` that crosses between blocks.

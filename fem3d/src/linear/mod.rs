@@ -6,6 +6,7 @@ mod krylov;
 mod matrix;
 mod multigrid;
 mod smoother;
+mod triangle;
 mod vector;
 
 pub(crate) use coarsening::Coarsening;

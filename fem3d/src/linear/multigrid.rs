@@ -159,7 +159,8 @@ fn cycle(
 ) {
     let Some((level, coarser)) = levels.split_first_mut() else {
         coarsest.solve(matrix, right, x);
-        return matrix.residual(right, x, residual);
+        // That solve is exact.
+        return residual.fill(0.0);
     };
     update(residual, [right, right], |_, right, _| right);
     level.smoother.smooth(matrix, residual, x);
@@ -176,7 +177,7 @@ fn cycle(
         });
     level.held.iter().for_each(|&node| x[node] = 0.0);
 
-    matrix.residual(right, x, residual);
+    level.smoother.residual(matrix, right, x, residual);
     level.smoother.smooth(matrix, residual, &mut level.change);
     add_scaled(x, 1.0, &level.change);
 }
