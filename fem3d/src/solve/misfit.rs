@@ -29,6 +29,12 @@ pub(super) struct Goal {
     pub most_steps: usize,
 }
 
+impl Goal {
+    pub fn within(self, most_steps: usize) -> Self {
+        Self { most_steps, ..self }
+    }
+}
+
 /// One node, linearised.
 #[derive(Clone, Copy)]
 pub(super) struct NodeState {

@@ -3,6 +3,7 @@
 use super::equations::Equations;
 use super::misfit::{Goal, Misfit};
 use super::newton::Newton;
+use crate::discrete::{Conditions, Network};
 use crate::flow::Solved;
 use crate::{Flow, Problem, SolveError};
 
@@ -10,66 +11,32 @@ use crate::{Flow, Problem, SolveError};
 pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow, SolveError> {
     let posed = &problem.posed;
     let (network, conditions) = (&posed.network, posed.conditions(0.0));
-    let [low, high] = conditions.head_range(&network.elevations);
-    let inflow: f64 = conditions.inflows.iter().sum();
-    if !(high.is_finite() || (low.is_finite() && inflow > 0.0)) {
-        return Err(SolveError::NoFixedHead);
-    }
-    let high = high.max(low);
-    let has_flux = |sign: f64| conditions.inflows.iter().any(|inflow| sign * inflow > 0.0);
-    let top = network.elevations.iter().copied().fold(0.0, f64::max);
-    let is_still = high == low && !has_flux(1.0) && !has_flux(-1.0);
-    let head_scale = if has_flux(1.0) || has_flux(-1.0) {
-        (high - low).max(top)
-    } else {
-        (high - low).max(1e-4 * top)
-    };
-    // Obtuse elements let heads stray a little outside the range of the boundaries'.
-    let margin = 0.02 * head_scale;
+    let range = HeadRange::new(network, &conditions)?;
     let equations = Equations {
-        bounds: [
-            if has_flux(-1.0) {
-                f64::NEG_INFINITY
-            } else {
-                low - margin
-            },
-            if has_flux(1.0) {
-                f64::INFINITY
-            } else {
-                high + margin
-            },
-        ],
+        bounds: range.bounds,
         ..Equations::new(network, &conditions)
     };
     let goal = Goal {
         tolerance: problem.tolerance,
-        head_scale,
+        head_scale: range.scale,
         most_steps: 60,
     };
 
-    let wet = vec![high; network.node_count()];
     let mut newton = Newton::new(network);
-    let mut heads = match guess.filter(|_| !is_still) {
-        Some(guess) => guess,
-        None => {
-            let mut heads = wet.clone();
-            let linear = Equations {
-                least_conductivity: 1.0,
-                ..equations
-            };
-            let _ = newton.solve(
-                &linear,
-                &mut heads,
-                Goal {
-                    most_steps: 1,
-                    ..goal
-                },
-            );
-            heads
-        }
-    };
+    let wet = || vec![range.highest; network.node_count()];
+    // A wet start is the exact answer for still water, with no rounding error to pass for flow.
+    let mut heads = guess.filter(|_| !range.is_still).unwrap_or_else(|| {
+        let mut heads = wet();
+        let saturated = Equations {
+            least_conductivity: 1.0,
+            ..equations
+        };
+        // One rough step is enough for a guess, so it need not converge.
+        let _ = newton.solve(&saturated, &mut heads, goal.within(1));
+        heads
+    });
     if newton.solve(&equations, &mut heads, goal).is_err() {
-        heads = wet;
+        heads = wet();
         dry_out_gradually(&mut newton, equations, &mut heads, goal)
             .map_err(|misfit| misfit.into_error(posed, None, newton.work))?;
     }
@@ -82,6 +49,38 @@ pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow,
         work: newton.work,
     };
     Flow::new(problem, &solved)
+}
+
+/// What the boundaries say of the steady heads before any solve.
+struct HeadRange {
+    /// The highest head that a boundary holds.
+    highest: f64,
+    bounds: [f64; 2],
+    scale: f64,
+    is_still: bool,
+}
+
+impl HeadRange {
+    fn new(network: &Network, conditions: &Conditions) -> Result<Self, SolveError> {
+        let [low, high] = conditions.head_range(&network.elevations);
+        let inflows = conditions.inflows.iter();
+        if !(high.is_finite() || (low.is_finite() && inflows.clone().sum::<f64>() > 0.0)) {
+            return Err(SolveError::NoFixedHead);
+        }
+        let high = high.max(low);
+        let has_flux = [-1.0, 1.0].map(|sign| inflows.clone().any(|inflow| sign * inflow > 0.0));
+        let is_driven = has_flux.contains(&true);
+        let height = network.elevations.iter().copied().fold(0.0, f64::max);
+        let scale = (high - low).max(if is_driven { height } else { 1e-4 * height });
+        // A flux may take heads anywhere; obtuse elements only a little outside the range.
+        let margins = has_flux.map(|flux| if flux { f64::INFINITY } else { 0.02 * scale });
+        Ok(Self {
+            highest: high,
+            bounds: [low - margins[0], high + margins[1]],
+            scale,
+            is_still: high == low && !is_driven,
+        })
+    }
 }
 
 /// The slow, sure way: lowers a floor under the conductivity from 1, where the problem is linear,
@@ -98,14 +97,7 @@ fn dry_out_gradually(
         ..goal
     };
     equations.least_conductivity = 1.0;
-    newton.solve(
-        &equations,
-        heads,
-        Goal {
-            most_steps: 100,
-            ..rough
-        },
-    )?;
+    newton.solve(&equations, heads, rough.within(100))?;
     let (mut reached, mut decades) = (1.0_f64, 1.0_f64);
     let mut trial = heads.to_vec();
     loop {

@@ -13,6 +13,15 @@ mod verify;
 use crate::error::Result;
 use crate::output::Output;
 
+/// The option of every command that meshes.
+#[derive(Clone, Copy, clap::Args)]
+struct Resolution {
+    /// Divide every element size by R, from 0.25 to 16 (for `design`, up to 3)
+    #[arg(long, value_name = "R", default_value_t = 1.0)]
+    #[arg(allow_negative_numbers = true)]
+    refine: f64,
+}
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     Init(init::Args),

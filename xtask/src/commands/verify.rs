@@ -27,16 +27,15 @@ pub struct Args {
     /// The cases to run [default: all]
     #[arg(value_name = "CASE", ignore_case = true, value_parser = PossibleValuesParser::new(cases().map(|case| case.name)))]
     names: Vec<String>,
-    /// Divide every element size by R
-    #[arg(long, value_name = "R", default_value_t = 1.0)]
-    refine: f64,
+    #[command(flatten)]
+    resolution: super::Resolution,
     /// Also save the cases' model files in this folder, as examples for `solve`
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
 pub fn run(args: Args, output: Output) -> Result {
-    scenarios::check_refine(args.refine).map_err(Error::bad_input)?;
+    scenarios::check_refine(args.resolution.refine).map_err(Error::bad_input)?;
     if let Some(folder) = &args.out {
         save_examples(folder)?;
     }
@@ -50,7 +49,7 @@ pub fn run(args: Args, output: Output) -> Result {
     let cases: Vec<_> = cases().filter(is_wanted).collect();
     let progress = progress_bar("cases", cases.len());
     let solve = |case: &Case| {
-        let checks = (case.run)(args.refine);
+        let checks = (case.run)(args.resolution.refine);
         progress.inc(1);
         match checks {
             Err(CaseError::Input(error)) => Err(error),

@@ -27,14 +27,8 @@ Example:
 pub struct Args {
     /// A dam file with criteria and a wraparound width
     dam: PathBuf,
-    /// Divide every element size by this, in the search mesh and the confirming one
-    #[arg(
-        long,
-        value_name = "R",
-        default_value_t = 1.0,
-        allow_negative_numbers = true
-    )]
-    refine: f64,
+    #[command(flatten)]
+    resolution: super::Resolution,
     /// Write report.html to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -50,11 +44,12 @@ pub fn run(args: Args, output: Output) -> Result {
     let surrogate = Surrogate::built_in();
     let proposal = surrogate.propose(&file.load_cases);
     let proposed = proposal.as_ref().ok().map(|prediction| prediction.value);
-    let design = Design::find(&file, args.refine, proposed).map_err(|error| match error {
-        DesignError::Refine(_) => Error::bad_input(error),
-        _ if error.is_bad_input() => Error::bad_input(document.place().error(error)),
-        _ => Error::failed(error),
-    })?;
+    let design =
+        Design::find(&file, args.resolution.refine, proposed).map_err(|error| match error {
+            DesignError::Refine(_) => Error::bad_input(error),
+            _ if error.is_bad_input() => Error::bad_input(document.place().error(error)),
+            _ => Error::failed(error),
+        })?;
     let outcome = Outcome {
         design: &design,
         proposal: &proposal,

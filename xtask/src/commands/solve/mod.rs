@@ -30,24 +30,18 @@ Example:
 pub struct Args {
     /// A dam file or a model file
     file: PathBuf,
-    /// Divide every element size by R, from 0.25 to 16
-    #[arg(
-        long,
-        value_name = "R",
-        default_value_t = 1.0,
-        allow_negative_numbers = true
-    )]
-    refine: f64,
+    #[command(flatten)]
+    resolution: super::Resolution,
     /// Also write report.html, result.vtu and CSV tables to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
 pub fn run(args: Args, output: Output) -> Result {
-    scenarios::check_refine(args.refine).map_err(Error::bad_input)?;
+    scenarios::check_refine(args.resolution.refine).map_err(Error::bad_input)?;
     let job = Job {
         document: &Document::read(&args.file).map_err(Error::bad_input)?,
-        refine: args.refine,
+        refine: args.resolution.refine,
         out: args.out.as_deref(),
         output,
     };

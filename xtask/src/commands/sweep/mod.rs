@@ -53,14 +53,8 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Divide every element size by R, from 0.25 to 16
-    #[arg(
-        long,
-        value_name = "R",
-        default_value_t = 1.0,
-        allow_negative_numbers = true
-    )]
-    refine: f64,
+    #[command(flatten)]
+    resolution: super::Resolution,
 
     /// The dataset's file [default: in data/, named after the study and the options above]
     #[arg(long, value_name = "F.parquet")]
@@ -95,7 +89,7 @@ pub fn run(args: Args, output: Output) -> Result {
         study = study.with_seed(seed);
     }
     let out = args.out.clone().unwrap_or_else(|| args.own_file(&study));
-    let sweep = Sweep::new(study, args.refine, out)?.force(args.force);
+    let sweep = Sweep::new(study, args.resolution.refine, out)?.force(args.force);
 
     if args.cluster.has_work(&sweep)? {
         return args.cluster.run(&sweep, args.choices(), args.force, output);
@@ -130,7 +124,7 @@ impl Args {
             ("seed", self.seed.map(|seed| seed.to_string())),
             (
                 "refine",
-                (self.refine != 1.0).then(|| self.refine.to_string()),
+                (self.resolution.refine != 1.0).then(|| self.resolution.refine.to_string()),
             ),
         ];
         choices
@@ -148,7 +142,11 @@ impl Args {
             .map(|(option, value)| format!("-{option}-{}", value.replace(',', "-")));
         let mut choices: String = choices.collect();
         if choices.len() > LONGEST {
-            choices = format!("-{:.12}-refine-{}", study.fingerprint(), self.refine);
+            choices = format!(
+                "-{:.12}-refine-{}",
+                study.fingerprint(),
+                self.resolution.refine
+            );
         }
         Path::new(DEFAULT_DATASET).with_file_name(format!("{}{choices}.parquet", file_stem(study)))
     }
