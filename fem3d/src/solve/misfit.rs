@@ -111,6 +111,13 @@ impl Misfit {
         }
     }
 
+    /// Whether every node balances so well that a step which gains nothing has met rounding error.
+    /// The flow's mass balance is still checked.
+    pub fn could_be_rounding(&self, goal: Goal) -> bool {
+        self.squares.is_finite()
+            && self.worst <= f64::max(1e-10, 1e-2 * goal.tolerance * goal.head_scale)
+    }
+
     pub fn into_error(self, posed: &Posed, time: Option<f64>, work: Work) -> SolveError {
         SolveError::NotConverged {
             time,

@@ -74,6 +74,9 @@ impl<'a> Newton<'a> {
                 }
             }
             (best, progress) = (best.min(misfit.merit()), misfit.merit() / before);
+            if progress > 0.7 && misfit.could_be_rounding(goal) {
+                return Ok(());
+            }
         }
         if misfit.over(goal) <= 1.0 {
             Ok(())

@@ -43,10 +43,10 @@ pub(super) fn section_lines(dam: &Dam, sides: &[Side], resolution: Resolution) -
 pub(super) fn planes(dam: &Dam, length: f64, resolution: Resolution) -> Vec<f64> {
     let height = dam.height;
     let mut z = Lines::new([0.0, dam.length], 0.0, 0.4);
-    let mut size = 0.13 * height.min(dam.run() / 0.6);
+    let mut size = 0.13 * height.min(run(dam) / 0.6);
     if length > 0.0 {
         z.require(length);
-        let reach = (length * height).sqrt().min(dam.length - length);
+        let reach = resolved(dam, (length * height).sqrt().min(dam.length - length));
         z.focus(wall_tip(dam, length, reach, 8.0));
         size = size.min(0.11 * length.max(0.2 * height));
     }
@@ -57,6 +57,16 @@ pub(super) fn planes(dam: &Dam, length: f64, resolution: Resolution) -> Vec<f64>
     });
     prefer_gauges(dam, 2, &mut z);
     subdivided(&z.filled(resolution.density), resolution.parts)
+}
+
+/// The size of a feature as the grid sees it. Grading round a tinier one would only make slivers.
+fn resolved(dam: &Dam, size: f64) -> f64 {
+    size.max(0.02 * dam.height)
+}
+
+/// From the axis to the drain, as the grid sees it. A shorter run is left to the two corners' grading.
+fn run(dam: &Dam) -> f64 {
+    dam.run().max(0.3 * dam.height)
 }
 
 /// Closer than the wall is thick, its tip is two mild corners and no longer a sharp edge.
@@ -76,7 +86,7 @@ fn turning_distance(dam: &Dam) -> f64 {
         .foundation
         .as_ref()
         .map_or(f64::INFINITY, |foundation| 2.0 * foundation.thickness);
-    0.6 * depth.min(dam.height)
+    resolved(dam, 0.6 * depth.min(dam.height))
 }
 
 /// How much finer the flow's pattern is vertically than horizontally.
@@ -112,7 +122,7 @@ fn fill_share(dam: &Dam) -> f64 {
 fn trench_corners(dam: &Dam) -> Option<([[f64; 2]; 2], f64)> {
     let corners = dam.trench()?;
     let gap = corners[0][1] - dam.bedrock();
-    (gap > tolerance(dam)).then_some((corners, gap.min(0.3 * dam.height)))
+    (gap > tolerance(dam)).then_some((corners, resolved(dam, gap.min(0.3 * dam.height))))
 }
 
 fn y_lines(dam: &Dam, sides: &[Side], range: [f64; 2], count: f64) -> Lines {
@@ -212,7 +222,7 @@ fn x_lines(dam: &Dam, sides: &[Side], y: &[f64]) -> Lines {
             x.focus(Focus::corner(corner, reach, 2.5));
         }
     }
-    let size = 0.15 * (dam.run() * height).sqrt();
+    let size = 0.15 * (run(dam) * height).sqrt();
     x.focus(Focus::Range {
         from: waterline,
         to: dam.outlet(),

@@ -83,8 +83,31 @@ pub(super) fn triangulate(dam: &Dam, sides: &[Side], [x, y]: &[Vec<f64>; 2]) -> 
             .1
             .extend(points.map(|point| [point, point + 1]));
     }
+    drop_bare_points(&mut section);
     section.edges.retain(|(_, edges)| !edges.is_empty());
     section
+}
+
+/// The very end of a toe on rock can be thinner than the grid's tolerance, and so have no triangle.
+fn drop_bare_points(section: &mut Section) {
+    let mut kept = section.triangles.as_flattened().to_vec();
+    kept.sort_unstable();
+    kept.dedup();
+    let renumber = |point: &mut u32| {
+        kept.binary_search(point)
+            .map(|index| *point = index as u32)
+            .is_ok()
+    };
+    for point in section.triangles.as_flattened_mut() {
+        renumber(point);
+    }
+    for (_, edges) in &mut section.edges {
+        edges.retain_mut(|edge| edge.iter_mut().all(renumber));
+    }
+    section.points = kept
+        .iter()
+        .map(|&point| section.points[point as usize])
+        .collect();
 }
 
 /// The sides that cross a strip within the soil, from the bottom up.

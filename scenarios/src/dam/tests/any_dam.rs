@@ -90,6 +90,27 @@ fn forty_dams_solve_and_balance() {
 }
 
 #[test]
+fn parts_far_smaller_than_the_dam_do_not_break_its_mesh() {
+    let plain = super::reference_dam("clay-on-rock-70");
+    let changes: [fn(&mut Dam); 3] = [
+        |dam| dam.drain.blanket_length = 144.6,
+        |dam| {
+            dam.wraparound = Wraparound {
+                length: 0.05,
+                width: 0.01,
+            }
+        },
+        |dam| (dam.drain, dam.tailwater_level) = (Drain::default(), 0.001),
+    ];
+    for change in changes {
+        let mut dam = plain.clone();
+        change(&mut dam);
+        let [_, solved] = solve(&dam, 1.0);
+        assert!(solved.flow.mesh().nodes().len() < 50_000 && solved.flow.mass_balance() < 1e-6);
+    }
+}
+
+#[test]
 fn their_tolerance_does_not_matter() {
     for dam in (40..52).map(any_dam) {
         assert_converged(&dam, &solve(&dam, 1.0));
