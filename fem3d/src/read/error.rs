@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::{MAX_FILE_BYTES, MAX_ITEMS};
-use crate::MeshError;
+use crate::{MeshError, Point};
 
 /// A mesh file that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -96,6 +96,11 @@ pub enum ReadFault {
         "the mesh has no tetrahedra; mesh it in 3D, and in Gmsh put every volume in a physical group"
     )]
     NoTetrahedra,
+    /// Two volumes touch at this point, in metres, but each has a node of its own there.
+    #[error(
+        "the mesh has a gap near {0:.3?}: two volumes touch but share no nodes, so no water can cross; fuse them before meshing (in Gmsh, `Coherence` or `BooleanFragments`)"
+    )]
+    OpenSeam(Point),
     /// The file is well formed but its mesh is not.
     #[error("{0}")]
     Mesh(#[from] MeshError),

@@ -3,6 +3,7 @@
 mod cursor;
 mod error;
 mod gmsh;
+mod seams;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -96,9 +97,13 @@ impl MeshFile {
         for (name, triangles) in surfaces {
             builder = builder.surface(name, triangles);
         }
-        builder
+        let mesh = builder
             .build()
-            .map_err(|error| in_file(&self.path, error.into()))
+            .map_err(|error| in_file(&self.path, error.into()))?;
+        match seams::open_seam(&mesh) {
+            Some(at) => Err(in_file(&self.path, ReadFault::OpenSeam(at))),
+            None => Ok(mesh),
+        }
     }
 }
 
