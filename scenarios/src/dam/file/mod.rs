@@ -59,9 +59,15 @@ impl DamFile {
         Self::from_document(&Document::read(path)?)
     }
 
+    /// Whether `document` is meant as a dam file. Any of its own tables will do, so that a file with
+    /// one misspelt is still told so.
+    pub fn is_one(document: &Document) -> bool {
+        TABLES.iter().any(|(table, _)| document.has(table))
+    }
+
     /// Interprets a parsed file.
     pub fn from_document(document: &Document) -> Result<Self, InputError> {
-        if !document.has("dam") {
+        if !Self::is_one(document) {
             let problem = "a dam file needs a [dam] table; `seepwrap init dam` prints one";
             return Err(document.place().error(problem));
         }

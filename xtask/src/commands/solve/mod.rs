@@ -45,9 +45,7 @@ pub fn run(args: Args, output: Output) -> Result {
         out: args.out.as_deref(),
         output,
     };
-    // By any of its own tables, so that a dam file with one misspelt is still read as a dam file.
-    let dam_tables = ["dam", "foundation", "drain", "wraparound"];
-    match dam_tables.iter().any(|table| job.document.has(table)) {
+    match scenarios::dam::DamFile::is_one(job.document) {
         true => dam::solve(job),
         false => model::solve(job),
     }
