@@ -70,10 +70,7 @@ impl Contact {
     /// If `flow` did not come from a [`DamSolver`](crate::dam::DamSolver).
     pub fn read(dam: &Dam, length: f64, flow: &Flow, gauge: f64) -> Self {
         let mesh = flow.mesh();
-        let concrete = mesh
-            .surfaces()
-            .iter()
-            .find(|surface| surface.name == Dam::CONTACT);
+        let concrete = mesh.surface(Dam::CONTACT);
         let triangles = &concrete.expect("a dam's mesh has a contact").triangles;
         let path = Path { dam, length };
         Self::new(
