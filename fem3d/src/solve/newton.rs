@@ -85,12 +85,6 @@ impl<'a> Newton<'a> {
         }
     }
 
-    /// The imbalances at `heads`, without solving.
-    pub fn imbalances_at(&mut self, equations: &Equations, heads: &[f64]) -> &[f64] {
-        equations.linearise(heads, &mut self.imbalances, &mut self.jacobian);
-        &self.imbalances
-    }
-
     /// Linearises at `heads`, decides which nodes are held, and measures the misfit of the rest.
     fn evaluate(&mut self, equations: &Equations, heads: &[f64], goal: Goal) -> Misfit {
         equations.linearise(heads, &mut self.imbalances, &mut self.jacobian);

@@ -7,6 +7,7 @@ use super::newton::Newton;
 use crate::blocks::within_pool;
 use crate::discrete::{Hold, Rule, Storage};
 use crate::flow::{Budget, Solved};
+use crate::linear::Matrix;
 use crate::{Flow, Problem, SolveError};
 
 /// The state at time 0.
@@ -85,9 +86,9 @@ impl Transient {
         corners.dedup();
 
         let conditions = posed.conditions(0.0);
-        let mut newton = Newton::new(network);
-        let at_rest = Equations::new(network, &conditions);
-        let imbalances = newton.imbalances_at(&at_rest, &heads).to_vec();
+        let mut imbalances = vec![0.0; heads.len()];
+        let mut jacobian = Matrix::zeros(network.coarsening.finest());
+        Equations::new(network, &conditions).linearise(&heads, &mut imbalances, &mut jacobian);
         Ok(Self {
             problem: problem.clone(),
             storage,

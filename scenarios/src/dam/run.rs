@@ -2,7 +2,7 @@
 
 use fem3d::Transient;
 
-use super::solver::read;
+use super::solver::{problem, read};
 use super::{Dam, DamError, DamFlow, DamSolver, DamTransient};
 
 /// The flow through a dam with its wraparound, and without.
@@ -41,9 +41,9 @@ pub struct DamRun<'a> {
 impl<'a> DamRun<'a> {
     /// Starts at time zero, with every element size divided by `refine`.
     pub fn start(dam: &'a Dam, levels: &'a DamTransient, refine: f64) -> Result<Self, DamError> {
-        let start = |dam: &Dam| {
-            let (reservoir, tailwater) = (levels.reservoir.clone(), levels.tailwater.clone());
-            DamSolver::new(dam, refine)?.transient(reservoir, tailwater, levels.start.clone())
+        let start = |dam: &Dam| -> Result<Transient, DamError> {
+            let series = [levels.reservoir.clone(), levels.tailwater.clone()];
+            Ok(problem(dam, refine, series)?.transient(levels.start.clone())?)
         };
         let mut plain = dam.clone();
         plain.wraparound.length = 0.0;

@@ -1,8 +1,6 @@
 //! Solves one dam for any number of wraparound lengths.
 
-use fem3d::{
-    Boundary, Flow, Mesh, MeshError, Problem, ProblemError, Series, SolveError, Start, Transient,
-};
+use fem3d::{Boundary, Flow, Mesh, MeshError, Problem, ProblemError, Series, SolveError};
 
 use super::guess::{Heads, Layout};
 use super::mesh::DamSection;
@@ -117,18 +115,15 @@ impl DamSolver {
         self.last = Some(layout.remember(&self.section, &flow, &self.far_field));
         Ok(read(&self.dam, length, flow, Some(&self.baseline)))
     }
+}
 
-    /// Starts a transient run of the dam, with its own wraparound, under changing water levels.
-    pub fn transient(
-        &self,
-        reservoir: Series,
-        tailwater: Series,
-        start: Start,
-    ) -> Result<Transient, DamError> {
-        let layout = layout(&self.dam, &self.section, self.dam.wraparound.length)?;
-        let mesh = self.section.extrude(&layout.planes, layout.length)?;
-        Ok(pose(&self.dam, &mesh, [reservoir, tailwater])?.transient(start)?)
-    }
+/// The dam with its own wraparound, under the given reservoir and tailwater levels. Nothing is solved.
+pub(super) fn problem(dam: &Dam, refine: f64, levels: [Series; 2]) -> Result<Problem, DamError> {
+    check_refine(refine)?;
+    let section = DamSection::new(dam, refine);
+    let layout = layout(dam, &section, dam.wraparound.length)?;
+    let mesh = section.extrude(&layout.planes, layout.length)?;
+    Ok(pose(dam, &mesh, levels)?)
 }
 
 fn layout(dam: &Dam, section: &DamSection, length: f64) -> Result<Layout, DamError> {
