@@ -25,7 +25,8 @@ pub(crate) fn within_pool<T: Send>(size: usize, work: impl FnOnce() -> T + Send)
     }
 }
 
-/// The blocks of a graph whose edges `[a, b]` have `a < b` and are sorted by `a`.
+/// The blocks of a graph whose edges `[a, b]` have `a < b` and are sorted by the point of `a`.
+/// A block holds its points on all `planes`.
 #[derive(Debug)]
 pub(crate) struct Blocks {
     pub length: usize,
@@ -42,8 +43,13 @@ pub(crate) struct Block {
 }
 
 impl Blocks {
-    pub fn new<Edge>(size: usize, edges: &[Edge], ends: impl Fn(&Edge) -> [u32; 2]) -> Self {
-        let length = block_length(size);
+    pub fn new<Edge>(
+        size: usize,
+        planes: usize,
+        edges: &[Edge],
+        ends: impl Fn(&Edge) -> [u32; 2],
+    ) -> Self {
+        let length = block_length(size).next_multiple_of(planes);
         let first_edge =
             |node: usize| edges.partition_point(|edge| (ends(edge)[0] as usize) < node);
         let block = |start: usize| Block {
@@ -60,10 +66,10 @@ impl Blocks {
     }
 
     /// Cuts values that belong to the edges into those of each block.
-    pub fn by_block<'a, T>(&self, mut values: &'a mut [T]) -> Vec<&'a mut [T]> {
+    pub fn by_block<'a, T>(&self, mut values: &'a mut [T], planes: usize) -> Vec<&'a mut [T]> {
         let take = |block: &Block| {
             values
-                .split_off_mut(..block.edges.len())
+                .split_off_mut(..block.edges.len() * planes)
                 .unwrap_or_default()
         };
         self.list.iter().map(take).collect()

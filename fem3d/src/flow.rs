@@ -54,10 +54,9 @@ impl Flow {
     pub(crate) fn new(problem: &Problem, solved: &Solved) -> Result<Self, SolveError> {
         let (ground, network) = (&problem.posed.ground, &problem.posed.network);
         check_outflows(problem, solved)?;
-        let [inflow, outflow] =
-            solved
-                .conditions
-                .total_flows(network, solved.heads, solved.imbalances);
+        let [inflow, outflow] = solved
+            .conditions
+            .total_flows(solved.heads, solved.imbalances);
         let (missing, moved) = match &solved.budget {
             None => (inflow - outflow, inflow.max(outflow)),
             Some(budget) => {
@@ -281,9 +280,8 @@ fn boundary_flows(problem: &Problem, solved: &Solved) -> (Vec<BoundaryFlow>, Vec
     let (network, conditions) = (&posed.network, solved.conditions);
     let demands = |patch| BoundaryPatch::demands(patch, &posed.ground, network, solved.time);
     let holds = |node: usize, hold: Hold| {
-        let pressure_head = solved.heads[node] - network.elevations[node];
-        hold == conditions.holds[node]
-            && conditions.is_holding(node, pressure_head, solved.imbalances[node])
+        hold == conditions.hold(node)
+            && conditions.is_holding(node, solved.heads[node], solved.imbalances[node])
     };
     let mut held_areas = vec![0.0; network.node_count()];
     for demand in posed.patches.iter().flat_map(demands) {

@@ -1,5 +1,7 @@
 //! Lists of items, one list per key, in two flat arrays.
 
+use std::ops::Range;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Groups<T> {
     starts: Vec<u32>,
@@ -34,7 +36,43 @@ impl<T: Copy + Default> Groups<T> {
 
     #[inline]
     pub fn of(&self, key: usize) -> &[T] {
-        &self.items[self.starts[key] as usize..self.starts[key + 1] as usize]
+        &self.items[self.range(key)]
+    }
+
+    /// Where the items of `key` are in [`Groups::all`].
+    #[inline]
+    pub fn range(&self, key: usize) -> Range<usize> {
+        self.starts[key] as usize..self.starts[key + 1] as usize
+    }
+
+    pub fn sort_each_by_key<K: Ord>(&mut self, order: impl Fn(&T) -> K) {
+        for key in 0..self.len() {
+            let range = self.range(key);
+            self.items[range].sort_by_key(&order);
+        }
+    }
+
+    /// The number of keys.
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+}
+
+impl Groups<u32> {
+    /// Each key with each of its items.
+    pub fn pairs(&self) -> impl Iterator<Item = (u32, u32)> + Clone {
+        let pairs = |key: usize| self.of(key).iter().map(move |&item| (key as u32, item));
+        (0..self.len()).flat_map(pairs)
+    }
+
+    /// For each key, the keys that have it as an item, ascending.
+    pub fn transposed(&self) -> Self {
+        Self::new(self.len(), self.pairs().map(|(key, item)| (item, key)))
+    }
+
+    /// Where an item of `key` is in [`Groups::all`].
+    pub fn position(&self, key: usize, item: u32) -> Option<usize> {
+        self.range(key).find(|&index| self.items[index] == item)
     }
 }
 

@@ -30,6 +30,7 @@ mod blocks;
 mod discrete;
 mod flow;
 mod groups;
+mod lanes;
 mod linear;
 mod mesh;
 mod names;

@@ -1,6 +1,6 @@
 //! What the boundaries ask of each node at one time.
 
-use super::assembly::Ground;
+use super::ground::Ground;
 use super::network::Network;
 use crate::{Boundary, Series};
 
@@ -76,43 +76,97 @@ impl BoundaryPatch {
     }
 }
 
+/// The head at which nodes that conduct nothing are fixed. Their links are then saturated, and cheap.
+const ABSENT: f64 = 1e12;
+
 #[derive(Debug)]
 pub(crate) struct Conditions {
-    pub holds: Vec<Hold>,
+    /// The highest head that each node may have: infinite unless a boundary can hold it.
+    pub ceilings: Vec<f64>,
+    /// Whether it must have that head.
+    pub is_fixed: Vec<bool>,
     /// From flux boundaries, m³/s.
     pub inflows: Vec<f64>,
+    /// The nodes of the boundaries, each once.
+    bounded: Vec<usize>,
 }
 
 impl Conditions {
     /// Where boundaries meet, a fixed head overrules a seepage face and any later fixed head.
-    pub fn new(demands: impl Iterator<Item = Demand>, nodes: usize) -> Self {
-        let (mut holds, mut inflows) = (vec![Hold::Free; nodes], vec![0.0; nodes]);
-        for demand in demands {
-            inflows[demand.node] += demand.inflow;
-            let hold = &mut holds[demand.node];
-            if demand.hold != Hold::Free && !matches!(hold, Hold::Fixed(_)) {
-                *hold = demand.hold;
+    pub fn new(demands: impl Iterator<Item = Demand>, network: &Network) -> Self {
+        let mut is_fixed: Vec<_> = network
+            .saturated_diagonal
+            .iter()
+            .map(|&sum| sum == 0.0)
+            .collect();
+        let ceiling = |&is_absent: &bool| if is_absent { ABSENT } else { f64::INFINITY };
+        let mut ceilings: Vec<_> = is_fixed.iter().map(ceiling).collect();
+        let (mut inflows, mut bounded) = (vec![0.0; ceilings.len()], Vec::new());
+        let mut is_listed = vec![false; ceilings.len()];
+        for Demand {
+            node, hold, inflow, ..
+        } in demands
+        {
+            inflows[node] += inflow;
+            match hold {
+                Hold::Fixed(head) if !is_fixed[node] => {
+                    (ceilings[node], is_fixed[node]) = (head, true)
+                }
+                Hold::Seepage if !is_fixed[node] => ceilings[node] = network.elevations[node],
+                _ => {}
+            }
+            if !std::mem::replace(&mut is_listed[node], true) {
+                bounded.push(node);
             }
         }
-        Self { holds, inflows }
+        Self {
+            ceilings,
+            is_fixed,
+            inflows,
+            bounded,
+        }
+    }
+
+    pub fn hold(&self, node: usize) -> Hold {
+        match self.ceilings[node] {
+            head if self.is_fixed[node] => Hold::Fixed(head),
+            f64::INFINITY => Hold::Free,
+            _ => Hold::Seepage,
+        }
+    }
+
+    /// `head`, or the nearest that the node's boundary allows.
+    #[inline(always)]
+    pub fn constrain(&self, node: usize, head: f64) -> f64 {
+        let ceiling = self.ceilings[node];
+        if self.is_fixed[node] | (head > ceiling) {
+            ceiling
+        } else {
+            head
+        }
+    }
+
+    pub fn constrain_all(&self, heads: &mut [f64]) {
+        for (node, head) in heads.iter_mut().enumerate() {
+            *head = self.constrain(node, *head);
+        }
     }
 
     /// Whether a boundary holds `node` at its head, and so supplies its imbalance.
-    #[inline]
-    pub fn is_holding(&self, node: usize, pressure_head: f64, imbalance: f64) -> bool {
-        match self.holds[node] {
-            Hold::Free => false,
-            Hold::Fixed(_) => true,
-            Hold::Seepage => pressure_head >= 0.0 && imbalance <= 0.0,
-        }
+    #[inline(always)]
+    pub fn is_holding(&self, node: usize, head: f64, imbalance: f64) -> bool {
+        self.is_fixed[node] | ((head >= self.ceilings[node]) & (imbalance <= 0.0))
     }
 
     /// All that enters through the boundaries, and all that leaves, m³/s.
-    pub fn total_flows(&self, network: &Network, heads: &[f64], imbalances: &[f64]) -> [f64; 2] {
+    pub fn total_flows(&self, heads: &[f64], imbalances: &[f64]) -> [f64; 2] {
         let mut totals = [0.0; 2];
-        for (node, (&head, &imbalance)) in heads.iter().zip(imbalances).enumerate() {
-            let is_held = self.is_holding(node, head - network.elevations[node], imbalance);
-            for inflow in [self.inflows[node], if is_held { imbalance } else { 0.0 }] {
+        for &node in &self.bounded {
+            let is_held = self.is_holding(node, heads[node], imbalances[node]);
+            for inflow in [
+                self.inflows[node],
+                if is_held { imbalances[node] } else { 0.0 },
+            ] {
                 totals[usize::from(inflow < 0.0)] += inflow.abs();
             }
         }
@@ -121,13 +175,12 @@ impl Conditions {
 
     /// The lowest and highest head at which the boundaries can hold the soil. The highest is
     /// minus infinity if no head is fixed.
-    pub fn head_range(&self, elevations: &[f64]) -> [f64; 2] {
+    pub fn head_range(&self) -> [f64; 2] {
         let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-        for (hold, &elevation) in self.holds.iter().zip(elevations) {
-            match *hold {
-                Hold::Free => {}
-                Hold::Fixed(head) => (low, high) = (low.min(head), high.max(head)),
-                Hold::Seepage => low = low.min(elevation),
+        for &node in &self.bounded {
+            low = low.min(self.ceilings[node]);
+            if self.is_fixed[node] {
+                high = high.max(self.ceilings[node]);
             }
         }
         [low, high]

@@ -13,13 +13,15 @@
 
 mod assembly;
 mod conditions;
+mod ground;
 mod link;
 mod network;
+mod order;
 mod storage;
 mod table;
 
-pub(crate) use assembly::{Contact, Ground, element_conductances};
 pub(crate) use conditions::{BoundaryPatch, Conditions, Hold, Rule};
+pub(crate) use ground::{Contact, Ground};
 pub(crate) use link::{End, Link, Transfer};
 pub(crate) use network::Network;
 pub(crate) use storage::Storage;

@@ -2,46 +2,63 @@
 
 use rayon::prelude::*;
 
-use super::assembly::{Ground, Span, element_conductances, widen};
+use super::assembly::Spans;
+use super::ground::{Ground, widen};
 use super::link::Link;
+use super::order::wavefront_order;
 use super::table::Table;
 use crate::blocks::Blocks;
 use crate::groups::Groups;
-use crate::linear::Coarsening;
+use crate::linear::{Hierarchy, Pattern};
 use crate::{Curve, ProblemError};
 
 /// Everything about a problem that does not depend on its heads or boundaries.
+///
+/// Point `p` on plane `k` is node `p × planes + k`, so a link between two points joins two runs of
+/// nodes. Nodes in prisms that the mesh leaves out are numbered too, and conduct nothing.
 #[derive(Debug)]
 pub(crate) struct Network {
+    pub planes: usize,
     /// The network's number for each independent node of the mesh.
     pub number_of: Vec<u32>,
-    /// Above the datum.
+    /// Of each node, above the datum.
     pub elevations: Vec<f64>,
     pub links: Vec<Link>,
+    /// Of each link from each plane, when saturated, m²/s.
+    conductances: Vec<f64>,
     pub link_blocks: Blocks,
-    /// `[neighbour, link]` for each node.
-    pub incidence: Groups<[u32; 2]>,
+    /// `[link, which end]` for each point.
+    incidence: Groups<[u32; 2]>,
     /// Relative conductivity of each soil that can desaturate.
     pub tables: Vec<Option<Table>>,
     /// The sum of each node's positive conductances.
     pub saturated_diagonal: Vec<f64>,
     /// The heads between which each node's links go from nearly dry to saturated.
     pub wetting_range: Vec<[f64; 2]>,
-    /// Each block's nodes that can desaturate, from the lowest up.
+    /// Each block's points that can desaturate, from the lowest up.
     pub bottom_up: Vec<Vec<u32>>,
-    pub coarsening: Coarsening,
+    pub hierarchy: Hierarchy,
 }
 
 impl Network {
     pub fn new(ground: &Ground) -> Result<Self, ProblemError> {
-        let count = ground.mesh.independent_nodes();
-        let spans = element_conductances(ground);
-        let mesh_incidence = Groups::incidence(count, spans.iter().map(|span| span.nodes));
-        let order = wavefront_order(ground, &mesh_incidence)?;
-        let mut number_of = vec![0; count];
-        for (number, &node) in (0..).zip(&order) {
-            number_of[node as usize] = number;
+        let (planes, nodes) = (ground.planes(), 0..ground.mesh.independent_nodes() as u32);
+        let mut node_at = vec![None; ground.points()];
+        for node in nodes.clone() {
+            node_at[ground.place(node)[0] as usize] = Some(node);
         }
+        let spans = Spans::new(ground);
+        let points = spans
+            .list
+            .iter()
+            .map(|span| span.places.map(|[point, _]| point));
+        let by_point = Groups::incidence(node_at.len(), points);
+        let order = wavefront_order(ground, &node_at, &by_point)?;
+        let mut first_node = vec![0; node_at.len()];
+        for (&point, first) in order.iter().zip((0..).step_by(planes)) {
+            first_node[point as usize] = first;
+        }
+        let number = |[point, plane]: [u32; 2]| first_node[point as usize] + plane;
 
         let tables: Vec<_> = ground
             .soils
@@ -51,43 +68,53 @@ impl Network {
                 (soil.curve != Curve::Saturated).then(table)
             })
             .collect();
-        let ranked = order.iter().map(|&node| mesh_incidence.of(node as usize));
-        let links = link_up(ground, &tables, &spans, ranked, &number_of);
-        let elevations: Vec<_> = order.iter().map(|&node| ground.elevation(node)).collect();
-        let link_blocks = Blocks::new(count, &links, |link| link.nodes);
+        let ranked = order.iter().map(|&point| by_point.of(point as usize));
+        let (links, conductances) = link_up(ground, &tables, &spans, ranked, number);
+        let count = order.len() * planes;
+        let elevations: Vec<_> = (order.iter().filter_map(|&point| node_at[point as usize]))
+            .flat_map(|node| std::iter::repeat_n(ground.elevation(node), planes))
+            .collect();
+        let link_blocks = Blocks::new(count, planes, &links, |link| link.nodes);
 
-        let (coarsening, (incidence, (saturated_diagonal, wetting_range))) = rayon::join(
-            || coarsen(count, &links),
+        let (hierarchy, (incidence, (saturated_diagonal, wetting_range))) = rayon::join(
+            || hierarchy(ground, count, &links, &conductances),
             || {
-                (
-                    Groups::incidence(count, links.iter().map(|link| link.nodes)),
-                    totals(count, &links),
-                )
+                let ends = (0..).zip(&links).flat_map(|(index, link)| {
+                    [0, 1].map(|end| (link.nodes[end as usize] / planes as u32, [index, end]))
+                });
+                let mut incidence = Groups::new(order.len(), ends);
+                if planes > 1 {
+                    // Links that are alike then come together, and can share their look-ups.
+                    incidence
+                        .sort_each_by_key(|&[link, _]| links[link as usize].band_bottom.to_bits());
+                }
+                (incidence, totals(count, &links, &conductances, planes))
             },
         );
         let bottom_up = link_blocks.list.par_iter().map(|block| {
-            let can_dry = block
-                .nodes
-                .clone()
-                .filter(|&node| wetting_range[node][1].is_finite());
+            let firsts = block.nodes.clone().step_by(planes);
+            let can_dry = firsts.filter(|&node| wetting_range[node][1].is_finite());
             // Elevations above the datum are positive, so their bits are in order.
-            let key =
-                |node: usize| u64::from((elevations[node] as f32).to_bits()) << 32 | node as u64;
+            let key = |node: usize| {
+                u64::from((elevations[node] as f32).to_bits()) << 32 | (node / planes) as u64
+            };
             let mut keys: Vec<u64> = can_dry.map(key).collect();
             keys.sort_unstable();
             keys.into_iter().map(|key| key as u32).collect()
         });
         Ok(Self {
             bottom_up: bottom_up.collect(),
-            number_of,
+            planes,
+            number_of: nodes.map(|node| number(ground.place(node))).collect(),
             elevations,
             incidence,
             links,
+            conductances,
             link_blocks,
             tables,
             saturated_diagonal,
             wetting_range,
-            coarsening,
+            hierarchy,
         })
     }
 
@@ -99,112 +126,107 @@ impl Network {
     pub fn number(&self, ground: &Ground, node: u32) -> usize {
         self.number_of[ground.independent(node) as usize] as usize
     }
+
+    /// The links that meet a point, each with the end that does, and its conductances.
+    #[inline(always)]
+    pub fn links_of(&self, point: usize) -> impl Iterator<Item = (&Link, usize, &[f64])> {
+        self.incidence.of(point).iter().map(|&[index, end]| {
+            let (link, conductances) = self.link(index as usize);
+            (link, end as usize & 1, conductances)
+        })
+    }
+
+    #[inline(always)]
+    pub fn link(&self, index: usize) -> (&Link, &[f64]) {
+        let link = &self.links[index];
+        (
+            link,
+            &self.conductances[index * self.planes..][..link.lanes as usize],
+        )
+    }
 }
 
-/// Links in order of their first node. `by_number` gives each node's `[neighbour, span]` pairs in
-/// the mesh's numbering.
+/// Links in order of their first point, and their conductances. `by_number` gives each point's
+/// `[neighbour, span]` pairs in the mesh's numbering.
 fn link_up<'a>(
     ground: &Ground,
     tables: &[Option<Table>],
-    spans: &[Span],
+    spans: &Spans,
     by_number: impl Iterator<Item = &'a [[u32; 2]]>,
-    number_of: &[u32],
-) -> Vec<Link> {
+    number: impl Fn([u32; 2]) -> u32,
+) -> (Vec<Link>, Vec<f64>) {
     let tightest = ground
         .soils
         .iter()
         .map(|soil| soil.ks)
         .fold(f64::MAX, f64::min);
-    let (mut links, mut edges) = (Vec::<Link>::with_capacity(spans.len()), 0);
-    for (a, incident) in (0..).zip(by_number) {
+    let (mut links, mut edges) = (Vec::<Link>::with_capacity(spans.list.len()), 0);
+    let mut conductances = Vec::with_capacity(spans.list.len() * ground.planes());
+    let mut is_linked = vec![false; spans.list.len()];
+    for incident in by_number {
         let first = links.len();
-        for &[neighbour, span] in incident {
-            let b = number_of[neighbour as usize];
-            if b < a {
+        for index in incident.iter().map(|&[_, span]| span as usize) {
+            if std::mem::replace(&mut is_linked[index], true) {
                 continue;
             }
-            let (span, twin) = (
-                &spans[span as usize],
-                links[first..].iter().find(|link| link.nodes[1] == b),
-            );
-            let edge = twin.map_or(edges, |twin| twin.edge);
-            edges = edges.max(edge + 1);
-            let soil = span.soil as usize;
-            let mut link = Link::new(
-                span,
-                tables[soil].as_ref(),
-                tightest / ground.soils[soil].ks,
-            );
-            (link.nodes, link.edge) = ([a, b], edge);
-            links.push(link);
+            let (span, values) = (&spans.list[index], spans.conductances(index));
+            let ([a, b], soil) = (span.places.map(&number), span.soil as usize);
+            let nodes = [a.min(b), a.max(b)];
+            let lanes = values.len() as u32 - span.places[0][1] - span.places[1][1];
+            let has_sign = |sign: &f64| values.iter().any(|value| value * sign > 0.0);
+            for sign in [1.0, -1.0].into_iter().filter(has_sign) {
+                let twin = links[first..].iter().find(|link| link.nodes == nodes);
+                let edge = twin.map_or(edges, |twin| twin.edge);
+                edges = edges.max(edge + 1);
+                let tightness = tightest / ground.soils[soil].ks;
+                let mut link = Link::new(span, sign < 0.0, tables[soil].as_ref(), tightness);
+                (link.nodes, link.lanes, link.edge) = (nodes, lanes, edge);
+                links.push(link);
+                conductances.extend(values.iter().map(|value| sign * (value * sign).max(0.0)));
+            }
         }
     }
-    links
+    (links, conductances)
 }
 
-fn coarsen(count: usize, links: &[Link]) -> Coarsening {
-    let (mut edges, mut weights) = (
-        Vec::with_capacity(links.len()),
-        Vec::with_capacity(links.len()),
-    );
+fn hierarchy(ground: &Ground, count: usize, links: &[Link], conductances: &[f64]) -> Hierarchy {
+    let mut edges = Vec::with_capacity(links.len());
     for link in links {
         if link.edge as usize == edges.len() {
             edges.push(link.nodes);
-            weights.push(0.0);
         }
-        weights[link.edge as usize] += link.conductance;
     }
-    Coarsening::new(count, edges, weights)
+    let pattern = Pattern::new(count, ground.planes(), edges);
+    if let Some(layers) = ground.layers() {
+        return Hierarchy::of_planes(pattern, &layers.z);
+    }
+    let mut weights = vec![0.0; pattern.edges.len()];
+    for (link, conductance) in links.iter().zip(conductances) {
+        weights[link.edge as usize] += conductance;
+    }
+    Hierarchy::of_aggregates(pattern, weights)
 }
 
 /// Each node's saturated diagonal and wetting range.
-fn totals(count: usize, links: &[Link]) -> (Vec<f64>, Vec<[f64; 2]>) {
+fn totals(
+    count: usize,
+    links: &[Link],
+    conductances: &[f64],
+    planes: usize,
+) -> (Vec<f64>, Vec<[f64; 2]>) {
     let mut diagonal = vec![0.0; count];
-    let mut ranges = vec![[f64::INFINITY, f64::NEG_INFINITY]; count];
-    for link in links {
+    let mut ranges = vec![[f64::INFINITY, f64::NEG_INFINITY]; count / planes];
+    for (link, conductances) in links.iter().zip(conductances.chunks(planes)) {
         for node in link.nodes.map(|node| node as usize) {
-            diagonal[node] += link.conductance.max(0.0);
-            ranges[node] = widen(ranges[node], [link.band_bottom, link.band_top]);
-        }
-    }
-    (diagonal, ranges)
-}
-
-/// Nodes in breadth-first order from one end of the mesh. Neighbours are then close in memory, and
-/// successive rows of a triangular solve do not wait for each other.
-fn wavefront_order(
-    ground: &Ground,
-    incidence: &Groups<[u32; 2]>,
-) -> Result<Vec<u32>, ProblemError> {
-    let count = ground.mesh.independent_nodes();
-    let search = |start: u32| {
-        let mut is_reached = vec![false; count];
-        is_reached[start as usize] = true;
-        let mut order = Vec::with_capacity(count);
-        order.push(start);
-        let mut next = 0;
-        while let Some(&node) = order.get(next) {
-            next += 1;
-            for &[neighbour, _] in incidence.of(node as usize) {
-                if !std::mem::replace(&mut is_reached[neighbour as usize], true) {
-                    order.push(neighbour);
-                }
+            for (sum, conductance) in diagonal[node..].iter_mut().zip(conductances) {
+                *sum += conductance.max(0.0);
             }
+            ranges[node / planes] = widen(ranges[node / planes], [link.band_bottom, link.band_top]);
         }
-        (order, is_reached)
-    };
-    let (order, is_reached) = search(0);
-    if let Some(node) = is_reached.iter().position(|reached| !reached) {
-        let nodes = ground.mesh.nodes();
-        let distance = |&other: &u32| -> f64 {
-            let squares = (0..3).map(|k| (nodes[other as usize][k] - nodes[node][k]).powi(2));
-            squares.sum()
-        };
-        let nearest = order
-            .iter()
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let near = nodes[nearest.map_or(0, |&node| node as usize)];
-        return Err(ProblemError::Disconnected { near });
     }
-    Ok(search(order[count - 1]).0)
+    let on_every_plane = |range| std::iter::repeat_n(range, planes);
+    (
+        diagonal,
+        ranges.into_iter().flat_map(on_every_plane).collect(),
+    )
 }

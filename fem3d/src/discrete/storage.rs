@@ -1,6 +1,6 @@
 //! The water held at each node, lumped so that it is conserved exactly.
 
-use super::assembly::{Ground, widen};
+use super::ground::{Ground, widen};
 use super::network::Network;
 use super::table::Table;
 use crate::groups::Groups;

@@ -1,5 +1,9 @@
 //! A soil curve and its first two integrals, tabulated so that a look-up costs no logarithm.
 
+use std::ops::{Add, Mul};
+
+use crate::lanes::Lanes;
+
 /// Knots are evenly spaced within each doubling of `suction + OFFSET`, so a knot's index is the
 /// top bits of that number.
 const OFFSET: f64 = 1.0 / 4096.0;
@@ -7,41 +11,51 @@ const DOUBLINGS: u64 = 25;
 const KNOT_BITS: u64 = 6;
 const SHIFT: u64 = 52 - KNOT_BITS;
 const KNOTS: usize = (DOUBLINGS << KNOT_BITS) as usize + 1;
+/// An index modulo this needs no bounds check.
+const SLOTS: usize = KNOTS.next_power_of_two();
 
 /// A function of pressure head that rises from 0, at 8 km of suction, to 1 at saturation.
 #[derive(Debug)]
 pub(crate) struct Table {
     /// Piece `k` runs from knot `k` towards the wet end; piece 0 is all positive pressure.
-    pieces: Box<[Piece; KNOTS]>,
+    pieces: Box<[Piece; SLOTS]>,
     /// The curve's value at the dry end. It is `tail + (1 - tail) × value`.
     pub tail: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Piece {
-    slope: f64,
-    at_knot: Sample,
-}
+/// The slope; then the value and its two integrals at the knot.
+type Piece = [f64; 4];
 
 /// A [`Table`]'s value, with its integrals from the dry end, which keeps them accurate there.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sample {
-    pub value: f64,
-    pub integral: f64,
-    pub second_integral: f64,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample<T> {
+    pub value: T,
+    pub integral: T,
+    pub second_integral: T,
 }
 
-impl Piece {
-    #[inline(always)]
-    fn at(&self, past_knot: f64) -> Sample {
-        let (t, slope, knot) = (past_knot, self.slope, self.at_knot);
-        Sample {
-            value: knot.value + t * slope,
-            integral: knot.integral + t * (knot.value + t * 0.5 * slope),
-            second_integral: knot.second_integral
-                + t * (knot.integral + t * (0.5 * knot.value + t * (1.0 / 6.0) * slope)),
-        }
+#[inline(always)]
+fn sample<T>([slope, value, integral, second]: [T; 4], past_knot: T) -> Sample<T>
+where
+    T: Copy + Add<Output = T> + Mul<Output = T> + Mul<f64, Output = T>,
+{
+    let (t, rise) = (past_knot, past_knot * slope);
+    Sample {
+        value: value + rise,
+        integral: integral + t * (value + rise * 0.5),
+        second_integral: second + t * (integral + t * (value * 0.5 + rise * (1.0 / 6.0))),
     }
+}
+
+/// The piece that holds a pressure head, and how far that is past its knot.
+#[inline(always)]
+fn locate(pressure_head: f64) -> (usize, f64) {
+    let driest = offset_knot(KNOTS - 1);
+    let shifted = OFFSET - pressure_head;
+    let shifted = if shifted < driest { shifted } else { driest };
+    let above_first = if shifted > OFFSET { shifted } else { OFFSET };
+    let index = ((above_first.to_bits() - OFFSET.to_bits() + (1 << SHIFT) - 1) >> SHIFT) as usize;
+    (index % SLOTS, offset_knot(index) - shifted)
 }
 
 #[inline(always)]
@@ -53,30 +67,36 @@ impl Table {
     /// Tabulates a falling function of suction that is 1 at none.
     pub fn new(curve: impl Fn(f64) -> f64) -> Self {
         let tail = curve(offset_knot(KNOTS - 1) - OFFSET).min(1.0 - f64::EPSILON);
-        let mut pieces = Box::new([Piece::default(); KNOTS]);
+        let mut pieces = Box::new([Piece::default(); SLOTS]);
         for k in (1..KNOTS).rev() {
             let width = offset_knot(k) - offset_knot(k - 1);
             let value = (curve(offset_knot(k - 1) - OFFSET) - tail) / (1.0 - tail);
-            pieces[k].slope = (value - pieces[k].at_knot.value) / width;
-            pieces[k - 1].at_knot = pieces[k].at(width);
+            pieces[k][0] = (value - pieces[k][1]) / width;
+            let next = sample(pieces[k], width);
+            pieces[k - 1] = [0.0, next.value, next.integral, next.second_integral];
         }
         Self { pieces, tail }
     }
 
     #[inline(always)]
-    pub fn at(&self, pressure_head: f64) -> Sample {
-        let driest = offset_knot(KNOTS - 1);
-        let shifted = OFFSET - pressure_head;
-        let shifted = if shifted < driest { shifted } else { driest };
-        let above_first = if shifted > OFFSET { shifted } else { OFFSET };
-        let steps = (above_first.to_bits() - OFFSET.to_bits()).div_ceil(1 << SHIFT);
-        let index = (steps as usize).min(KNOTS - 1);
-        self.pieces[index].at(offset_knot(index) - shifted)
+    pub fn at(&self, pressure_head: f64) -> Sample<f64> {
+        let (index, past_knot) = locate(pressure_head);
+        sample(self.pieces[index], past_knot)
+    }
+
+    #[inline(always)]
+    pub fn at_each<const N: usize>(&self, pressure_heads: Lanes<f64, N>) -> Sample<Lanes<f64, N>> {
+        let places = pressure_heads.map(locate);
+        let part = |k: usize| places.map(|(index, _)| self.pieces[index][k]);
+        sample(
+            [part(0), part(1), part(2), part(3)],
+            places.map(|(_, past_knot)| past_knot),
+        )
     }
 
     /// The integral over all suctions: for conductivity, the height of the capillary fringe.
     pub fn length_scale(&self) -> f64 {
-        self.pieces[0].at_knot.integral
+        self.pieces[0][2]
     }
 }
 

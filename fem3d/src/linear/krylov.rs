@@ -1,8 +1,7 @@
 //! The generalised conjugate residual method, which allows the preconditioner to vary.
 
-use super::coarsening::Coarsening;
+use super::hierarchy::{Hierarchy, Preconditioner};
 use super::matrix::Matrix;
-use super::multigrid::Multigrid;
 use super::vector::{add_scaled, dot, product, update};
 
 /// Directions kept before a restart.
@@ -10,9 +9,8 @@ const MEMORY: usize = 24;
 const MOST_ITERATIONS: usize = 4 * MEMORY;
 
 /// Holds all the memory that solves with one sparsity pattern need.
-#[derive(Debug)]
 pub(crate) struct LinearSolver<'a> {
-    multigrid: Multigrid<'a>,
+    multigrid: Box<dyn Preconditioner + 'a>,
     directions: Vec<Direction>,
     /// Weighted.
     residual: Vec<f64>,
@@ -30,10 +28,10 @@ struct Direction {
 }
 
 impl<'a> LinearSolver<'a> {
-    pub fn new(coarsening: &'a Coarsening) -> Self {
-        let size = coarsening.grids[0].size;
+    pub fn new(hierarchy: &'a Hierarchy) -> Self {
+        let size = hierarchy.pattern().size;
         Self {
-            multigrid: Multigrid::new(coarsening),
+            multigrid: hierarchy.preconditioner(),
             directions: Vec::new(),
             residual: vec![0.0; size],
             scratch: [vec![0.0; size], vec![0.0; size]],

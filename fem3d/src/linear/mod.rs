@@ -1,14 +1,12 @@
-//! Solves Newton's linear systems: a minimal-residual Krylov method, preconditioned by
-//! aggregation multigrid.
+//! Solves Newton's linear systems: a minimal-residual Krylov method, preconditioned by multigrid.
 
-mod coarsening;
+mod aggregates;
+mod hierarchy;
 mod krylov;
 mod matrix;
-mod multigrid;
-mod smoother;
-mod triangle;
+mod planes;
 mod vector;
 
-pub(crate) use coarsening::Coarsening;
+pub(crate) use hierarchy::Hierarchy;
 pub(crate) use krylov::LinearSolver;
-pub(crate) use matrix::Matrix;
+pub(crate) use matrix::{Matrix, Pattern};

@@ -63,10 +63,10 @@ pub(super) fn update(
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn update_block<New: Fn(f64, f64, f64) -> f64>(
-    target: &mut [f64],
-    a: &[f64],
-    b: &[f64],
+pub(super) fn update_block<T: Copy, New: Fn(T, T, T) -> T>(
+    target: &mut [T],
+    a: &[T],
+    b: &[T],
     new: New,
 ) {
     for ((target, &a), &b) in target.iter_mut().zip(a).zip(b) {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::shape::Tetrahedron;
-use super::{Axis, Mesh, Parts, Point, Region, Surface};
+use super::{Axis, Mesh, Parts, Point, Prisms, Region, Surface};
 
 /// Why nodes and elements do not make a [`Mesh`].
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -57,6 +57,7 @@ impl MeshBuilder {
             surfaces: Vec::new(),
             up: Axis::Z,
             is_plane: false,
+            prisms: None,
             boxes: OnceLock::new(),
         })
     }
@@ -92,6 +93,12 @@ impl MeshBuilder {
         self
     }
 
+    /// The tetrahedra must already have positive volumes.
+    pub(super) fn prisms(mut self, prisms: Option<Prisms>) -> Self {
+        self.0.prisms = prisms;
+        self
+    }
+
     /// Checks the mesh, and drops the nodes that no tetrahedron uses. The rest keep their order.
     pub fn build(self) -> Result<Mesh, MeshError> {
         let mut parts = self.0;
@@ -110,7 +117,8 @@ impl MeshBuilder {
         if let Some(&at) = parts.nodes.iter().find(|node| !is_sane(node)) {
             return Err(MeshError::NotFinite { at });
         }
-        for corners in &mut parts.tetrahedra {
+        let first = parts.first_typical();
+        for corners in &mut parts.tetrahedra[first..] {
             let shape = Tetrahedron::new(&parts.nodes, *corners);
             if shape.is_flat() {
                 let at = parts.nodes[corners[0] as usize];
@@ -159,5 +167,9 @@ fn drop_unused_nodes(parts: &mut Parts) -> Result<(), MeshError> {
         *node = renumbered[*node as usize];
     }
     parts.nodes = kept;
+    if let Some(prisms) = &mut parts.prisms {
+        let mut is_used = is_used.iter();
+        prisms.places.retain(|_| is_used.next() == Some(&true));
+    }
     Ok(())
 }

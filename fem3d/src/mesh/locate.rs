@@ -17,6 +17,7 @@ const TETRAHEDRA_PER_LEAF: usize = 12;
 
 /// A binary tree of bounding boxes over runs of consecutive tetrahedra. Meshers number
 /// neighbours together, so nothing needs sorting. Box `i` holds boxes `2i` and `2i + 1`.
+/// Only the last layer of an extruded mesh is boxed.
 #[derive(Debug)]
 pub(super) struct BoxTree(Vec<Bounds>);
 
@@ -58,7 +59,7 @@ impl Bounds {
 
 impl BoxTree {
     pub fn new(mesh: &Mesh) -> Self {
-        let runs = mesh.tetrahedra().chunks(TETRAHEDRA_PER_LEAF);
+        let runs = mesh.tetrahedra()[mesh.0.first_typical()..].chunks(TETRAHEDRA_PER_LEAF);
         let leaves = runs.len().next_power_of_two();
         let mut boxes = vec![Bounds::EMPTY; 2 * leaves];
         for (leaf, run) in boxes[leaves..].iter_mut().zip(runs) {
@@ -74,7 +75,35 @@ impl BoxTree {
     }
 
     pub fn locate(&self, mesh: &Mesh, point: Point) -> Option<Location> {
-        let leaves = self.0.len() / 2;
+        let Some(prisms) = mesh.prisms() else {
+            return self.find(mesh, point, |tetrahedron| {
+                locate_in(mesh, tetrahedron, point)
+            });
+        };
+        let ([x, y, z], planes) = (point, &prisms.z);
+        let holds = |&layer: &usize| {
+            let slack = SLACK * (planes[layer + 1] - planes[layer]);
+            (planes[layer] - slack..=planes[layer + 1] + slack).contains(&z)
+        };
+        (0..=prisms.last_layer()).filter(holds).find_map(|layer| {
+            self.find(mesh, [x, y, planes[prisms.last_layer()]], |index| {
+                let tetrahedron = prisms.tetrahedra(index / 3, layer).nth(index % 3)?;
+                locate_in(mesh, tetrahedron, point)
+            })
+        })
+    }
+
+    /// Tries the boxed tetrahedra near `point`, counting from the first that is boxed.
+    fn find(
+        &self,
+        mesh: &Mesh,
+        point: Point,
+        attempt: impl Fn(usize) -> Option<Location>,
+    ) -> Option<Location> {
+        let (leaves, count) = (
+            self.0.len() / 2,
+            mesh.tetrahedra().len() - mesh.0.first_typical(),
+        );
         let mut pending = vec![1];
         while let Some(index) = pending.pop() {
             if !self.0[index].holds(point) {
@@ -85,16 +114,20 @@ impl BoxTree {
                 continue;
             }
             let first = (index - leaves) * TETRAHEDRA_PER_LEAF;
-            for tetrahedron in first..mesh.tetrahedra().len().min(first + TETRAHEDRA_PER_LEAF) {
-                let weights = mesh.shape(tetrahedron).weights(point);
-                if weights.iter().all(|&weight| weight >= -SLACK) {
-                    return Some(Location {
-                        tetrahedron,
-                        weights,
-                    });
-                }
+            let found = (first..count.min(first + TETRAHEDRA_PER_LEAF)).find_map(&attempt);
+            if found.is_some() {
+                return found;
             }
         }
         None
     }
+}
+
+fn locate_in(mesh: &Mesh, tetrahedron: usize, point: Point) -> Option<Location> {
+    let weights = mesh.shape(tetrahedron).weights(point);
+    let is_inside = weights.iter().all(|&weight| weight >= -SLACK);
+    is_inside.then_some(Location {
+        tetrahedron,
+        weights,
+    })
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod locate;
+mod prisms;
 mod section;
 pub(crate) mod shape;
 
@@ -9,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use builder::{MeshBuilder, MeshError};
 pub use locate::Location;
+pub(crate) use prisms::Prisms;
 pub use section::Section;
 
 use crate::UnknownName;
@@ -59,7 +61,16 @@ struct Parts {
     surfaces: Vec<Surface>,
     up: Axis,
     is_plane: bool,
+    prisms: Option<Prisms>,
     boxes: OnceLock<BoxTree>,
+}
+
+impl Parts {
+    /// The tetrahedra from this one on stand for all: in an extruded mesh, they are its last layer.
+    fn first_typical(&self) -> usize {
+        let first = |prisms: &Prisms| prisms.tetrahedra(0, prisms.last_layer()).start;
+        self.prisms.as_ref().map_or(0, first)
+    }
 }
 
 impl Mesh {
@@ -127,6 +138,10 @@ impl Mesh {
     pub fn locate(&self, point: Point) -> Option<Location> {
         let boxes = self.0.boxes.get_or_init(|| BoxTree::new(self));
         boxes.locate(self, point)
+    }
+
+    pub(crate) fn prisms(&self) -> Option<&Prisms> {
+        self.0.prisms.as_ref()
     }
 
     pub(crate) fn elevation(&self, node: u32) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Axis, Mesh, MeshBuilder, MeshError};
+use super::{Axis, Mesh, MeshBuilder, MeshError, Prisms};
 
 /// A triangulated vertical section: x across, y up.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +30,9 @@ impl Section {
     ///
     /// A prism is cut into three tetrahedra. They have no obtuse angle if the triangle has a
     /// right angle at the corner whose index is the middle one of its three.
+    ///
+    /// The mesh is solved several times faster than others of its size if `z` ascends, and every
+    /// triangle, once kept, is kept in all later layers and in the last.
     pub fn extrude(&self, z: &[f64], keep: impl Fn(usize, usize) -> bool) -> MeshBuilder {
         let layers = z.len().saturating_sub(1);
         let nodes = z
@@ -38,15 +41,22 @@ impl Section {
             .collect();
         let mut tetrahedra = Vec::with_capacity(3 * layers * self.triangles.len());
         let mut first_of_prism = Vec::with_capacity(layers * self.triangles.len());
-        let sorted: Vec<_> = self.triangles.iter().map(|&t| ascending(t)).collect();
+        let sorted = self.triangles.iter().map(|&corners| ascending(corners));
+        let sorted: Vec<_> = sorted
+            .map(|corners| (corners, self.is_anticlockwise(corners)))
+            .collect();
         for layer in 0..layers {
-            for (triangle, corners) in sorted.iter().enumerate() {
+            for (triangle, (corners, is_anticlockwise)) in sorted.iter().enumerate() {
                 let is_kept = keep(triangle, layer);
                 first_of_prism.push(is_kept.then_some(tetrahedra.len() as u32));
                 if is_kept {
                     let [a, b, c] = corners.map(|point| self.node(point, layer));
                     let [d, e, f] = corners.map(|point| self.node(point, layer + 1));
-                    tetrahedra.extend([[a, b, c, f], [a, b, e, f], [a, d, e, f]]);
+                    tetrahedra.extend(if *is_anticlockwise == Some(true) {
+                        [[a, b, c, f], [a, b, f, e], [a, d, e, f]]
+                    } else {
+                        [[a, b, f, c], [a, b, e, f], [a, d, f, e]]
+                    });
                 }
             }
         }
@@ -72,7 +82,15 @@ impl Section {
             }
             builder = builder.surface(name, faces);
         }
-        builder
+        let prisms = Prisms::new(self.points.len(), z, first_of_prism);
+        builder.prisms(prisms.filter(|_| sorted.iter().all(|(_, turn)| turn.is_some())))
+    }
+
+    /// `None` if a corner is not a point.
+    fn is_anticlockwise(&self, corners: [u32; 3]) -> Option<bool> {
+        let [a, b, c] = corners.map(|point| self.points.get(point as usize));
+        let (a, b, c) = (a?, b?, c?);
+        Some((b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]))
     }
 
     /// The builder's index for `point` on a plane of [`Section::extrude`].

@@ -76,16 +76,8 @@ impl<'a> ProblemBuilder<'a> {
     /// Checks the names and values, and sets up the equations.
     pub fn build(self) -> Result<Problem, ProblemError> {
         let (soils, soil_of) = self.assign_soils()?;
-        let mut ground = Ground {
-            mesh: self.mesh.clone(),
-            contacts: self.contact_triangles(&soils, &soil_of)?,
-            soils,
-            soil_of,
-            datum: 0.0,
-        };
-        ground.datum = (0..self.mesh.nodes().len() as u32)
-            .map(|node| self.mesh.elevation(node))
-            .fold(f64::INFINITY, f64::min);
+        let contacts = self.contact_triangles(&soils, &soil_of)?;
+        let ground = Ground::new(&self.mesh, soils, soil_of, contacts);
         let mut patches: Vec<BoundaryPatch> = Vec::new();
         for (surface, given) in self.boundaries {
             if patches.iter().any(|patch| patch.name == surface) {

@@ -13,7 +13,7 @@ pub use builder::ProblemBuilder;
 pub use error::{ProblemError, SolveError};
 
 use crate::blocks::within_pool;
-use crate::discrete::{BoundaryPatch, Conditions, Ground, Network, element_conductances};
+use crate::discrete::{BoundaryPatch, Conditions, Ground, Network};
 use crate::{Flow, Mesh, Point, Start, Transient};
 
 /// Flow through a mesh, with its equations set up. Clones share their data.
@@ -76,10 +76,18 @@ impl Problem {
     pub fn saturated_stiffness(&self) -> CsrMatrix<f64> {
         let size = self.mesh().independent_nodes();
         let mut entries = CooMatrix::new(size, size);
-        for span in element_conductances(&self.posed.ground) {
-            let [a, b] = span.nodes.map(|node| node as usize);
-            for (row, column, sign) in [(a, a, 1.0), (b, b, 1.0), (a, b, -1.0), (b, a, -1.0)] {
-                entries.push(row, column, sign * span.conductance);
+        let network = &self.posed.network;
+        let mut node_of = vec![0; network.node_count()];
+        for (node, &number) in network.number_of.iter().enumerate() {
+            node_of[number as usize] = node;
+        }
+        for (link, conductances) in (0..network.links.len()).map(|index| network.link(index)) {
+            for (lane, &conductance) in conductances.iter().enumerate().filter(|(_, c)| **c != 0.0)
+            {
+                let [a, b] = link.nodes.map(|node| node_of[node as usize + lane]);
+                for (row, column, sign) in [(a, a, 1.0), (b, b, 1.0), (a, b, -1.0), (b, a, -1.0)] {
+                    entries.push(row, column, sign * conductance);
+                }
             }
         }
         CsrMatrix::from(&entries)
@@ -92,7 +100,7 @@ impl Posed {
             .patches
             .iter()
             .flat_map(|patch| patch.demands(&self.ground, &self.network, time));
-        Conditions::new(demands, self.network.node_count())
+        Conditions::new(demands, &self.network)
     }
 
     /// Where the node with a network's number is.

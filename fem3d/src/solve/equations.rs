@@ -1,8 +1,11 @@
 //! The water balance of each node, for steady and transient flow alike.
 
+use multiversion::multiversion;
 use rayon::prelude::*;
 
-use crate::discrete::{Conditions, Hold, Link, Network, Storage, Transfer};
+use crate::blocks::Block;
+use crate::discrete::{Conditions, Network, Storage, Transfer};
+use crate::lanes::{Lanes, WIDE, runs};
 use crate::linear::Matrix;
 
 /// What must balance: flow to neighbours, plus the rate of storage, less flux from boundaries.
@@ -41,70 +44,148 @@ impl<'a> Equations<'a> {
     /// imbalance is what the boundary lets in.
     pub fn linearise(&self, heads: &[f64], imbalances: &mut [f64], jacobian: &mut Matrix) {
         let (links, blocks) = (&self.network.links, &self.network.link_blocks);
-        let edge_blocks = &jacobian.pattern.blocks;
+        let (edge_blocks, planes) = (&jacobian.pattern.blocks, self.network.planes);
         let parts = (
             &blocks.list,
             &edge_blocks.list,
             imbalances.par_chunks_mut(blocks.length),
             jacobian.diagonal.par_chunks_mut(blocks.length),
-            edge_blocks.by_block(&mut jacobian.lower),
-            edge_blocks.by_block(&mut jacobian.upper),
+            edge_blocks.by_block(&mut jacobian.lower, planes),
+            edge_blocks.by_block(&mut jacobian.upper, planes),
         );
         parts.into_par_iter().for_each(
             |(block, edge_block, imbalances, diagonal, lower, upper)| {
-                let (diagonal, upper) =
-                    (&mut diagonal[..imbalances.len()], &mut upper[..lower.len()]);
-                for (local, node) in block.nodes.clone().enumerate() {
-                    (imbalances[local], diagonal[local]) = self.own_terms(node, heads[node]);
-                }
-                lower.fill(0.0);
-                upper.fill(0.0);
-                for link in &links[block.edges.clone()] {
-                    let ([a, b], transfer) = (block.local(link.nodes), self.transfer(link, heads));
-                    let edge = link.edge as usize - edge_block.edges.start;
-                    lower[edge] -= transfer.slopes[0];
-                    upper[edge] -= transfer.slopes[1];
-                    imbalances[a] += transfer.flow;
-                    diagonal[a] += transfer.slopes[0];
-                    if b < imbalances.len() {
-                        imbalances[b] -= transfer.flow;
-                        diagonal[b] += transfer.slopes[1];
-                    }
+                let rows = Rows {
+                    first_edge: edge_block.edges.start,
+                    imbalances,
+                    diagonal,
+                    lower,
+                    upper,
+                };
+                if planes > WIDE {
+                    linearise_block::<WIDE>(self, heads, block, rows);
+                } else {
+                    linearise_block::<1>(self, heads, block, rows);
                 }
             },
         );
-        for link in blocks.cut.iter().map(|&link| &links[link]) {
-            let (b, transfer) = (link.nodes[1] as usize, self.transfer(link, heads));
-            imbalances[b] -= transfer.flow;
-            jacobian.diagonal[b] += transfer.slopes[1];
+        for &index in &blocks.cut {
+            let link = &links[index];
+            for lane in 0..link.lanes as usize {
+                let (b, transfer) = (
+                    link.nodes[1] as usize + lane,
+                    self.transfer::<1>(index, (lane, 0), heads),
+                );
+                imbalances[b] -= transfer.flow.0[0];
+                jacobian.diagonal[b] += transfer.slopes[1].0[0];
+            }
         }
     }
 
+    /// Along one link, for one of its [`runs`].
     #[inline(always)]
-    fn transfer(&self, link: &Link, heads: &[f64]) -> Transfer {
-        let ends = link.nodes.map(|node| heads[node as usize]);
-        link.between(ends, &self.network.tables, self.least_conductivity)
+    fn transfer<const N: usize>(
+        &self,
+        index: usize,
+        (first, covered): (usize, usize),
+        heads: &[f64],
+    ) -> Transfer<N> {
+        let (link, conductances) = self.network.link(index);
+        let [from, to] = link.nodes;
+        let ends = [
+            Lanes::load(heads, from as usize + first),
+            Lanes::load(heads, to as usize + first),
+        ];
+        let lanes = Lanes::from_fn(|lane| lane as f64);
+        let conductance = lanes.at_least(
+            Lanes::splat(covered as f64),
+            Lanes::load(conductances, first),
+            Lanes::splat(0.0),
+        );
+        link.between(
+            conductance,
+            ends,
+            &self.network.tables,
+            self.least_conductivity,
+        )
     }
 
-    /// The part of a node's imbalance that does not pass along links, and its derivative.
+    /// The part of the imbalance of `N` nodes from `first` that does not pass along links, and its
+    /// derivative.
     #[inline(always)]
-    pub fn own_terms(&self, node: usize, head: f64) -> (f64, f64) {
-        let inflow = self.conditions.inflows[node];
+    pub fn own_terms<const N: usize>(
+        &self,
+        first: usize,
+        heads: Lanes<f64, N>,
+    ) -> (Lanes<f64, N>, Lanes<f64, N>) {
+        let (zero, inflows) = (
+            Lanes::splat(0.0),
+            Lanes::load(&self.conditions.inflows, first),
+        );
         let Some(step) = &self.step else {
-            return (-inflow, 0.0);
+            return (zero - inflows, zero);
         };
-        let stored = step.storage.at(node, head, self.network.elevations[node]);
-        let filling = step.rate * (stored.volume - step.history[node]);
-        (filling - inflow, step.rate * stored.capacity)
+        let elevation = self.network.elevations[first];
+        let stored =
+            Lanes::<_, N>::from_fn(|lane| step.storage.at(first + lane, heads.0[lane], elevation));
+        let gained = stored.map(|stored| stored.volume) - Lanes::load(step.history, first);
+        (
+            gained * step.rate - inflows,
+            stored.map(|stored| stored.capacity) * step.rate,
+        )
     }
+}
 
-    /// `head`, or the nearest that the node's boundary allows.
-    #[inline]
-    pub fn constrain(&self, node: usize, head: f64) -> f64 {
-        match self.conditions.holds[node] {
-            Hold::Free => head,
-            Hold::Fixed(fixed) => fixed,
-            Hold::Seepage => head.min(self.network.elevations[node]),
+/// One block's part of the imbalances and the Jacobian.
+struct Rows<'a> {
+    first_edge: usize,
+    imbalances: &'a mut [f64],
+    diagonal: &'a mut [f64],
+    lower: &'a mut [f64],
+    upper: &'a mut [f64],
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
+fn linearise_block<const N: usize>(
+    equations: &Equations,
+    heads: &[f64],
+    block: &Block,
+    rows: Rows,
+) {
+    let Rows {
+        first_edge,
+        imbalances,
+        diagonal,
+        lower,
+        upper,
+    } = rows;
+    let (planes, zero) = (equations.network.planes, Lanes::splat(0.0));
+    for point in (0..imbalances.len()).step_by(planes) {
+        for (plane, _) in runs::<N>(planes) {
+            let node = block.nodes.start + point + plane;
+            let (imbalance, slope) = equations.own_terms::<N>(node, Lanes::load(heads, node));
+            imbalance.store(imbalances, point + plane);
+            slope.store(diagonal, point + plane);
+        }
+    }
+    lower.fill(0.0);
+    upper.fill(0.0);
+    for index in block.edges.clone() {
+        let link = &equations.network.links[index];
+        let ([a, b], edge) = (
+            block.local(link.nodes),
+            (link.edge as usize - first_edge) * planes,
+        );
+        for run @ (lane, _) in runs::<N>(link.lanes as usize) {
+            let Transfer { flow, slopes } = equations.transfer::<N>(index, run, heads);
+            (zero - slopes[0]).add_to(lower, edge + lane);
+            (zero - slopes[1]).add_to(upper, edge + lane);
+            flow.add_to(imbalances, a + lane);
+            slopes[0].add_to(diagonal, a + lane);
+            if b < imbalances.len() {
+                (zero - flow).add_to(imbalances, b + lane);
+                slopes[1].add_to(diagonal, b + lane);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::Work;
 use super::equations::Equations;
 use crate::SolveError;
+use crate::lanes::Lanes;
 use crate::problem::Posed;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,7 +57,7 @@ impl Misfit {
         let mut rounding = 8.0 * f64::EPSILON * diagonal * head.abs().max(head_scale);
         if let Some(step) = &equations.step {
             let filling = step.rate * step.storage.volumes[node];
-            self.flow += equations.own_terms(node, head).0.abs();
+            self.flow += equations.own_terms(node, Lanes([head])).0.0[0].abs();
             // Stored water comes from differences of a table, which lose digits.
             rounding += 1e-11 * (filling + diagonal * head_scale);
             saturated += filling / head_scale;
@@ -67,7 +68,7 @@ impl Misfit {
         }
         if state.is_held {
             self.flow += imbalance;
-            return scale;
+            return 1.0;
         }
         self.is_nonlinear |= is_unsaturated;
         self.leak += (imbalance - rounding).max(0.0);

@@ -8,6 +8,9 @@ use super::misfit::{Goal, Misfit, NodeState};
 use crate::discrete::Network;
 use crate::linear::{LinearSolver, Matrix};
 
+/// Relaxation ignores changes in head below this share of their range.
+const NEGLIGIBLE: f64 = 1e-5;
+
 /// The solver's memory, for any number of solves on one network.
 pub(super) struct Newton<'a> {
     jacobian: Matrix<'a>,
@@ -28,8 +31,8 @@ impl<'a> Newton<'a> {
     pub fn new(network: &'a Network) -> Self {
         let size = network.node_count();
         Self {
-            jacobian: Matrix::zeros(network.coarsening.finest()),
-            linear: LinearSolver::new(&network.coarsening),
+            jacobian: Matrix::zeros(network.hierarchy.pattern()),
+            linear: LinearSolver::new(&network.hierarchy),
             imbalances: vec![0.0; size],
             is_held: vec![false; size],
             held: Vec::new(),
@@ -42,6 +45,14 @@ impl<'a> Newton<'a> {
         }
     }
 
+    /// Balances the unsaturated nodes of a guess. Interpolation leaves them furthest out.
+    pub fn settle(&mut self, equations: &Equations, heads: &mut [f64], goal: Goal) {
+        equations.conditions.constrain_all(heads);
+        self.is_stale.fill(true);
+        let negligible = 10.0 * NEGLIGIBLE * goal.head_scale;
+        equations.relax(heads, &mut self.right, &mut self.is_stale, negligible);
+    }
+
     /// Improves `heads` until they meet `goal`, or says how far they got.
     pub fn solve(
         &mut self,
@@ -49,9 +60,7 @@ impl<'a> Newton<'a> {
         heads: &mut [f64],
         goal: Goal,
     ) -> Result<(), Misfit> {
-        for (node, head) in heads.iter_mut().enumerate() {
-            *head = equations.constrain(node, *head);
-        }
+        equations.conditions.constrain_all(heads);
         let mut misfit = self.evaluate(equations, heads, goal);
         let (mut best, mut progress) = (f64::INFINITY, 1.0);
         for _ in 0..goal.most_steps {
@@ -88,7 +97,7 @@ impl<'a> Newton<'a> {
     /// Linearises at `heads`, decides which nodes are held, and measures the misfit of the rest.
     fn evaluate(&mut self, equations: &Equations, heads: &[f64], goal: Goal) -> Misfit {
         equations.linearise(heads, &mut self.imbalances, &mut self.jacobian);
-        let (network, blocks) = (equations.network, &equations.network.link_blocks);
+        let blocks = &equations.network.link_blocks;
         let parts = (
             &blocks.list,
             self.is_held.par_chunks_mut(blocks.length),
@@ -98,11 +107,7 @@ impl<'a> Newton<'a> {
             let mut misfit = Misfit::default();
             for ((node, hold), scale) in block.nodes.clone().zip(holds).zip(scales) {
                 let (head, imbalance) = (heads[node], self.imbalances[node]);
-                let is_held = equations.conditions.is_holding(
-                    node,
-                    head - network.elevations[node],
-                    imbalance,
-                );
+                let is_held = equations.conditions.is_holding(node, head, imbalance);
                 let state = NodeState {
                     node,
                     head,
@@ -129,9 +134,11 @@ impl<'a> Newton<'a> {
             .extend((0..self.is_held.len()).filter(|&node| self.is_held[node]));
         for &node in &self.held {
             self.right[node] = 0.0;
-            for &[_, link] in network.incidence.of(node) {
-                let edge = network.links[link as usize].edge as usize;
-                (self.jacobian.upper[edge], self.jacobian.lower[edge]) = (0.0, 0.0);
+            for (link, end, _) in network.links_of(node / network.planes) {
+                if let Some(lane) = node.checked_sub(link.nodes[end] as usize) {
+                    let edge = link.edge as usize * network.planes + lane;
+                    (self.jacobian.upper[edge], self.jacobian.lower[edge]) = (0.0, 0.0);
+                }
             }
         }
         self.linear.prepare(&self.jacobian, &self.held);
@@ -148,7 +155,7 @@ impl<'a> Newton<'a> {
     fn take_step(&mut self, equations: &Equations, heads: &mut [f64], length: f64, goal: Goal) {
         let [lowest, highest] = equations.bounds;
         let is_linear = equations.least_conductivity == 1.0;
-        let negligible = 1e-4 * goal.head_scale;
+        let negligible = NEGLIGIBLE * goal.head_scale;
         for (node, head) in heads.iter_mut().enumerate() {
             let before = self.previous[node];
             let wanted =
@@ -158,7 +165,7 @@ impl<'a> Newton<'a> {
             } else {
                 wetting_limit(before, equations.network.wetting_range[node])
             };
-            *head = equations.constrain(node, wanted.min(ceiling));
+            *head = equations.conditions.constrain(node, wanted.min(ceiling));
             self.is_stale[node] = wanted > ceiling || (*head - before).abs() > negligible;
         }
         if !is_linear {

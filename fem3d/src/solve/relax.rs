@@ -1,15 +1,35 @@
-//! Balances unsaturated nodes one at a time.
+//! Balances unsaturated nodes one point at a time.
 //!
 //! Conductivity changes a millionfold across the water table, so there a Newton step can be far
 //! too long or far too short. One node's balance rises with its head, though, and is safe to solve.
 
+use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::equations::Equations;
-use crate::discrete::{End, Hold, Link};
+use crate::discrete::{End, Link};
+use crate::lanes::{Lanes, WIDE, runs};
 
-/// A link of the node being balanced, and its other end.
-type Arm<'a> = (&'a Link, End);
+/// One block's share of a sweep.
+struct Sweep<'a> {
+    equations: &'a Equations<'a>,
+    /// The block's first node.
+    start: usize,
+    heads: &'a mut [f64],
+    is_stale: &'a mut [bool],
+    /// The heads of all blocks, before the sweep.
+    before: &'a [f64],
+    negligible: f64,
+}
+
+/// A link of the nodes being balanced, and its other end.
+struct Arm<'a, const N: usize> {
+    link: &'a Link,
+    /// The node at the other end of the first lane, which may have none.
+    neighbour: usize,
+    conductance: Lanes<f64, N>,
+    far_end: End<N>,
+}
 
 impl Equations<'_> {
     /// Balances the unsaturated nodes that are `is_stale`, and then those whose neighbours moved by
@@ -35,91 +55,194 @@ impl Equations<'_> {
             );
             parts
                 .into_par_iter()
-                .for_each(|(block, bottom_up, heads, is_stale)| {
-                    let local = |node: u32| block.local([node; 2])[0];
-                    let mut arms = Vec::new();
-                    for index in 0..bottom_up.len() {
-                        let node = bottom_up[if is_upward {
-                            index
-                        } else {
-                            bottom_up.len() - 1 - index
-                        }];
-                        let (own, node) = (local(node), node as usize);
-                        if !std::mem::take(&mut is_stale[own])
-                            || !self.is_unsaturated(node, heads[own])
-                        {
-                            continue;
-                        }
-                        arms.clear();
-                        arms.extend(network.incidence.of(node).iter().map(|&[neighbour, link]| {
-                            let head = heads
-                                .get(local(neighbour))
-                                .unwrap_or(&before[neighbour as usize]);
-                            let link = &network.links[link as usize];
-                            (
-                                link,
-                                link.end(*head, &network.tables, self.least_conductivity),
-                            )
-                        }));
-                        let balanced =
-                            self.constrain(node, self.balance(node, heads[own], &arms, negligible));
-                        if (balanced - std::mem::replace(&mut heads[own], balanced)).abs()
-                            > negligible
-                        {
-                            for &[neighbour, _] in network.incidence.of(node) {
-                                if let Some(flag) = is_stale.get_mut(local(neighbour)) {
-                                    *flag = true;
-                                }
-                            }
-                        }
+                .for_each(|(block, points, heads, is_stale)| {
+                    let start = block.nodes.start;
+                    let sweep = Sweep {
+                        equations: self,
+                        start,
+                        heads,
+                        is_stale,
+                        before,
+                        negligible,
+                    };
+                    if network.planes > WIDE {
+                        relax_block::<WIDE>(sweep, points, is_upward);
+                    } else {
+                        relax_block::<1>(sweep, points, is_upward);
                     }
                 });
         }
     }
+}
 
-    fn is_unsaturated(&self, node: usize, head: f64) -> bool {
-        head < self.network.wetting_range[node][1]
-            && !matches!(self.conditions.holds[node], Hold::Fixed(_))
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
+fn relax_block<const N: usize>(mut sweep: Sweep, bottom_up: &[u32], is_upward: bool) {
+    let mut arms = Vec::new();
+    for index in 0..bottom_up.len() {
+        let point = bottom_up[if is_upward {
+            index
+        } else {
+            bottom_up.len() - 1 - index
+        }];
+        for (plane, _) in runs::<N>(sweep.equations.network.planes) {
+            sweep.visit::<N>(point as usize, plane, &mut arms);
+        }
+    }
+}
+
+impl<'a> Sweep<'a> {
+    /// Balances a point on `N` planes from `plane`, each against the others' heads as they were.
+    #[inline(always)]
+    fn visit<const N: usize>(&mut self, point: usize, plane: usize, arms: &mut Vec<Arm<'a, N>>) {
+        let (equations, network) = (self.equations, self.equations.network);
+        let (node, own) = (
+            point * network.planes + plane,
+            point * network.planes + plane - self.start,
+        );
+        let is_stale = Lanes::<_, N>::load(self.is_stale, own);
+        if is_stale.all(|is_stale| !is_stale) {
+            return;
+        }
+        Lanes([false; N]).store(self.is_stale, own);
+        let (heads, wet) = (
+            Lanes::<_, N>::load(self.heads, own),
+            network.wetting_range[node][1],
+        );
+        let is_fixed = Lanes::<_, N>::load(&equations.conditions.is_fixed, node);
+        let is_open = Lanes::from_fn(|lane| (heads.0[lane] < wet) & !is_fixed.0[lane]);
+        if is_open
+            .zip(is_stale, |a, b| a & b)
+            .all(|is_wanted| !is_wanted)
+        {
+            return;
+        }
+        arms.clear();
+        for (link, end, conductances) in network.links_of(point) {
+            let lane = node.wrapping_sub(link.nodes[end] as usize);
+            let neighbour = lane.wrapping_add(link.nodes[1 - end] as usize);
+            let conductance = window(conductances, lane, 0.0);
+            let far_heads =
+                if (link.nodes[1 - end] as usize).wrapping_sub(self.start) < self.heads.len() {
+                    window(self.heads, neighbour.wrapping_sub(self.start), 0.0)
+                } else {
+                    window(self.before, neighbour, 0.0)
+                };
+            let far_heads = conductance.map(f64::abs).at_least(
+                Lanes::splat(f64::MIN_POSITIVE),
+                far_heads,
+                heads,
+            );
+            let far_end = link.end(far_heads, &network.tables, equations.least_conductivity);
+            arms.push(Arm {
+                link,
+                neighbour,
+                conductance,
+                far_end,
+            });
+        }
+        let balanced = self.balance(node, heads, is_open, arms);
+        let balanced = balanced.min(Lanes::load(&equations.conditions.ceilings, node));
+        balanced.store(self.heads, own);
+        let has_moved = balanced.zip(heads, |new, old| (new - old).abs() > self.negligible);
+        if !has_moved.all(|has_moved| !has_moved) {
+            for arm in arms {
+                let first = arm.neighbour.wrapping_sub(self.start);
+                if let Some(flags) = self.is_stale.get_mut(first..first.wrapping_add(N)) {
+                    Lanes::load(flags, 0)
+                        .zip(has_moved, |a, b| a | b)
+                        .store(flags, 0);
+                }
+            }
+        }
     }
 
-    /// The head that balances `node`, by Newton's method within a bracket.
-    fn balance(&self, node: usize, mut head: f64, arms: &[Arm], negligible: f64) -> f64 {
+    /// The heads that balance the nodes that are `is_open`, by Newton's method within a bracket.
+    #[inline(always)]
+    fn balance<const N: usize>(
+        &self,
+        node: usize,
+        mut heads: Lanes<f64, N>,
+        is_open: Lanes<bool, N>,
+        arms: &[Arm<N>],
+    ) -> Lanes<f64, N> {
+        let (equations, network) = (self.equations, self.equations.network);
         // Without a source of its own, a node's head lies among its neighbours'.
-        let (mut lowest, mut highest) = (head, head);
-        for (_, far_end) in arms {
-            (lowest, highest) = (lowest.min(far_end.head), highest.max(far_end.head));
+        let (mut lowest, mut highest) = (heads, heads);
+        for arm in arms {
+            (lowest, highest) = (lowest.min(arm.far_end.head), highest.max(arm.far_end.head));
         }
-        if self.conditions.inflows[node] > 0.0 {
-            highest = highest.max(self.network.wetting_range[node][1]);
-        }
-        let mut last_step = f64::INFINITY;
+        let (zero, negligible) = (Lanes::splat(0.0), Lanes::splat(self.negligible));
+        let wet = highest.max(Lanes::splat(network.wetting_range[node][1]));
+        highest = zero.at_least(
+            Lanes::load(&equations.conditions.inflows, node),
+            highest,
+            wet,
+        );
+        // A lane is finished once its bracket has closed on its head.
+        lowest = Lanes::from_fn(|lane| {
+            if is_open.0[lane] {
+                lowest.0[lane]
+            } else {
+                heads.0[lane]
+            }
+        });
+        highest = Lanes::from_fn(|lane| {
+            if is_open.0[lane] {
+                highest.0[lane]
+            } else {
+                heads.0[lane]
+            }
+        });
+        let unlimited = Lanes::splat(f64::INFINITY);
+        let mut allowed = unlimited;
         for _ in 0..30 {
-            let (mut imbalance, mut slope) = self.own_terms(node, head);
-            for &(link, far_end) in arms {
-                let own_end = link.end(head, &self.network.tables, self.least_conductivity);
-                let transfer = link.transfer(own_end, far_end);
+            let (mut imbalance, mut slope) = equations.own_terms(node, heads);
+            let mut own_end = arms[0].far_end;
+            for (index, arm) in arms.iter().enumerate() {
+                if index == 0 || !arm.link.is_like(arms[index - 1].link) {
+                    own_end = arm
+                        .link
+                        .end(heads, &network.tables, equations.least_conductivity);
+                }
+                let transfer = arm.link.transfer(arm.conductance, own_end, arm.far_end);
                 (imbalance, slope) = (imbalance + transfer.flow, slope + transfer.slopes[0]);
             }
-            *(if imbalance > 0.0 {
-                &mut highest
-            } else {
-                &mut lowest
-            }) = head;
-            let step = -imbalance / slope;
-            if step.abs() <= negligible && slope > 0.0 {
-                return (head + step).clamp(lowest, highest);
-            }
-            if highest - lowest <= negligible {
+            lowest = zero.at_least(imbalance, heads, lowest);
+            highest = zero.at_least(imbalance, highest, heads);
+            let step = zero.at_least(slope, unlimited, imbalance / slope);
+            let (size, wanted) = (step.map(f64::abs), heads - step);
+            let bounded = wanted.max(lowest).min(highest);
+            // Newton's step is taken if it stays in the bracket and shrinks fast; else the bracket is halved.
+            let room = zero
+                .at_least(
+                    (wanted - bounded).map(f64::abs),
+                    allowed.min(Lanes::splat(f64::MAX)),
+                    zero,
+                )
+                .max(negligible);
+            heads = room.at_least(size, bounded, (lowest + highest) * 0.5);
+            allowed = room.at_least(size, size * 0.4, unlimited);
+            let doubt = size.min(highest - lowest);
+            if doubt.all(|doubt| doubt <= self.negligible) {
                 break;
             }
-            let is_useful =
-                (lowest..=highest).contains(&(head + step)) && step.abs() < 0.4 * last_step;
-            (head, last_step) = if is_useful {
-                (head + step, step.abs())
-            } else {
-                (0.5 * (lowest + highest), f64::INFINITY)
-            };
+            lowest = negligible.at_least(doubt, heads, lowest);
+            highest = negligible.at_least(doubt, heads, highest);
         }
-        head
+        heads
+    }
+}
+
+/// `N` of `values` from `first`, which may have wrapped below 0, with `outside` beyond their ends.
+#[inline(always)]
+fn window<const N: usize>(values: &[f64], first: usize, outside: f64) -> Lanes<f64, N> {
+    match values.get(first..first.wrapping_add(N)) {
+        Some(values) => Lanes::load(values, 0),
+        None => Lanes::from_fn(|lane| {
+            values
+                .get(first.wrapping_add(lane))
+                .copied()
+                .unwrap_or(outside)
+        }),
     }
 }

@@ -25,16 +25,19 @@ pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow,
     let mut newton = Newton::new(network);
     let wet = || vec![range.highest; network.node_count()];
     // A wet start is the exact answer for still water, with no rounding error to pass for flow.
-    let mut heads = guess.filter(|_| !range.is_still).unwrap_or_else(|| {
-        let mut heads = wet();
+    let mut heads;
+    if let Some(guess) = guess.filter(|_| !range.is_still) {
+        heads = guess;
+        newton.settle(&equations, &mut heads, goal);
+    } else {
+        heads = wet();
         let saturated = Equations {
             least_conductivity: 1.0,
             ..equations
         };
         // One rough step is enough for a guess, so it need not converge.
         let _ = newton.solve(&saturated, &mut heads, goal.within(1));
-        heads
-    });
+    }
     if newton.solve(&equations, &mut heads, goal).is_err() {
         heads = wet();
         dry_out_gradually(&mut newton, equations, &mut heads, goal)
@@ -62,7 +65,7 @@ struct HeadRange {
 
 impl HeadRange {
     fn new(network: &Network, conditions: &Conditions) -> Result<Self, SolveError> {
-        let [low, high] = conditions.head_range(&network.elevations);
+        let [low, high] = conditions.head_range();
         let inflows = conditions.inflows.iter();
         if !(high.is_finite() || (low.is_finite() && inflows.clone().sum::<f64>() > 0.0)) {
             return Err(SolveError::NoFixedHead);

@@ -87,7 +87,7 @@ impl Transient {
 
         let conditions = posed.conditions(0.0);
         let mut imbalances = vec![0.0; heads.len()];
-        let mut jacobian = Matrix::zeros(network.coarsening.finest());
+        let mut jacobian = Matrix::zeros(network.hierarchy.pattern());
         Equations::new(network, &conditions).linearise(&heads, &mut imbalances, &mut jacobian);
         Ok(Self {
             problem: problem.clone(),
@@ -253,7 +253,7 @@ impl Transient {
         let outcome = newton.solve(&equations, &mut heads, goal);
         outcome.map_err(|misfit| misfit.into_error(posed, Some(time), newton.work))?;
 
-        let flows = conditions.total_flows(network, &heads, &newton.imbalances);
+        let flows = conditions.total_flows(&heads, &newton.imbalances);
         let water = stored_water(&self.storage, &heads, &network.elevations);
         let moved = water
             .iter()
@@ -287,10 +287,10 @@ impl Transient {
             value(new) - weights[0] * value(a) - weights[1] * value(b) - weights[2] * value(c)
         };
         let network = &self.problem.posed.network;
-        let holds = self.problem.posed.conditions(new.time).holds;
+        let conditions = self.problem.posed.conditions(new.time);
         let (mut water_error, mut head_error) = (0.0, 0.0);
         // A node that rising water has just reached jumps to its level, however short the step.
-        for node in (0..holds.len()).filter(|&node| holds[node] == Hold::Free) {
+        for node in (0..new.heads.len()).filter(|&node| conditions.hold(node) == Hold::Free) {
             water_error += surprise(&|state| state.water[node]).abs();
             if [a, new]
                 .iter()

@@ -6,6 +6,7 @@
 mod file;
 mod guess;
 mod mesh;
+mod meshed;
 mod probes;
 mod run;
 mod solver;

@@ -2,8 +2,9 @@
 
 use fem3d::Transient;
 
-use super::solver::{problem, read};
-use super::{Dam, DamError, DamFlow, DamSolver, DamTransient};
+use super::meshed::{MeshedDam, problem};
+use super::solver::read;
+use super::{Dam, DamError, DamFlow, DamTransient};
 
 /// The flow through a dam with its wraparound, and without.
 #[derive(Clone, Debug)]
@@ -19,11 +20,18 @@ pub struct Comparison {
 impl Comparison {
     /// The steady flow, with every element size divided by `refine`.
     pub fn steady(dam: &Dam, refine: f64) -> Result<Self, DamError> {
-        let mut solver = DamSolver::new(dam, refine)?;
+        let (meshed, length) = (MeshedDam::new(dam, refine)?, dam.wraparound.length);
+        let solve = |length| meshed.solve(length).map(|(flow, _)| flow);
+        let has_wall = meshed.section.layout(dam, length)?.length > 0.0;
+        let (own, baseline) = rayon::join(|| has_wall.then(|| solve(length)), || solve(0.0));
+        let baseline = read(dam, 0.0, baseline?, None);
+        let solved = own
+            .transpose()?
+            .map(|flow| read(dam, length, flow, Some(&baseline)));
         Ok(Self {
             dam: dam.clone(),
-            solved: solver.solve(dam.wraparound.length)?,
-            baseline: solver.baseline().clone(),
+            solved: solved.unwrap_or_else(|| baseline.clone()),
+            baseline,
         })
     }
 }

@@ -3,21 +3,31 @@
 mod grid;
 mod lines;
 mod outline;
+mod projection;
 mod section;
 
 use fem3d::{Mesh, MeshError, Section};
 
-use super::Dam;
+pub(super) use projection::Projection;
+
+use super::{Dam, DamError, DamSolver};
 use grid::Resolution;
 
 /// The section that a dam's baseline and all its wraparounds share, so that most of its error
 /// cancels in their ratios.
 #[derive(Clone, Debug)]
 pub(super) struct DamSection {
-    pub section: Section,
+    section: Section,
     resolution: Resolution,
     /// X of the wraparound's faces, on the grid.
     faces: [f64; 2],
+}
+
+/// Where the section's planes stand for one wraparound.
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    pub length: f64,
+    pub planes: Vec<f64>,
 }
 
 impl DamSection {
@@ -33,19 +43,39 @@ impl DamSection {
         }
     }
 
-    /// The Z of each plane of nodes, for a wraparound of `length`.
-    pub fn planes(&self, dam: &Dam, length: f64) -> Vec<f64> {
-        grid::planes(dam, length, self.resolution)
+    /// The planes for a wraparound of `length`, which counts as none if it has no width.
+    pub fn layout(&self, dam: &Dam, length: f64) -> Result<Layout, DamError> {
+        if !(0.0..dam.length).contains(&length) {
+            let dam_length = dam.length;
+            return Err(DamError::Length { length, dam_length });
+        }
+        let length = if dam.wraparound.width > 0.0 {
+            length
+        } else {
+            0.0
+        };
+        let planes = grid::planes(dam, length, self.resolution);
+        let tetrahedra = 3 * self.section.triangles.len() * (planes.len() - 1);
+        if tetrahedra > DamSolver::MOST_TETRAHEDRA {
+            return Err(DamError::TooLarge { tetrahedra });
+        }
+        Ok(Layout { length, planes })
     }
 
-    /// Whether a point of the section is within the concrete on the plane `z`, and so no node.
-    pub fn is_in_wall(&self, point: usize, z: f64, length: f64) -> bool {
-        let x = self.section.points[point][0];
-        z < length && self.faces[0] < x && x < self.faces[1]
+    /// The section as a slab, with no concrete.
+    pub fn plane(&self) -> Result<Mesh, MeshError> {
+        self.section.plane_mesh()
     }
 
-    /// The mesh on `planes`. Its nodes are the section's points, plane by plane, less those in the wall.
-    pub fn extrude(&self, planes: &[f64], length: f64) -> Result<Mesh, MeshError> {
+    /// The points of the section that are nodes on the plane `z`: all but those within the concrete.
+    pub fn soil_points(&self, z: f64, length: f64) -> impl Iterator<Item = usize> {
+        let is_soil = move |x: f64| z >= length || x <= self.faces[0] || x >= self.faces[1];
+        let points = self.section.points.iter().enumerate();
+        points.filter_map(move |(point, &[x, _])| is_soil(x).then_some(point))
+    }
+
+    /// The whole mesh. Its nodes are the section's points, plane by plane, less those in the wall.
+    pub fn extrude(&self, Layout { length, planes }: &Layout) -> Result<Mesh, MeshError> {
         let section = &self.section;
         let x = |point: u32| section.points[point as usize][0];
         let is_wall = |corners: &[u32; 3]| {
@@ -54,7 +84,7 @@ impl DamSection {
                 .all(|&point| (self.faces[0]..=self.faces[1]).contains(&x(point)))
         };
         let in_wall: Vec<bool> = section.triangles.iter().map(is_wall).collect();
-        let tip = planes.partition_point(|&z| z < length);
+        let tip = planes.partition_point(|z| z < length);
 
         let mut contact = Vec::new();
         for (corners, &is_wall) in section.triangles.iter().zip(&in_wall) {

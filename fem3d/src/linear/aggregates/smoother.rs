@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::matrix::{Matrix, Pattern};
 use super::triangle::Triangle;
-use super::vector::update_block as update;
 use crate::blocks::Block;
 use crate::groups::Groups;
+use crate::linear::matrix::{Matrix, Pattern};
+use crate::linear::vector::update_block as update;
 
 /// The share of the dropped fill that is added to the pivots. Without it, the factors only change
 /// the sign of some errors in very flat elements (Wittum 1989).

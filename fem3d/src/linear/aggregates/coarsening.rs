@@ -1,8 +1,8 @@
 //! Groups strongly coupled nodes into ever fewer aggregates, by repeated pairing (Notay 2010).
 //! This depends on the saturated conductances alone, so it is done once for a problem.
 
-use super::matrix::Pattern;
 use crate::groups::Groups;
+use crate::linear::matrix::Pattern;
 
 /// The coarsest grid is solved exactly.
 const COARSEST: usize = 48;
@@ -27,8 +27,8 @@ pub(super) struct Transfer {
 pub(super) const WITHIN: u32 = u32::MAX;
 
 impl Coarsening {
-    pub fn new(size: usize, edges: Vec<[u32; 2]>, mut weights: Vec<f64>) -> Self {
-        let (mut grids, mut transfers) = (vec![Pattern::new(size, edges)], Vec::new());
+    pub fn new(finest: Pattern, mut weights: Vec<f64>) -> Self {
+        let (mut grids, mut transfers) = (vec![finest], Vec::new());
         while let Some(fine) = grids.last().filter(|grid| grid.size > COARSEST) {
             let (pairs, first) = pair(fine, &mut weights);
             let (fours, second) = pair(&pairs, &mut weights);
@@ -129,7 +129,7 @@ fn merge(
     *weights = coarse_weights;
     let size = size as usize;
     (
-        Pattern::new(size, edges),
+        Pattern::new(size, 1, edges),
         Transfer {
             aggregate_of,
             edge_of,

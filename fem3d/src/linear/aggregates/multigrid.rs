@@ -1,15 +1,16 @@
-//! One multigrid cycle: an approximate inverse whose quality does not fall with the mesh's size.
+//! One cycle: smooth, correct on a coarser grid, and smooth again.
 
 use nalgebra::{DMatrix, DVectorViewMut, Dyn, LU};
 use rayon::prelude::*;
 
 use super::coarsening::{Coarsening, Transfer, WITHIN};
-use super::matrix::Matrix;
 use super::smoother::Smoother;
-use super::vector::{add_scaled, dot, update};
+use crate::linear::hierarchy::Preconditioner;
+use crate::linear::matrix::Matrix;
+use crate::linear::vector::{add_scaled, dot, update};
 
 #[derive(Debug)]
-pub(super) struct Multigrid<'a> {
+pub(crate) struct Multigrid<'a> {
     levels: Vec<Level<'a>>,
     coarsest: Coarsest,
 }
@@ -52,9 +53,10 @@ impl<'a> Multigrid<'a> {
             coarsest: Coarsest(DMatrix::zeros(0, 0).lu()),
         }
     }
+}
 
-    /// Takes the values of `matrix`, in which the `held` rows have only a diagonal.
-    pub fn update(&mut self, matrix: &Matrix, held: &[usize]) {
+impl Preconditioner for Multigrid<'_> {
+    fn update(&mut self, matrix: &Matrix, held: &[usize]) {
         if let Some(finest) = self.levels.first_mut() {
             held.clone_into(&mut finest.held);
         }
@@ -67,8 +69,7 @@ impl<'a> Multigrid<'a> {
         self.coarsest = Coarsest::new(matrix);
     }
 
-    /// Sets `x` near the solution for `right`, and `residual = right - matrix × x`.
-    pub fn apply(&mut self, matrix: &Matrix, right: &[f64], x: &mut [f64], residual: &mut [f64]) {
+    fn apply(&mut self, matrix: &Matrix, right: &[f64], x: &mut [f64], residual: &mut [f64]) {
         cycle(&mut self.levels, &self.coarsest, matrix, right, x, residual);
     }
 }

@@ -1,0 +1,115 @@
+//! A mesh with its soils, seen as a stack of planes that repeat the same points.
+
+use nalgebra::Vector3;
+
+use crate::mesh::Prisms;
+use crate::{Axis, Mesh, Point, Soil};
+
+/// A mesh with a soil in every tetrahedron.
+#[derive(Debug)]
+pub(crate) struct Ground {
+    pub mesh: Mesh,
+    pub soils: Vec<Soil>,
+    /// An index into `soils` for each tetrahedron.
+    pub soil_of: Vec<u32>,
+    pub contacts: Vec<Contact>,
+    /// Elevations and heads are solved for relative to this, to keep their digits.
+    pub datum: f64,
+    /// Whether the mesh is extruded sideways, with the same soils in every layer. Any other is one
+    /// plane, whose points are its independent nodes.
+    is_layered: bool,
+}
+
+/// A triangle that conducts like `thickness` more of a soil.
+#[derive(Debug)]
+pub(crate) struct Contact {
+    pub corners: [u32; 3],
+    pub soil: u32,
+    pub thickness: f64,
+}
+
+impl Ground {
+    pub fn new(mesh: &Mesh, soils: Vec<Soil>, soil_of: Vec<u32>, contacts: Vec<Contact>) -> Self {
+        let elevations = (0..mesh.nodes().len() as u32).map(|node| mesh.elevation(node));
+        Self {
+            datum: elevations.fold(f64::INFINITY, f64::min),
+            is_layered: mesh.up() != Axis::Z
+                && mesh
+                    .prisms()
+                    .is_some_and(|prisms| prisms.is_uniform(&soil_of)),
+            mesh: mesh.clone(),
+            soils,
+            soil_of,
+            contacts,
+        }
+    }
+
+    #[inline]
+    pub fn layers(&self) -> Option<&Prisms> {
+        self.mesh.prisms().filter(|_| self.is_layered)
+    }
+
+    pub fn planes(&self) -> usize {
+        self.layers().map_or(1, |layers| layers.z.len())
+    }
+
+    /// The number of points on a plane.
+    pub fn points(&self) -> usize {
+        self.layers()
+            .map_or(self.mesh.independent_nodes(), |layers| layers.points)
+    }
+
+    /// The point and plane of a node.
+    #[inline]
+    pub fn place(&self, node: u32) -> [u32; 2] {
+        match self.layers() {
+            Some(layers) => layers.places[node as usize],
+            None => [self.independent(node), 0],
+        }
+    }
+
+    /// The node whose head `node` shares: itself, except on the far face of a plane mesh.
+    #[inline]
+    pub fn independent(&self, node: u32) -> u32 {
+        let count = self.mesh.independent_nodes() as u32;
+        if node < count { node } else { node - count }
+    }
+
+    #[inline]
+    pub fn position(&self, node: u32) -> Point {
+        self.mesh.nodes()[node as usize]
+    }
+
+    /// Above the datum.
+    #[inline]
+    pub fn elevation(&self, node: u32) -> f64 {
+        self.mesh.elevation(node) - self.datum
+    }
+
+    /// The lowest and highest elevation of `corners`.
+    #[inline]
+    pub fn reach(&self, corners: &[u32]) -> [f64; 2] {
+        let everything = [f64::INFINITY, f64::NEG_INFINITY];
+        corners.iter().fold(everything, |range, &node| {
+            let elevation = self.elevation(node);
+            widen(range, [elevation, elevation])
+        })
+    }
+
+    /// Saturated conductivity along each axis.
+    pub fn conductivity(&self, soil: u32) -> Vector3<f64> {
+        let soil = &self.soils[soil as usize];
+        let mut conductivity = Vector3::repeat(soil.ks);
+        conductivity[self.mesh.up() as usize] /= soil.anisotropy;
+        conductivity
+    }
+}
+
+/// The smallest range that holds both.
+#[inline]
+pub(super) fn widen(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+    [
+        if a[0] < b[0] { a[0] } else { b[0] },
+        if a[1] > b[1] { a[1] } else { b[1] },
+    ]
+}

@@ -1,0 +1,51 @@
+//! The two kinds of multigrid, behind one face.
+
+use super::matrix::{Matrix, Pattern};
+use super::{aggregates, planes};
+
+/// The part of multigrid that does not depend on the matrix's values, and so is built once.
+#[derive(Debug)]
+pub(crate) struct Hierarchy(Kind);
+
+#[derive(Debug)]
+enum Kind {
+    Aggregates(aggregates::Coarsening),
+    Planes(Box<planes::Stack>),
+}
+
+/// An approximate inverse whose quality does not fall with the mesh's size.
+pub(super) trait Preconditioner: Send {
+    /// Takes the values of `matrix`, in which the `held` rows have only a diagonal.
+    fn update(&mut self, matrix: &Matrix, held: &[usize]);
+
+    /// Sets `x` near the solution for `right`, and `residual = right - matrix × x`.
+    fn apply(&mut self, matrix: &Matrix, right: &[f64], x: &mut [f64], residual: &mut [f64]);
+}
+
+impl Hierarchy {
+    /// For one plane of nodes, whose edges have the saturated conductances `weights`.
+    pub fn of_aggregates(pattern: Pattern, weights: Vec<f64>) -> Self {
+        Self(Kind::Aggregates(aggregates::Coarsening::new(
+            pattern, weights,
+        )))
+    }
+
+    /// For several planes, which stand at `z`.
+    pub fn of_planes(pattern: Pattern, z: &[f64]) -> Self {
+        Self(Kind::Planes(Box::new(planes::Stack::new(pattern, z))))
+    }
+
+    pub fn pattern(&self) -> &Pattern {
+        match &self.0 {
+            Kind::Aggregates(coarsening) => coarsening.finest(),
+            Kind::Planes(stack) => &stack.pattern,
+        }
+    }
+
+    pub(super) fn preconditioner(&self) -> Box<dyn Preconditioner + '_> {
+        match &self.0 {
+            Kind::Aggregates(coarsening) => Box::new(aggregates::Multigrid::new(coarsening)),
+            Kind::Planes(stack) => Box::new(planes::Multigrid::new(stack)),
+        }
+    }
+}

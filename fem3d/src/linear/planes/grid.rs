@@ -1,0 +1,171 @@
+//! The equations of all planes, and their reduction to ever fewer.
+
+use multiversion::multiversion;
+
+use super::stack::{Removal, Stack};
+use super::{LANES, Lanes};
+use crate::linear::Matrix;
+
+/// The largest diagonal is scaled to this, which leaves room for the driest soil below it.
+const LARGEST: f64 = 1e15;
+
+/// A matrix as the flows that a unit rise in each node's head drives out of it. Every list has a
+/// value for each plane of each row, or of each entry.
+#[derive(Debug)]
+pub(super) struct Grid {
+    planes: usize,
+    /// The factor on the matrix.
+    pub scale: f64,
+    /// From an entry's column to its row.
+    pub flat: Vec<f32>,
+    /// To the same point on the plane before, and on the plane after.
+    pub back: Vec<f32>,
+    pub ahead: Vec<f32>,
+    /// To storage and held nodes.
+    pub lost: Vec<f32>,
+    /// The flows of those two planes' heads to this node, when its plane was removed.
+    pub from_back: Vec<f32>,
+    pub from_ahead: Vec<f32>,
+    /// `lost` in the matrix's order and precision.
+    column_sums: Vec<f64>,
+}
+
+impl Grid {
+    pub fn new(stack: &Stack) -> Self {
+        let (planes, elimination) = (stack.pattern.planes, &stack.elimination);
+        let zeros = |count: usize| vec![0.0; count * planes + 2 * LANES];
+        let by_row = || zeros(elimination.rows());
+        Self {
+            planes,
+            scale: 1.0,
+            flat: zeros(elimination.matrix.all().len()),
+            back: by_row(),
+            ahead: by_row(),
+            lost: by_row(),
+            from_back: by_row(),
+            from_ahead: by_row(),
+            column_sums: vec![0.0; stack.pattern.size],
+        }
+    }
+
+    /// The values of one row or entry on every second plane from `first`; 0 past the last.
+    #[inline(always)]
+    pub fn alternate_planes(&self, values: &[f32], index: usize, first: usize) -> Lanes {
+        let values = &values[index * self.planes + first..][..2 * LANES];
+        let left = self.planes.saturating_sub(first) as u32;
+        Lanes::from_fn(|lane| values[2 * lane])
+            * Lanes::from_fn(|lane| f32::from(2 * (lane as u32) < left))
+    }
+}
+
+/// Takes the values of `matrix`. What flows along skew edges counts as lost.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub(super) fn read(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
+    let planes = grid.planes;
+    let largest = matrix.diagonal.iter().map(|x| x.abs().to_bits()).max();
+    let scale = LARGEST / f64::from_bits(largest.unwrap_or(0));
+    let remaining = &mut grid.column_sums[..];
+    remaining.copy_from_slice(&matrix.diagonal);
+    let mut take = |edge: usize, end: usize, slopes: &mut [f32]| {
+        let (first, entries) = (
+            stack.pattern.edges[edge][end] as usize,
+            matrix.column(edge, end),
+        );
+        for ((slope, remaining), entry) in
+            slopes.iter_mut().zip(&mut remaining[first..]).zip(entries)
+        {
+            (*slope, *remaining) = ((-scale * entry) as f32, *remaining + entry);
+        }
+    };
+    if !stack.skew.is_empty() {
+        [&mut grid.flat, &mut grid.back, &mut grid.ahead]
+            .into_iter()
+            .for_each(|slopes| slopes.fill(0.0));
+    }
+    for &(edge, entries) in &stack.flat {
+        take(edge, 0, &mut grid.flat[entries[0] * planes..]);
+        take(edge, 1, &mut grid.flat[entries[1] * planes..]);
+    }
+    for &(edge, row) in &stack.axial {
+        take(edge, 0, &mut grid.ahead[row * planes..]);
+        take(edge, 1, &mut grid.back[row * planes + 1..]);
+    }
+    for (sums, &row) in remaining.chunks(planes).zip(&stack.elimination.row_of) {
+        for (lost, sum) in grid.lost[row as usize * planes..].iter_mut().zip(sums) {
+            *lost = (scale * sum) as f32;
+        }
+    }
+    grid.scale = scale;
+}
+
+/// Spreads each skew edge over the four sides of the rectangle that it crosses, which is the same to
+/// heads that vary smoothly from plane to plane.
+pub(super) fn square_up(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
+    let planes = grid.planes;
+    for skew in &stack.skew {
+        for end in [0, 1] {
+            let (node, entry) = (skew.rows[end] * planes, skew.entries[end] * planes);
+            for (plane, value) in matrix.column(skew.edge, end)[..planes - 1]
+                .iter()
+                .enumerate()
+            {
+                let slope = (-grid.scale * value) as f32;
+                grid.lost[node + plane + skew.offsets[end]] -= slope;
+                grid.flat[entry + plane] += 0.5 * slope;
+                grid.flat[entry + plane + 1] += 0.5 * slope;
+                grid.ahead[node + plane] += 0.5 * slope;
+                grid.back[node + plane + 1] += 0.5 * slope;
+            }
+        }
+    }
+}
+
+/// Removes planes one by one, and leaves each with its equations as they were at the time. Axial
+/// edges join in series across a removed plane, and its neighbours share its other flows.
+pub(super) fn reduce(grid: &mut Grid, removals: &[Removal], rows: usize) {
+    let planes = grid.planes;
+    for slopes in grid.flat.chunks_exact_mut(planes) {
+        for removal in removals {
+            removal.share_out(slopes, removal.neighbours.map(|plane| slopes[plane] != 0.0));
+        }
+    }
+    for row in 0..rows {
+        let [back, ahead, lost, from_back, from_ahead] = [
+            &mut grid.back,
+            &mut grid.ahead,
+            &mut grid.lost,
+            &mut grid.from_back,
+            &mut grid.from_ahead,
+        ]
+        .map(|values| &mut values[row * planes..][..planes]);
+        for removal in removals {
+            let (plane, [before, after]) = (removal.plane, removal.neighbours);
+            let outward = [back[plane].max(0.0), ahead[plane].max(0.0)];
+            removal.share_out(lost, outward.map(|slope| slope > 0.0));
+            let per_sum = 1.0 / (outward[0] + outward[1] + 1e-30);
+            (from_back[plane], from_ahead[plane]) = (0.0, 0.0);
+            if before < plane {
+                from_back[plane] = ahead[before];
+                ahead[before] = ahead[before].max(0.0) * (outward[1] * per_sum);
+            }
+            if after > plane {
+                from_ahead[plane] = back[after];
+                back[after] = back[after].max(0.0) * (outward[0] * per_sum);
+            }
+        }
+    }
+}
+
+impl Removal {
+    /// Adds the plane's value to its neighbours'. All goes one way if the other `is_open` to none.
+    #[inline(always)]
+    fn share_out(&self, values: &mut [f32], is_open: [bool; 2]) {
+        let value = values[self.plane];
+        let shares = match is_open {
+            [true, true] => self.shares,
+            _ => [0, 1].map(|side| f32::from(is_open[side] && self.shares[side] > 0.0)),
+        };
+        values[self.neighbours[0]] += shares[0] * value;
+        values[self.neighbours[1]] += shares[1] * value;
+    }
+}

@@ -1,0 +1,75 @@
+//! The layers of an extruded mesh, which let most work be done once for its section.
+
+use std::ops::Range;
+
+/// A section's triangles, extruded through planes. Each triangle starts at some plane and runs on
+/// to the last, so the last layer is whole.
+#[derive(Debug)]
+pub(crate) struct Prisms {
+    /// In the section.
+    pub points: usize,
+    /// The planes, ascending.
+    pub z: Vec<f64>,
+    /// Each triangle's first layer.
+    pub starts: Vec<usize>,
+    /// The first of each prism's three tetrahedra, layer by layer.
+    pub(super) firsts: Vec<Option<u32>>,
+    /// The point and plane of each node.
+    pub places: Vec<[u32; 2]>,
+}
+
+impl Prisms {
+    /// `None` unless the prisms that have `firsts` are arranged as described above.
+    pub(super) fn new(points: usize, z: &[f64], firsts: Vec<Option<u32>>) -> Option<Self> {
+        let (first, last) = (z.first()?, z.last()?);
+        let ascends = |pair: &[f64]| pair[1] - pair[0] > 1e-9 * (last - first).abs();
+        if z.len() < 3 || firsts.is_empty() || !z.windows(2).all(ascends) {
+            return None;
+        }
+        let mut starts = vec![0; firsts.len() / (z.len() - 1)];
+        for (layer, prisms) in firsts.chunks(starts.len()).enumerate() {
+            for (start, _) in starts.iter_mut().zip(prisms).filter(|(_, p)| p.is_none()) {
+                if *start != layer || layer + 2 == z.len() {
+                    return None;
+                }
+                *start += 1;
+            }
+        }
+        let places = (0..z.len() as u32)
+            .flat_map(|plane| (0..points as u32).map(move |point| [point, plane]))
+            .collect();
+        Some(Self {
+            points,
+            z: z.to_vec(),
+            starts,
+            firsts,
+            places,
+        })
+    }
+
+    pub fn last_layer(&self) -> usize {
+        self.z.len() - 2
+    }
+
+    /// The tetrahedra of one prism; none if it is left out.
+    #[inline]
+    pub fn tetrahedra(&self, triangle: usize, layer: usize) -> Range<usize> {
+        let first = self.firsts[layer * self.starts.len() + triangle];
+        first.map_or(0..0, |first| first as usize..first as usize + 3)
+    }
+
+    /// Whether each triangle's tetrahedra all have the same one of `values`.
+    pub fn is_uniform<T: PartialEq>(&self, values: &[T]) -> bool {
+        let triangles = self.starts.len();
+        let last = &values[values.len() - 3 * triangles..];
+        let is_like_last = |layer: &[Option<u32>]| {
+            layer
+                .iter()
+                .zip(last.as_chunks::<3>().0)
+                .all(|(first, last)| {
+                    first.is_none_or(|first| values[first as usize..][..3] == last[..])
+                })
+        };
+        self.firsts.chunks(triangles).all(is_like_last)
+    }
+}

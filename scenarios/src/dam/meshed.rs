@@ -1,0 +1,96 @@
+//! A dam at one resolution, which starts each solve from the best guess that it has.
+
+use fem3d::{Boundary, Flow, Mesh, Problem, ProblemError, Series};
+
+use super::guess::{Guesses, Heads};
+use super::mesh::{DamSection, Projection};
+use super::{Dam, DamError};
+use crate::check_refine;
+
+/// From this refinement on, a solve on a mesh half as fine saves more than it costs.
+const STARTS_COARSER: f64 = 1.5;
+
+#[derive(Clone, Debug)]
+pub(super) struct MeshedDam {
+    pub dam: Dam,
+    pub section: DamSection,
+    pub guesses: Guesses,
+    coarser: Option<Box<(Self, Projection)>>,
+}
+
+impl MeshedDam {
+    /// Meshes the section, and solves it as if far from any concrete.
+    pub fn new(dam: &Dam, refine: f64) -> Result<Self, DamError> {
+        check_refine(refine)?;
+        let section = DamSection::new(dam, refine);
+        section.layout(dam, dam.wraparound.length)?;
+        let problem = pose(dam, &section.plane()?, steady_levels(dam))?;
+        let coarser = (refine >= STARTS_COARSER).then(|| {
+            let coarser = Self::new(dam, refine / 2.0).ok()?;
+            let projection = Projection::new(&coarser.section, &section).ok()?;
+            Some(Box::new((coarser, projection)))
+        });
+        let coarser = coarser.flatten();
+        let flow = match coarser.as_deref() {
+            Some((coarser, projection)) => problem
+                .solve_steady_from(&projection.apply(&coarser.guesses.far_field).repeat(2))?,
+            None => problem.solve_steady()?,
+        };
+        Ok(Self {
+            dam: dam.clone(),
+            guesses: Guesses::new(flow.heads()[..flow.mesh().independent_nodes()].to_vec()),
+            section,
+            coarser,
+        })
+    }
+
+    /// The flow with a wraparound of `length`, and its heads as [`Guesses`] keeps them.
+    pub fn solve(&self, length: f64) -> Result<(Flow, Heads), DamError> {
+        let layout = self.section.layout(&self.dam, length)?;
+        let mut sources = self.guesses.nearest(layout.length);
+        let coarse = (self.coarser.as_deref())
+            .filter(|_| sources.is_empty() && layout.length > 0.0)
+            .and_then(|(coarser, projection)| {
+                Some(coarser.solve(length).ok()?.1.projected(projection))
+            });
+        sources.extend(coarse.iter().map(|heads| (1.0, heads)));
+        let guess = self.guesses.guess(&self.section, &layout, &sources);
+        let mesh = self.section.extrude(&layout)?;
+        let flow = pose(&self.dam, &mesh, steady_levels(&self.dam))?.solve_steady_from(&guess)?;
+        let heads = self.guesses.read(&self.section, layout, &flow);
+        Ok((flow, heads))
+    }
+}
+
+/// The dam with its own wraparound, under the given reservoir and tailwater levels. Nothing is solved.
+pub(super) fn problem(dam: &Dam, refine: f64, levels: [Series; 2]) -> Result<Problem, DamError> {
+    check_refine(refine)?;
+    let section = DamSection::new(dam, refine);
+    let mesh = section.extrude(&section.layout(dam, dam.wraparound.length)?)?;
+    Ok(pose(dam, &mesh, levels)?)
+}
+
+fn steady_levels(dam: &Dam) -> [Series; 2] {
+    [dam.reservoir_level, dam.tailwater_level].map(Series::constant)
+}
+
+fn pose(
+    dam: &Dam,
+    mesh: &Mesh,
+    [reservoir, tailwater]: [Series; 2],
+) -> Result<Problem, ProblemError> {
+    let mut builder = Problem::builder(mesh);
+    for (region, soil) in dam.soils() {
+        builder = builder.soil(region, soil.clone());
+    }
+    for surface in mesh.surfaces() {
+        builder = match surface.name.as_str() {
+            Dam::CONTACT => builder.contact(Dam::CONTACT, dam.contact_thickness()),
+            Dam::UPSTREAM => {
+                builder.varying_boundary(Dam::UPSTREAM, Boundary::WaterLevel(reservoir.clone()))
+            }
+            outlet => builder.varying_boundary(outlet, Boundary::WaterLevel(tailwater.clone())),
+        };
+    }
+    builder.build()
+}
