@@ -77,6 +77,12 @@ impl Groups<u32> {
 }
 
 impl Groups<[u32; 2]> {
+    /// For each node, `[edge index, 0 or 1]` of every end of an edge that is at it.
+    pub fn ends(nodes: usize, edges: impl Iterator<Item = [u32; 2]> + Clone) -> Self {
+        let both = |(edge, [a, b]): (u32, [u32; 2])| [(a, [edge, 0]), (b, [edge, 1])];
+        Self::new(nodes, (0..).zip(edges).flat_map(both))
+    }
+
     /// For each node, `[neighbour, edge index]` of every edge that meets it.
     pub fn incidence(nodes: usize, edges: impl Iterator<Item = [u32; 2]> + Clone) -> Self {
         let both_ways = |(edge, [a, b]): (u32, [u32; 2])| [(a, [b, edge]), (b, [a, edge])];

@@ -32,6 +32,36 @@ impl<T: Copy, const N: usize> Lanes<T, N> {
         values[first..first + N].copy_from_slice(&self.0);
     }
 
+    /// Like [`Lanes::load`], with `outside` beyond the ends. `first` may have wrapped below 0.
+    #[inline(always)]
+    pub fn window(values: &[T], first: usize, outside: T) -> Self {
+        // One load from either place. Two would be merged lane by lane, and spoil all that follows.
+        let padded;
+        let values = match values.get(first..first.wrapping_add(N)) {
+            Some(values) => values,
+            None => {
+                padded = Self::padded(values, first, outside);
+                &padded.0[..]
+            }
+        };
+        Self::load(values, 0)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn padded(values: &[T], first: usize, outside: T) -> Self {
+        Self::from_fn(|lane| *values.get(first.wrapping_add(lane)).unwrap_or(&outside))
+    }
+
+    /// Like [`Lanes::store`], but only the lanes that fit.
+    #[inline(always)]
+    pub fn store_within(self, values: &mut [T], first: usize) {
+        match values.len() - first {
+            room if room >= N => self.store(values, first),
+            room => values[first..].copy_from_slice(&self.0[..room]),
+        }
+    }
+
     #[inline(always)]
     pub fn map<U: Copy>(self, change: impl Fn(T) -> U) -> Lanes<U, N> {
         Lanes::from_fn(|lane| change(self.0[lane]))
@@ -52,6 +82,13 @@ impl<const N: usize> Lanes<f64, N> {
     #[inline(always)]
     pub fn add_to(self, sums: &mut [f64], first: usize) {
         (Self::load(sums, first) + self).store(sums, first);
+    }
+
+    /// Zero in the lanes that an earlier one of the [`runs`] has `covered`.
+    #[inline(always)]
+    pub fn past(self, covered: usize) -> Self {
+        static STEP: [[f64; WIDE]; 2] = [[0.0; WIDE], [1.0; WIDE]];
+        self * Self::load(STEP.as_flattened(), WIDE - covered)
     }
 
     /// Unlike [`f64::min`], one instruction.

@@ -91,6 +91,31 @@ pub(crate) struct Conditions {
     bounded: Vec<usize>,
 }
 
+/// What the boundaries allow one node's head.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    ceiling: f64,
+    is_fixed: bool,
+}
+
+impl Limit {
+    /// `head`, or the nearest that is allowed.
+    #[inline(always)]
+    pub fn constrain(self, head: f64) -> f64 {
+        if self.is_fixed | (head > self.ceiling) {
+            self.ceiling
+        } else {
+            head
+        }
+    }
+
+    /// Whether a boundary holds the node at its head, and so supplies its imbalance.
+    #[inline(always)]
+    pub fn is_holding(self, head: f64, imbalance: f64) -> bool {
+        self.is_fixed | ((head >= self.ceiling) & (imbalance <= 0.0))
+    }
+}
+
 impl Conditions {
     /// Where boundaries meet, a fixed head overrules a seepage face and any later fixed head.
     pub fn new(demands: impl Iterator<Item = Demand>, network: &Network) -> Self {
@@ -135,27 +160,22 @@ impl Conditions {
         }
     }
 
-    /// `head`, or the nearest that the node's boundary allows.
+    /// Those of each node from `first`.
     #[inline(always)]
-    pub fn constrain(&self, node: usize, head: f64) -> f64 {
-        let ceiling = self.ceilings[node];
-        if self.is_fixed[node] | (head > ceiling) {
-            ceiling
-        } else {
-            head
+    pub fn limits(&self, first: usize) -> impl Iterator<Item = Limit> {
+        let pairs = self.ceilings[first..].iter().zip(&self.is_fixed[first..]);
+        pairs.map(|(&ceiling, &is_fixed)| Limit { ceiling, is_fixed })
+    }
+
+    pub fn constrain(&self, heads: &mut [f64]) {
+        for (head, limit) in heads.iter_mut().zip(self.limits(0)) {
+            *head = limit.constrain(*head);
         }
     }
 
-    pub fn constrain_all(&self, heads: &mut [f64]) {
-        for (node, head) in heads.iter_mut().enumerate() {
-            *head = self.constrain(node, *head);
-        }
-    }
-
-    /// Whether a boundary holds `node` at its head, and so supplies its imbalance.
-    #[inline(always)]
     pub fn is_holding(&self, node: usize, head: f64, imbalance: f64) -> bool {
-        self.is_fixed[node] | ((head >= self.ceilings[node]) & (imbalance <= 0.0))
+        let (ceiling, is_fixed) = (self.ceilings[node], self.is_fixed[node]);
+        Limit { ceiling, is_fixed }.is_holding(head, imbalance)
     }
 
     /// All that enters through the boundaries, and all that leaves, m³/s.

@@ -9,6 +9,7 @@ use super::order::wavefront_order;
 use super::table::Table;
 use crate::blocks::Blocks;
 use crate::groups::Groups;
+use crate::lanes::Lanes;
 use crate::linear::{Hierarchy, Pattern};
 use crate::{Curve, ProblemError};
 
@@ -79,10 +80,10 @@ impl Network {
         let (hierarchy, (incidence, (saturated_diagonal, wetting_range))) = rayon::join(
             || hierarchy(ground, count, &links, &conductances),
             || {
-                let ends = (0..).zip(&links).flat_map(|(index, link)| {
-                    [0, 1].map(|end| (link.nodes[end as usize] / planes as u32, [index, end]))
-                });
-                let mut incidence = Groups::new(order.len(), ends);
+                let points = links
+                    .iter()
+                    .map(|link| link.nodes.map(|node| node / planes as u32));
+                let mut incidence = Groups::ends(order.len(), points);
                 if planes > 1 {
                     // Links that are alike then come together, and can share their look-ups.
                     incidence
@@ -127,13 +128,28 @@ impl Network {
         self.number_of[ground.independent(node) as usize] as usize
     }
 
-    /// The links that meet a point, each with the end that does, and its conductances.
+    /// The links that meet a point, each with its index and the end that does.
     #[inline(always)]
-    pub fn links_of(&self, point: usize) -> impl Iterator<Item = (&Link, usize, &[f64])> {
-        self.incidence.of(point).iter().map(|&[index, end]| {
-            let (link, conductances) = self.link(index as usize);
-            (link, end as usize & 1, conductances)
+    pub fn links_of(&self, point: usize) -> impl Iterator<Item = (usize, &Link, usize)> {
+        let pairs = self.incidence.of(point).iter();
+        pairs.map(|&[index, end]| {
+            (
+                index as usize,
+                &self.links[index as usize],
+                end as usize & 1,
+            )
         })
+    }
+
+    /// A link's conductances on `N` lanes from `first`, which may have wrapped to -1.
+    #[inline(always)]
+    pub fn conductances<const N: usize>(&self, index: usize, first: usize) -> Lanes<f64, N> {
+        let values = Lanes::window(
+            &self.conductances,
+            first.wrapping_add(index * self.planes),
+            0.0,
+        );
+        values.past(usize::from(first == usize::MAX))
     }
 
     #[inline(always)]

@@ -1,24 +1,33 @@
 //! The water held at each node, lumped so that it is conserved exactly.
 
+use multiversion::multiversion;
+
 use super::ground::{Ground, widen};
 use super::network::Network;
 use super::table::Table;
 use crate::groups::Groups;
+use crate::lanes::{Lanes, WIDE, runs};
 
 #[derive(Debug)]
 pub(crate) struct Storage {
+    planes: usize,
+    /// Those of each point.
     cells: Groups<Cell>,
+    /// Of each cell on each plane.
+    cell_volumes: Vec<f64>,
     soils: Vec<Retention>,
     /// The volume of soil that each node stands for.
     pub volumes: Vec<f64>,
 }
 
-/// A node's share of the elements of one soil. Like conductivity, saturation is averaged over its
+/// A point's share of the elements of one soil. Like conductivity, saturation is averaged over its
 /// height, so that a coarse mesh drains smoothly.
 #[derive(Clone, Copy, Debug, Default)]
 struct Cell {
     soil: u32,
-    volume: f64,
+    /// Where its volumes start.
+    first: usize,
+    elevation: f64,
     band: [f64; 2],
 }
 
@@ -30,28 +39,37 @@ struct Retention {
 }
 
 /// Water in m³, from an arbitrary zero, and its derivative by head.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stored {
-    pub volume: f64,
-    pub capacity: f64,
+pub(crate) struct Stored<const N: usize> {
+    pub volume: Lanes<f64, N>,
+    pub capacity: Lanes<f64, N>,
 }
 
 impl Storage {
     pub fn new(ground: &Ground, network: &Network) -> Self {
-        let mesh = &ground.mesh;
-        let mut cells: Vec<Vec<Cell>> = vec![Vec::new(); network.node_count()];
+        let (mesh, planes) = (&ground.mesh, network.planes);
+        let mut cells: Vec<Vec<Cell>> = vec![Vec::new(); network.node_count() / planes];
+        let (mut cell_volumes, mut volumes) = (Vec::new(), vec![0.0; network.node_count()]);
         for (index, (corners, &soil)) in mesh.tetrahedra().iter().zip(&ground.soil_of).enumerate() {
             let (volume, reach) = (mesh.shape(index).volume() / 4.0, ground.reach(corners));
             for &node in corners {
-                let band = reach.map(|limit| 0.5 * (limit + ground.elevation(node)));
-                let list = &mut cells[network.number(ground, node)];
-                match list.iter_mut().find(|cell| cell.soil == soil) {
-                    Some(cell) => {
-                        cell.volume += volume;
-                        cell.band = widen(cell.band, band);
-                    }
-                    None => list.push(Cell { soil, volume, band }),
-                }
+                let (number, elevation) = (network.number(ground, node), ground.elevation(node));
+                let band = reach.map(|limit| 0.5 * (limit + elevation));
+                let list = &mut cells[number / planes];
+                let known = list.iter().position(|cell| cell.soil == soil);
+                let place = known.unwrap_or_else(|| {
+                    let first = cell_volumes.len();
+                    cell_volumes.resize(first + planes, 0.0);
+                    list.push(Cell {
+                        soil,
+                        first,
+                        elevation,
+                        band,
+                    });
+                    list.len() - 1
+                });
+                list[place].band = widen(list[place].band, band);
+                cell_volumes[list[place].first + number % planes] += volume;
+                volumes[number] += volume;
             }
         }
         let retention = |soil: &crate::Soil| {
@@ -62,42 +80,77 @@ impl Storage {
                 specific_storage: soil.specific_storage,
             }
         };
-        let by_node = (0..).zip(&cells);
-        let pairs = by_node.flat_map(|(node, list)| list.iter().map(move |&cell| (node, cell)));
+        let by_point = (0..).zip(&cells);
+        let pairs = by_point.flat_map(|(point, list)| list.iter().map(move |&cell| (point, cell)));
         Self {
+            planes,
             cells: Groups::new(cells.len(), pairs),
+            cell_volumes,
             soils: ground.soils.iter().map(retention).collect(),
-            volumes: cells
-                .iter()
-                .map(|list| list.iter().map(|cell| cell.volume).sum())
-                .collect(),
+            volumes,
         }
     }
 
-    /// The drainable water at `node`, plus that held by compression: Ss ∫ Se dψ.
-    #[inline]
-    pub fn at(&self, node: usize, head: f64, elevation: f64) -> Stored {
-        let mut stored = Stored::default();
-        for cell in self.cells.of(node) {
+    /// The drainable water at `point`, plus that held by compression: Ss ∫ Se dψ. It is for `N`
+    /// planes from `plane`.
+    #[inline(always)]
+    pub fn at<const N: usize>(
+        &self,
+        point: usize,
+        plane: usize,
+        heads: Lanes<f64, N>,
+    ) -> Stored<N> {
+        let (mut volume, mut capacity) = (Lanes::splat(0.0), Lanes::splat(0.0));
+        for cell in self.cells.of(point) {
             let soil = &self.soils[cell.soil as usize];
             let (table, [bottom, top]) = (&soil.saturation, cell.band);
-            let pores = cell.volume * soil.drainable;
-            if head >= top {
-                stored.volume += pores;
+            let volumes = Lanes::load(&self.cell_volumes, cell.first + plane);
+            let pores = volumes * soil.drainable;
+            if heads.all(|head| head >= top) {
+                volume = volume + pores;
             } else {
-                let (wet, dry) = (table.at(head - bottom), table.at(head - top));
-                stored.volume += pores * (wet.integral - dry.integral) / (top - bottom);
-                stored.capacity += pores * (wet.value - dry.value) / (top - bottom);
+                let (wet, dry) = (table.at_each(heads - bottom), table.at_each(heads - top));
+                let per_height = pores * (top - bottom).recip();
+                volume = volume
+                    + heads.at_least(
+                        Lanes::splat(top),
+                        pores,
+                        per_height * (wet.integral - dry.integral),
+                    );
+                capacity = capacity + per_height * (wet.value - dry.value);
             }
             if soil.specific_storage > 0.0 {
-                let pressure_head = head - elevation;
-                let (sample, tail) = (table.at(pressure_head), table.tail);
-                let elastic = cell.volume * soil.specific_storage;
+                let pressure_heads = heads - cell.elevation;
+                let (sample, tail) = (table.at_each(pressure_heads), table.tail);
+                let elastic = volumes * soil.specific_storage;
                 let from_saturation = sample.integral - table.length_scale();
-                stored.volume += elastic * (tail * pressure_head + (1.0 - tail) * from_saturation);
-                stored.capacity += elastic * (tail + (1.0 - tail) * sample.value);
+                volume =
+                    volume + elastic * (pressure_heads * tail + from_saturation * (1.0 - tail));
+                capacity = capacity + elastic * (sample.value * (1.0 - tail) + tail);
             }
         }
-        stored
+        Stored { volume, capacity }
     }
+
+    /// The water at every node.
+    pub fn water(&self, heads: &[f64]) -> Vec<f64> {
+        if self.planes > WIDE {
+            water::<WIDE>(self, heads)
+        } else {
+            water::<1>(self, heads)
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
+fn water<const N: usize>(storage: &Storage, heads: &[f64]) -> Vec<f64> {
+    let mut water = vec![0.0; heads.len()];
+    for point in 0..storage.cells.len() {
+        for (plane, _) in runs::<N>(storage.planes) {
+            let node = point * storage.planes + plane;
+            let stored = storage.at::<N>(point, plane, Lanes::load(heads, node));
+            stored.volume.store(&mut water, node);
+        }
+    }
+    water
 }

@@ -1,5 +1,6 @@
 //! A sparse matrix stored by edges.
 
+use super::vector::subtract_products;
 use crate::blocks::Blocks;
 
 /// A symmetric sparsity pattern. Edge `[a, b]` has `a < b`, and edges are sorted by the point of `a`.
@@ -51,41 +52,12 @@ impl<'a> Matrix<'a> {
         &[&self.lower, &self.upper][end][edge * planes..][..planes]
     }
 
-    /// `residual = right - self × x`.
-    pub(super) fn residual(&self, right: &[f64], x: &[f64], residual: &mut [f64]) {
-        residual_of(self, right, x, residual)
-    }
-
     /// Subtracts the part of `self × x` that crosses between blocks.
     pub(super) fn subtract_cut(&self, x: &[f64], residual: &mut [f64]) {
         for &edge in &self.pattern.blocks.cut {
             let [a, b] = self.pattern.edges[edge].map(|node| node as usize);
-            residual[a] -= self.upper[edge] * x[b];
-            residual[b] -= self.lower[edge] * x[a];
-        }
-    }
-}
-
-#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn residual_of(matrix: &Matrix, right: &[f64], x: &[f64], residual: &mut [f64]) {
-    for ((residual, right), (diagonal, x)) in residual
-        .iter_mut()
-        .zip(right)
-        .zip(matrix.diagonal.iter().zip(x))
-    {
-        *residual = right - diagonal * x;
-    }
-    for (edge, ends) in matrix.pattern.edges.iter().enumerate() {
-        for end in [0, 1] {
-            let (row, column, entries) = (
-                ends[1 - end] as usize,
-                ends[end] as usize,
-                matrix.column(edge, end),
-            );
-            for ((residual, entry), x) in residual[row..].iter_mut().zip(entries).zip(&x[column..])
-            {
-                *residual -= entry * x;
-            }
+            subtract_products(&mut residual[a..], self.column(edge, 1), &x[b..]);
+            subtract_products(&mut residual[b..], self.column(edge, 0), &x[a..]);
         }
     }
 }

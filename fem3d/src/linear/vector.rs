@@ -73,3 +73,11 @@ pub(super) fn update_block<T: Copy, New: Fn(T, T, T) -> T>(
         *target = new(*target, a, b);
     }
 }
+
+/// `target -= a × b`, entry by entry, as far as the shortest goes.
+#[inline(always)]
+pub(super) fn subtract_products(target: &mut [f64], a: &[f64], b: &[f64]) {
+    for ((target, a), b) in target.iter_mut().zip(a).zip(b) {
+        *target -= a * b;
+    }
+}

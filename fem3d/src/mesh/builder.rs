@@ -105,7 +105,12 @@ impl MeshBuilder {
         if parts.tetrahedra.is_empty() {
             return Err(MeshError::Empty);
         }
-        check_indices("node", parts.tetrahedra.as_flattened(), parts.nodes.len())?;
+        let first = parts.first_typical();
+        check_indices(
+            "node",
+            parts.tetrahedra[first..].as_flattened(),
+            parts.nodes.len(),
+        )?;
         for surface in &parts.surfaces {
             check_indices("node", surface.triangles.as_flattened(), parts.nodes.len())?;
         }
@@ -117,7 +122,6 @@ impl MeshBuilder {
         if let Some(&at) = parts.nodes.iter().find(|node| !is_sane(node)) {
             return Err(MeshError::NotFinite { at });
         }
-        let first = parts.first_typical();
         for corners in &mut parts.tetrahedra[first..] {
             let shape = Tetrahedron::new(&parts.nodes, *corners);
             if shape.is_flat() {
@@ -133,16 +137,22 @@ impl MeshBuilder {
 }
 
 fn check_indices(kind: &'static str, indices: &[u32], count: usize) -> Result<(), MeshError> {
-    match indices.iter().copied().max() {
-        Some(index) if index as usize >= count => Err(MeshError::Missing { kind, index, count }),
+    match indices.iter().copied().fold(0, u32::max) {
+        index if index as usize >= count && !indices.is_empty() => {
+            Err(MeshError::Missing { kind, index, count })
+        }
         _ => Ok(()),
     }
 }
 
 fn drop_unused_nodes(parts: &mut Parts) -> Result<(), MeshError> {
     let mut is_used = vec![false; parts.nodes.len()];
-    for &node in parts.tetrahedra.as_flattened() {
-        is_used[node as usize] = true;
+    if let Some(prisms) = &parts.prisms {
+        prisms.mark_used(&parts.tetrahedra, &mut is_used);
+    } else {
+        for &node in parts.tetrahedra.as_flattened() {
+            is_used[node as usize] = true;
+        }
     }
     let mut renumbered = vec![0; parts.nodes.len()];
     let mut kept = Vec::with_capacity(parts.nodes.len());
@@ -163,8 +173,11 @@ fn drop_unused_nodes(parts: &mut Parts) -> Result<(), MeshError> {
             *node = renumbered[*node as usize];
         }
     }
-    for node in parts.tetrahedra.as_flattened_mut() {
-        *node = renumbered[*node as usize];
+    if kept.len() == parts.nodes.len() {
+        return Ok(());
+    }
+    for corners in &mut parts.tetrahedra {
+        *corners = corners.map(|node| renumbered[node as usize]);
     }
     parts.nodes = kept;
     if let Some(prisms) = &mut parts.prisms {

@@ -58,6 +58,18 @@ impl Prisms {
         first.map_or(0..0, |first| first as usize..first as usize + 3)
     }
 
+    /// Marks the nodes that are corners of the `tetrahedra`, before any node is dropped.
+    pub(super) fn mark_used(&self, tetrahedra: &[[u32; 4]], is_used: &mut [bool]) {
+        for (triangle, &start) in self.starts.iter().enumerate() {
+            for &node in tetrahedra[self.tetrahedra(triangle, start)].as_flattened() {
+                is_used[node as usize] = true;
+            }
+        }
+        for node in self.points..is_used.len() {
+            is_used[node] |= is_used[node - self.points];
+        }
+    }
+
     /// Whether each triangle's tetrahedra all have the same one of `values`.
     pub fn is_uniform<T: PartialEq>(&self, values: &[T]) -> bool {
         let triangles = self.starts.len();

@@ -108,8 +108,19 @@ impl Section {
     fn owners_of_named_edges(&self) -> HashMap<[u32; 2], Vec<usize>> {
         let named = self.edges.iter().flat_map(|(_, edges)| edges);
         let mut owners: HashMap<_, _> = named.map(|&edge| (ascending(edge), Vec::new())).collect();
+        let mut is_named = vec![false; self.points.len()];
+        for &point in owners.keys().flatten() {
+            if let Some(is_named) = is_named.get_mut(point as usize) {
+                *is_named = true;
+            }
+        }
+        // Hashing every side would take longer than extruding it.
+        let could_be = |side: &[u32; 2]| {
+            side.iter()
+                .all(|&point| is_named.get(point as usize) != Some(&false))
+        };
         for (triangle, &[a, b, c]) in self.triangles.iter().enumerate() {
-            for side in [[a, b], [b, c], [c, a]] {
+            for side in [[a, b], [b, c], [c, a]].into_iter().filter(could_be) {
                 if let Some(list) = owners.get_mut(&ascending(side)) {
                     list.push(triangle);
                 }

@@ -41,8 +41,8 @@ impl<'a> Equations<'a> {
     }
 
     /// Each node's imbalance, in m³/s, and its derivatives. At a node whose head is held, the
-    /// imbalance is what the boundary lets in.
-    pub fn linearise(&self, heads: &[f64], imbalances: &mut [f64], jacobian: &mut Matrix) {
+    /// imbalance is what the boundary lets in. Returns the sum of the sizes of the flows into storage.
+    pub fn linearise(&self, heads: &[f64], imbalances: &mut [f64], jacobian: &mut Matrix) -> f64 {
         let (links, blocks) = (&self.network.links, &self.network.link_blocks);
         let (edge_blocks, planes) = (&jacobian.pattern.blocks, self.network.planes);
         let parts = (
@@ -53,22 +53,24 @@ impl<'a> Equations<'a> {
             edge_blocks.by_block(&mut jacobian.lower, planes),
             edge_blocks.by_block(&mut jacobian.upper, planes),
         );
-        parts.into_par_iter().for_each(
-            |(block, edge_block, imbalances, diagonal, lower, upper)| {
-                let rows = Rows {
-                    first_edge: edge_block.edges.start,
-                    imbalances,
-                    diagonal,
-                    lower,
-                    upper,
-                };
-                if planes > WIDE {
-                    linearise_block::<WIDE>(self, heads, block, rows);
-                } else {
-                    linearise_block::<1>(self, heads, block, rows);
-                }
-            },
-        );
+        let fillings =
+            parts
+                .into_par_iter()
+                .map(|(block, edge_block, imbalances, diagonal, lower, upper)| {
+                    let rows = Rows {
+                        first_edge: edge_block.edges.start,
+                        imbalances,
+                        diagonal,
+                        lower,
+                        upper,
+                    };
+                    if planes > WIDE {
+                        linearise_block::<WIDE>(self, heads, block, rows)
+                    } else {
+                        linearise_block::<1>(self, heads, block, rows)
+                    }
+                });
+        let filling = fillings.collect::<Vec<f64>>().iter().sum();
         for &index in &blocks.cut {
             let link = &links[index];
             for lane in 0..link.lanes as usize {
@@ -80,6 +82,7 @@ impl<'a> Equations<'a> {
                 jacobian.diagonal[b] += transfer.slopes[1].0[0];
             }
         }
+        filling
     }
 
     /// Along one link, for one of its [`runs`].
@@ -96,12 +99,7 @@ impl<'a> Equations<'a> {
             Lanes::load(heads, from as usize + first),
             Lanes::load(heads, to as usize + first),
         ];
-        let lanes = Lanes::from_fn(|lane| lane as f64);
-        let conductance = lanes.at_least(
-            Lanes::splat(covered as f64),
-            Lanes::load(conductances, first),
-            Lanes::splat(0.0),
-        );
+        let conductance = Lanes::load(conductances, first).past(covered);
         link.between(
             conductance,
             ends,
@@ -110,14 +108,21 @@ impl<'a> Equations<'a> {
         )
     }
 
-    /// The part of the imbalance of `N` nodes from `first` that does not pass along links, and its
-    /// derivative.
+    /// Whether conductivity does not depend on the heads.
+    pub fn is_linear(&self) -> bool {
+        self.least_conductivity == 1.0
+    }
+
+    /// The part of a point's imbalance that does not pass along links, and its derivative, on `N`
+    /// planes from `plane`.
     #[inline(always)]
     pub fn own_terms<const N: usize>(
         &self,
-        first: usize,
+        point: usize,
+        plane: usize,
         heads: Lanes<f64, N>,
     ) -> (Lanes<f64, N>, Lanes<f64, N>) {
+        let first = point * self.network.planes + plane;
         let (zero, inflows) = (
             Lanes::splat(0.0),
             Lanes::load(&self.conditions.inflows, first),
@@ -125,14 +130,9 @@ impl<'a> Equations<'a> {
         let Some(step) = &self.step else {
             return (zero - inflows, zero);
         };
-        let elevation = self.network.elevations[first];
-        let stored =
-            Lanes::<_, N>::from_fn(|lane| step.storage.at(first + lane, heads.0[lane], elevation));
-        let gained = stored.map(|stored| stored.volume) - Lanes::load(step.history, first);
-        (
-            gained * step.rate - inflows,
-            stored.map(|stored| stored.capacity) * step.rate,
-        )
+        let stored = step.storage.at(point, plane, heads);
+        let gained = stored.volume - Lanes::load(step.history, first);
+        (gained * step.rate - inflows, stored.capacity * step.rate)
     }
 }
 
@@ -151,7 +151,7 @@ fn linearise_block<const N: usize>(
     heads: &[f64],
     block: &Block,
     rows: Rows,
-) {
+) -> f64 {
     let Rows {
         first_edge,
         imbalances,
@@ -160,13 +160,27 @@ fn linearise_block<const N: usize>(
         upper,
     } = rows;
     let (planes, zero) = (equations.network.planes, Lanes::splat(0.0));
-    for point in (0..imbalances.len()).step_by(planes) {
-        for (plane, _) in runs::<N>(planes) {
-            let node = block.nodes.start + point + plane;
-            let (imbalance, slope) = equations.own_terms::<N>(node, Lanes::load(heads, node));
-            imbalance.store(imbalances, point + plane);
-            slope.store(diagonal, point + plane);
+    let mut filling = zero;
+    if equations.step.is_some() {
+        for (point, first) in
+            (block.nodes.start / planes..).zip((0..imbalances.len()).step_by(planes))
+        {
+            for (plane, covered) in runs::<N>(planes) {
+                let heads = Lanes::load(heads, point * planes + plane);
+                let (imbalance, slope) = equations.own_terms::<N>(point, plane, heads);
+                imbalance.store(imbalances, first + plane);
+                slope.store(diagonal, first + plane);
+                filling = filling + imbalance.map(f64::abs).past(covered);
+            }
         }
+    } else {
+        for (imbalance, inflow) in imbalances
+            .iter_mut()
+            .zip(&equations.conditions.inflows[block.nodes.clone()])
+        {
+            *imbalance = -inflow;
+        }
+        diagonal.fill(0.0);
     }
     lower.fill(0.0);
     upper.fill(0.0);
@@ -188,4 +202,5 @@ fn linearise_block<const N: usize>(
             }
         }
     }
+    filling.0.iter().sum()
 }

@@ -1,9 +1,11 @@
 //! How far heads are from balancing, and how close is close enough.
 
+use multiversion::multiversion;
+
 use super::Work;
 use super::equations::Equations;
 use crate::SolveError;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, WIDE};
 use crate::problem::Posed;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,47 +38,100 @@ impl Goal {
     }
 }
 
-/// One node, linearised.
+/// A run of nodes, linearised.
 #[derive(Clone, Copy)]
-pub(super) struct NodeState {
-    pub node: usize,
-    pub head: f64,
-    pub imbalance: f64,
-    pub diagonal: f64,
-    pub is_held: bool,
+pub(super) struct Nodes<'a> {
+    pub first: usize,
+    pub heads: &'a [f64],
+    pub imbalances: &'a [f64],
+    pub diagonal: &'a [f64],
+}
+
+/// Sets which of the nodes are held, and the conductances by which their imbalances are judged.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
+pub(super) fn measure(
+    equations: &Equations,
+    nodes: Nodes,
+    head_scale: f64,
+    is_held: &mut [bool],
+    scales: &mut [f64],
+) -> Misfit {
+    let states = nodes
+        .heads
+        .iter()
+        .zip(nodes.imbalances)
+        .zip(equations.conditions.limits(nodes.first));
+    for (is_held, ((&head, &imbalance), limit)) in is_held.iter_mut().zip(states) {
+        *is_held = limit.is_holding(head, imbalance);
+    }
+    let (network, zero, one) = (
+        equations.network,
+        Lanes::<_, WIDE>::splat(0.0),
+        Lanes::splat(1.0),
+    );
+    let [
+        mut worst,
+        mut worst_at,
+        mut squares,
+        mut leak,
+        mut flow,
+        mut unsaturated,
+    ] = [zero; 6];
+    for at in (0..scales.len()).step_by(WIDE) {
+        let node = nodes.first + at;
+        let held = Lanes::window(is_held, at, true).map(f64::from);
+        let (head, wet) = (
+            Lanes::window(nodes.heads, at, 0.0),
+            Lanes::window(&network.wetting_range, node, [0.0; 2]).map(|[_, wet]| wet),
+        );
+        let diagonal = Lanes::window(nodes.diagonal, at, 0.0).map(f64::abs);
+        let (mut scale, mut saturated) = (
+            diagonal,
+            Lanes::window(&network.saturated_diagonal, node, 0.0),
+        );
+        let mut rounding =
+            diagonal * head.map(f64::abs).max(Lanes::splat(head_scale)) * (8.0 * f64::EPSILON);
+        if let Some(step) = &equations.step {
+            let filling = Lanes::window(&step.storage.volumes, node, 0.0) * step.rate;
+            // Stored water comes from differences of a table, which lose digits.
+            rounding = rounding + (filling + diagonal * head_scale) * 1e-11;
+            saturated = saturated + filling * head_scale.recip();
+            // Very dry soil holds no more for a higher head, so judge it by water content.
+            scale = head.at_least(wet, scale, scale + filling * (1e-2 / head_scale));
+        }
+        let size = Lanes::window(nodes.imbalances, at, 0.0).map(f64::abs);
+        let imbalance = held.at_least(one, zero, size);
+        (scale, saturated) = (
+            held.at_least(one, one, scale),
+            held.at_least(one, one, saturated),
+        );
+        let (ratio, merit) = (imbalance / scale, imbalance / saturated);
+        flow = flow + (size - imbalance);
+        leak = leak + (imbalance - rounding).max(zero);
+        squares = squares + merit * merit;
+        unsaturated = unsaturated + head.at_least(wet, zero, one - held);
+        worst_at = worst.at_least(ratio, worst_at, Lanes::splat(node as f64));
+        worst = ratio.max(worst);
+        scale.store_within(scales, at);
+    }
+    let in_lane = |lane: usize| Misfit {
+        worst: worst.0[lane],
+        worst_node: worst_at.0[lane] as usize + lane,
+        squares: squares.0[lane],
+        leak: leak.0[lane],
+        flow: flow.0[lane],
+        is_nonlinear: unsaturated.0[lane] > 0.0,
+    };
+    (0..WIDE).map(in_lane).fold(Misfit::default(), Misfit::and)
 }
 
 impl Misfit {
-    /// Counts a node in, and gives the conductance by which its imbalance is judged.
-    #[inline]
-    pub fn add(&mut self, equations: &Equations, state: NodeState, head_scale: f64) -> f64 {
-        let NodeState { node, head, .. } = state;
-        let (imbalance, diagonal) = (state.imbalance.abs(), state.diagonal.abs());
-        let is_unsaturated = head < equations.network.wetting_range[node][1];
-        let (mut scale, mut saturated) = (diagonal, equations.network.saturated_diagonal[node]);
-        let mut rounding = 8.0 * f64::EPSILON * diagonal * head.abs().max(head_scale);
-        if let Some(step) = &equations.step {
-            let filling = step.rate * step.storage.volumes[node];
-            self.flow += equations.own_terms(node, Lanes([head])).0.0[0].abs();
-            // Stored water comes from differences of a table, which lose digits.
-            rounding += 1e-11 * (filling + diagonal * head_scale);
-            saturated += filling / head_scale;
-            if is_unsaturated {
-                // Very dry soil holds no more for a higher head, so judge it by water content.
-                scale += 1e-2 * filling / head_scale;
-            }
+    /// No misfit, where `flow` goes into storage.
+    pub fn with_flow(flow: f64) -> Self {
+        Self {
+            flow,
+            ..Self::default()
         }
-        if state.is_held {
-            self.flow += imbalance;
-            return 1.0;
-        }
-        self.is_nonlinear |= is_unsaturated;
-        self.leak += (imbalance - rounding).max(0.0);
-        self.squares += (imbalance / saturated).powi(2);
-        if imbalance > self.worst * scale {
-            (self.worst, self.worst_node) = (imbalance / scale, node);
-        }
-        scale
     }
 
     pub fn and(self, other: Self) -> Self {

@@ -5,6 +5,7 @@ mod misfit;
 mod newton;
 mod relax;
 mod steady;
+mod step;
 mod transient;
 
 pub(crate) use steady::steady;

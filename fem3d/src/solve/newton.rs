@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use super::Work;
 use super::equations::Equations;
-use super::misfit::{Goal, Misfit, NodeState};
+use super::misfit::{Goal, Misfit, Nodes, measure};
+use super::step::Step;
 use crate::discrete::Network;
 use crate::linear::{LinearSolver, Matrix};
 
@@ -47,7 +48,7 @@ impl<'a> Newton<'a> {
 
     /// Balances the unsaturated nodes of a guess. Interpolation leaves them furthest out.
     pub fn settle(&mut self, equations: &Equations, heads: &mut [f64], goal: Goal) {
-        equations.conditions.constrain_all(heads);
+        equations.conditions.constrain(heads);
         self.is_stale.fill(true);
         let negligible = 10.0 * NEGLIGIBLE * goal.head_scale;
         equations.relax(heads, &mut self.right, &mut self.is_stale, negligible);
@@ -60,7 +61,7 @@ impl<'a> Newton<'a> {
         heads: &mut [f64],
         goal: Goal,
     ) -> Result<(), Misfit> {
-        equations.conditions.constrain_all(heads);
+        equations.conditions.constrain(heads);
         let mut misfit = self.evaluate(equations, heads, goal);
         let (mut best, mut progress) = (f64::INFINITY, 1.0);
         for _ in 0..goal.most_steps {
@@ -72,6 +73,7 @@ impl<'a> Newton<'a> {
             self.previous.copy_from_slice(heads);
             // A seepage face that lets go raises the misfit for a step, so some rise is allowed.
             let before = misfit.merit();
+
             let allowed = (2.0 * best)
                 .max(before)
                 .max(goal.tolerance * goal.head_scale);
@@ -96,7 +98,7 @@ impl<'a> Newton<'a> {
 
     /// Linearises at `heads`, decides which nodes are held, and measures the misfit of the rest.
     fn evaluate(&mut self, equations: &Equations, heads: &[f64], goal: Goal) -> Misfit {
-        equations.linearise(heads, &mut self.imbalances, &mut self.jacobian);
+        let filling = equations.linearise(heads, &mut self.imbalances, &mut self.jacobian);
         let blocks = &equations.network.link_blocks;
         let parts = (
             &blocks.list,
@@ -104,25 +106,19 @@ impl<'a> Newton<'a> {
             self.scales.par_chunks_mut(blocks.length),
         );
         let misfits = parts.into_par_iter().map(|(block, holds, scales)| {
-            let mut misfit = Misfit::default();
-            for ((node, hold), scale) in block.nodes.clone().zip(holds).zip(scales) {
-                let (head, imbalance) = (heads[node], self.imbalances[node]);
-                let is_held = equations.conditions.is_holding(node, head, imbalance);
-                let state = NodeState {
-                    node,
-                    head,
-                    imbalance,
-                    diagonal: self.jacobian.diagonal[node],
-                    is_held,
-                };
-                (*hold, *scale) = (is_held, misfit.add(equations, state, goal.head_scale));
-            }
-            misfit
+            let range = || block.nodes.clone();
+            let nodes = Nodes {
+                first: block.nodes.start,
+                heads: &heads[range()],
+                imbalances: &self.imbalances[range()],
+                diagonal: &self.jacobian.diagonal[range()],
+            };
+            measure(equations, nodes, goal.head_scale, holds, scales)
         });
         misfits
             .collect::<Vec<_>>()
             .into_iter()
-            .fold(Misfit::default(), Misfit::and)
+            .fold(Misfit::with_flow(filling), Misfit::and)
     }
 
     fn find_step(&mut self, network: &Network, reduction: f64) {
@@ -134,7 +130,7 @@ impl<'a> Newton<'a> {
             .extend((0..self.is_held.len()).filter(|&node| self.is_held[node]));
         for &node in &self.held {
             self.right[node] = 0.0;
-            for (link, end, _) in network.links_of(node / network.planes) {
+            for (_, link, end) in network.links_of(node / network.planes) {
                 if let Some(lane) = node.checked_sub(link.nodes[end] as usize) {
                     let edge = link.edge as usize * network.planes + lane;
                     (self.jacobian.upper[edge], self.jacobian.lower[edge]) = (0.0, 0.0);
@@ -153,22 +149,15 @@ impl<'a> Newton<'a> {
     }
 
     fn take_step(&mut self, equations: &Equations, heads: &mut [f64], length: f64, goal: Goal) {
-        let [lowest, highest] = equations.bounds;
-        let is_linear = equations.least_conductivity == 1.0;
         let negligible = NEGLIGIBLE * goal.head_scale;
-        for (node, head) in heads.iter_mut().enumerate() {
-            let before = self.previous[node];
-            let wanted =
-                (before + length * self.step[node]).clamp(lowest.min(before), highest.max(before));
-            let ceiling = if is_linear {
-                wanted
-            } else {
-                wetting_limit(before, equations.network.wetting_range[node])
-            };
-            *head = equations.conditions.constrain(node, wanted.min(ceiling));
-            self.is_stale[node] = wanted > ceiling || (*head - before).abs() > negligible;
-        }
-        if !is_linear {
+        let step = Step {
+            from: &self.previous,
+            direction: &self.step,
+            length,
+            negligible,
+        };
+        step.take(equations, heads, &mut self.is_stale);
+        if !equations.is_linear() {
             equations.relax(heads, &mut self.right, &mut self.is_stale, negligible);
         }
     }
@@ -183,15 +172,5 @@ fn forcing(progress: f64, excess: f64) -> f64 {
         (0.3 / excess).min(0.1)
     } else {
         useful
-    }
-}
-
-/// The highest that a step may lift a node. Linearised, a dry node takes any flow with an unbounded
-/// rise in head, so Newton's step may only moisten it and leaves the rest to relaxation.
-fn wetting_limit(head: f64, [dry, wet]: [f64; 2]) -> f64 {
-    if head < dry + 0.3 * (wet - dry) {
-        dry + f64::max(0.1 * (wet - dry), 3.0 * (head - dry))
-    } else {
-        f64::INFINITY
     }
 }

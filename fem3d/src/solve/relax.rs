@@ -117,15 +117,15 @@ impl<'a> Sweep<'a> {
             return;
         }
         arms.clear();
-        for (link, end, conductances) in network.links_of(point) {
+        for (index, link, end) in network.links_of(point) {
             let lane = node.wrapping_sub(link.nodes[end] as usize);
             let neighbour = lane.wrapping_add(link.nodes[1 - end] as usize);
-            let conductance = window(conductances, lane, 0.0);
+            let conductance = network.conductances(index, lane);
             let far_heads =
                 if (link.nodes[1 - end] as usize).wrapping_sub(self.start) < self.heads.len() {
-                    window(self.heads, neighbour.wrapping_sub(self.start), 0.0)
+                    Lanes::window(self.heads, neighbour.wrapping_sub(self.start), 0.0)
                 } else {
-                    window(self.before, neighbour, 0.0)
+                    Lanes::window(self.before, neighbour, 0.0)
                 };
             let far_heads = conductance.map(f64::abs).at_least(
                 Lanes::splat(f64::MIN_POSITIVE),
@@ -140,7 +140,7 @@ impl<'a> Sweep<'a> {
                 far_end,
             });
         }
-        let balanced = self.balance(node, heads, is_open, arms);
+        let balanced = self.balance([point, plane], heads, is_open, arms);
         let balanced = balanced.min(Lanes::load(&equations.conditions.ceilings, node));
         balanced.store(self.heads, own);
         let has_moved = balanced.zip(heads, |new, old| (new - old).abs() > self.negligible);
@@ -160,12 +160,13 @@ impl<'a> Sweep<'a> {
     #[inline(always)]
     fn balance<const N: usize>(
         &self,
-        node: usize,
+        [point, plane]: [usize; 2],
         mut heads: Lanes<f64, N>,
         is_open: Lanes<bool, N>,
         arms: &[Arm<N>],
     ) -> Lanes<f64, N> {
         let (equations, network) = (self.equations, self.equations.network);
+        let node = point * network.planes + plane;
         // Without a source of its own, a node's head lies among its neighbours'.
         let (mut lowest, mut highest) = (heads, heads);
         for arm in arms {
@@ -196,7 +197,7 @@ impl<'a> Sweep<'a> {
         let unlimited = Lanes::splat(f64::INFINITY);
         let mut allowed = unlimited;
         for _ in 0..30 {
-            let (mut imbalance, mut slope) = equations.own_terms(node, heads);
+            let (mut imbalance, mut slope) = equations.own_terms(point, plane, heads);
             let mut own_end = arms[0].far_end;
             for (index, arm) in arms.iter().enumerate() {
                 if index == 0 || !arm.link.is_like(arms[index - 1].link) {
@@ -230,19 +231,5 @@ impl<'a> Sweep<'a> {
             highest = negligible.at_least(doubt, heads, highest);
         }
         heads
-    }
-}
-
-/// `N` of `values` from `first`, which may have wrapped below 0, with `outside` beyond their ends.
-#[inline(always)]
-fn window<const N: usize>(values: &[f64], first: usize, outside: f64) -> Lanes<f64, N> {
-    match values.get(first..first.wrapping_add(N)) {
-        Some(values) => Lanes::load(values, 0),
-        None => Lanes::from_fn(|lane| {
-            values
-                .get(first.wrapping_add(lane))
-                .copied()
-                .unwrap_or(outside)
-        }),
     }
 }

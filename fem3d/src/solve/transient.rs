@@ -5,7 +5,7 @@ use super::equations::{Equations, TimeStep};
 use super::misfit::Goal;
 use super::newton::Newton;
 use crate::blocks::within_pool;
-use crate::discrete::{Hold, Rule, Storage};
+use crate::discrete::{Conditions, Hold, Rule, Storage};
 use crate::flow::{Budget, Solved};
 use crate::linear::Matrix;
 use crate::{Flow, Problem, SolveError};
@@ -72,7 +72,7 @@ impl Transient {
         };
         let heads = posed.network_heads(&heads)?;
         let storage = Storage::new(&posed.ground, network);
-        let water = stored_water(&storage, &heads, &network.elevations);
+        let water = storage.water(&heads);
 
         let series = posed.patches.iter().filter_map(|patch| match &patch.rule {
             Rule::Uniform(boundary) => boundary.value(),
@@ -182,7 +182,8 @@ impl Transient {
             let count = (remaining / self.next_step).ceil();
             let length = remaining / count;
             let end = if count <= 1.0 { stop } else { start + length };
-            let state = match self.attempt(end, newton) {
+            let conditions = self.problem.posed.conditions(end);
+            let state = match self.attempt(end, &conditions, newton) {
                 Ok(state) => state,
                 Err(error) if length <= shortest => return Err(error),
                 Err(_) => {
@@ -190,7 +191,7 @@ impl Transient {
                     continue;
                 }
             };
-            let growth = 0.85 * (self.accuracy / self.step_error(&state)).cbrt();
+            let growth = 0.85 * (self.accuracy / self.step_error(&state, &conditions)).cbrt();
             if growth < 0.6 && length > 1e3 * shortest {
                 self.next_step = growth.max(0.2) * length;
                 continue;
@@ -204,7 +205,12 @@ impl Transient {
         }
     }
 
-    fn attempt(&self, time: f64, newton: &mut Newton) -> Result<State, SolveError> {
+    fn attempt(
+        &self,
+        time: f64,
+        conditions: &Conditions,
+        newton: &mut Newton,
+    ) -> Result<State, SolveError> {
         let posed = &self.problem.posed;
         let (network, now) = (&posed.network, self.now());
         let before = &self.states[self.states.len().saturating_sub(2)];
@@ -225,14 +231,13 @@ impl Transient {
             .map(|(&a, &b)| carry(a, b))
             .collect();
 
-        let conditions = posed.conditions(time);
         let equations = Equations {
             step: Some(TimeStep {
                 storage: &self.storage,
                 rate,
                 history: &history,
             }),
-            ..Equations::new(network, &conditions)
+            ..Equations::new(network, conditions)
         };
         let goal = Goal {
             tolerance: self.problem.tolerance,
@@ -254,7 +259,7 @@ impl Transient {
         outcome.map_err(|misfit| misfit.into_error(posed, Some(time), newton.work))?;
 
         let flows = conditions.total_flows(&heads, &newton.imbalances);
-        let water = stored_water(&self.storage, &heads, &network.elevations);
+        let water = self.storage.water(&heads);
         let moved = water
             .iter()
             .zip(&self.first_water)
@@ -272,7 +277,7 @@ impl Transient {
 
     /// Estimates the error of the step to `new` from how far it lands from the parabola through
     /// the three states before it.
-    fn step_error(&self, new: &State) -> f64 {
+    fn step_error(&self, new: &State, conditions: &Conditions) -> f64 {
         let [a, b, c] = &self.states[..] else {
             return 0.0;
         };
@@ -287,7 +292,6 @@ impl Transient {
             value(new) - weights[0] * value(a) - weights[1] * value(b) - weights[2] * value(c)
         };
         let network = &self.problem.posed.network;
-        let conditions = self.problem.posed.conditions(new.time);
         let (mut water_error, mut head_error) = (0.0, 0.0);
         // A node that rising water has just reached jumps to its level, however short the step.
         for node in (0..new.heads.len()).filter(|&node| conditions.hold(node) == Hold::Free) {
@@ -307,9 +311,4 @@ impl Transient {
         ];
         2.0 / 11.0 * errors[0].max(errors[1])
     }
-}
-
-fn stored_water(storage: &Storage, heads: &[f64], elevations: &[f64]) -> Vec<f64> {
-    let at = |(node, (&head, &elevation))| storage.at(node, head, elevation).volume;
-    heads.iter().zip(elevations).enumerate().map(at).collect()
 }

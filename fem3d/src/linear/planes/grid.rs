@@ -66,16 +66,10 @@ pub(super) fn read(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
     let scale = LARGEST / f64::from_bits(largest.unwrap_or(0));
     let remaining = &mut grid.column_sums[..];
     remaining.copy_from_slice(&matrix.diagonal);
-    let mut take = |edge: usize, end: usize, slopes: &mut [f32]| {
-        let (first, entries) = (
-            stack.pattern.edges[edge][end] as usize,
-            matrix.column(edge, end),
-        );
-        for ((slope, remaining), entry) in
-            slopes.iter_mut().zip(&mut remaining[first..]).zip(entries)
-        {
-            (*slope, *remaining) = ((-scale * entry) as f32, *remaining + entry);
-        }
+    let mut flows = Flows {
+        matrix,
+        scale,
+        remaining,
     };
     if !stack.skew.is_empty() {
         [&mut grid.flat, &mut grid.back, &mut grid.ahead]
@@ -83,19 +77,44 @@ pub(super) fn read(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
             .for_each(|slopes| slopes.fill(0.0));
     }
     for &(edge, entries) in &stack.flat {
-        take(edge, 0, &mut grid.flat[entries[0] * planes..]);
-        take(edge, 1, &mut grid.flat[entries[1] * planes..]);
+        flows.take(edge, 0, &mut grid.flat[entries[0] * planes..]);
+        flows.take(edge, 1, &mut grid.flat[entries[1] * planes..]);
     }
     for &(edge, row) in &stack.axial {
-        take(edge, 0, &mut grid.ahead[row * planes..]);
-        take(edge, 1, &mut grid.back[row * planes + 1..]);
+        flows.take(edge, 0, &mut grid.ahead[row * planes..]);
+        flows.take(edge, 1, &mut grid.back[row * planes + 1..]);
     }
-    for (sums, &row) in remaining.chunks(planes).zip(&stack.elimination.row_of) {
+    for (sums, &row) in flows
+        .remaining
+        .chunks(planes)
+        .zip(&stack.elimination.row_of)
+    {
         for (lost, sum) in grid.lost[row as usize * planes..].iter_mut().zip(sums) {
             *lost = (scale * sum) as f32;
         }
     }
     grid.scale = scale;
+}
+
+/// A matrix being read, and the part of its diagonal that is not yet accounted for.
+struct Flows<'a> {
+    matrix: &'a Matrix<'a>,
+    scale: f64,
+    remaining: &'a mut [f64],
+}
+
+impl Flows<'_> {
+    #[inline(always)]
+    fn take(&mut self, edge: usize, end: usize, slopes: &mut [f32]) {
+        let remaining = &mut self.remaining[self.matrix.pattern.edges[edge][end] as usize..];
+        for ((slope, remaining), entry) in slopes
+            .iter_mut()
+            .zip(remaining)
+            .zip(self.matrix.column(edge, end))
+        {
+            (*slope, *remaining) = ((-self.scale * entry) as f32, *remaining + entry);
+        }
+    }
 }
 
 /// Spreads each skew edge over the four sides of the rectangle that it crosses, which is the same to

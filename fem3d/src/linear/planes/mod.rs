@@ -8,6 +8,7 @@ mod elimination;
 mod factors;
 mod grid;
 mod multigrid;
+mod product;
 mod stack;
 
 pub(super) use multigrid::Multigrid;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::factors::{Factors, factorise, solve};
 use super::grid::{Grid, read, reduce, square_up};
+use super::product::find_residual;
 use super::stack::Stack;
 use super::{LANES, Lanes};
 use crate::linear::Matrix;
@@ -175,7 +176,7 @@ impl Preconditioner for Multigrid<'_> {
                 }
             }
         }
-        matrix.residual(right, x, residual);
+        find_residual(matrix, right, x, residual);
     }
 }
 
