@@ -3,6 +3,7 @@
 use nalgebra::Vector3;
 
 use super::ground::{Ground, widen};
+use super::order::nearby_order;
 use crate::mesh::Prisms;
 use crate::mesh::shape::Triangle;
 
@@ -57,8 +58,8 @@ impl<'a> Spans<'a> {
         if let Some(layers) = ground.layers() {
             spans.add_prisms(layers, &conductivities);
         } else {
-            for (index, &soil) in ground.soil_of.iter().enumerate() {
-                let shape = mesh.shape(index);
+            for index in nearby_order(mesh) {
+                let (shape, soil) = (mesh.shape(index), ground.soil_of[index]);
                 let weighted = conductivities[soil as usize] * shape.volume();
                 spans.add_element(mesh.tetrahedra()[index], shape.gradients(), weighted, soil);
             }

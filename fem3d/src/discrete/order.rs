@@ -1,8 +1,10 @@
-//! The order in which a network numbers its points.
+//! Orders of points and elements that keep neighbours together in memory.
 
-use super::ground::Ground;
-use crate::ProblemError;
+use rayon::prelude::*;
+
+use super::ground::{Ground, widen};
 use crate::groups::Groups;
+use crate::{Mesh, ProblemError};
 
 /// Points in breadth-first order from one end of the mesh. Neighbours are then close in memory, and
 /// successive rows of a triangular solve do not wait for each other. `node_at` gives a node of the
@@ -44,4 +46,30 @@ pub(super) fn wavefront_order(
         return Err(ProblemError::Disconnected { near });
     }
     Ok(search(order[order.len() - 1]).0)
+}
+
+/// The tetrahedra along a Z-order curve. A mesher's own order can jump about, and assembly then
+/// spends most of its time waiting for memory.
+pub(super) fn nearby_order(mesh: &Mesh) -> impl Iterator<Item = usize> {
+    const BITS: u32 = 10;
+    let nothing = [f64::INFINITY, f64::NEG_INFINITY];
+    let ranges = [0, 1, 2].map(|k| {
+        mesh.nodes()
+            .iter()
+            .fold(nothing, |range, node| widen(range, [node[k]; 2]))
+    });
+    let place = |node: &[f64; 3]| {
+        let cells = [0, 1, 2].map(|k| {
+            let [low, high] = ranges[k];
+            ((node[k] - low) / (high - low) * f64::from((1 << BITS) - 1)) as u64
+        });
+        (0..3 * BITS)
+            .map(|bit| (cells[bit as usize % 3] >> (bit / 3) & 1) << bit)
+            .sum::<u64>()
+    };
+    let places: Vec<u64> = mesh.nodes().iter().map(place).collect();
+    let key = |(index, corners): (u64, &[u32; 4])| places[corners[0] as usize] << 32 | index;
+    let mut keys: Vec<u64> = (0..).zip(mesh.tetrahedra()).map(key).collect();
+    keys.par_sort_unstable();
+    keys.into_iter().map(|key| key as u32 as usize)
 }

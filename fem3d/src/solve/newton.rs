@@ -9,9 +9,6 @@ use super::step::Step;
 use crate::discrete::Network;
 use crate::linear::{LinearSolver, Matrix};
 
-/// Relaxation ignores changes in head below this share of their range.
-const NEGLIGIBLE: f64 = 1e-5;
-
 /// The solver's memory, for any number of solves on one network.
 pub(super) struct Newton<'a> {
     jacobian: Matrix<'a>,
@@ -50,7 +47,7 @@ impl<'a> Newton<'a> {
     pub fn settle(&mut self, equations: &Equations, heads: &mut [f64], goal: Goal) {
         equations.conditions.constrain(heads);
         self.is_stale.fill(true);
-        let negligible = 10.0 * NEGLIGIBLE * goal.head_scale;
+        let negligible = 1e-4 * goal.head_scale;
         equations.relax(heads, &mut self.right, &mut self.is_stale, negligible);
     }
 
@@ -77,8 +74,10 @@ impl<'a> Newton<'a> {
             let allowed = (2.0 * best)
                 .max(before)
                 .max(goal.tolerance * goal.head_scale);
+            // Relaxation need be no finer than the misfit that the step will leave.
+            let negligible = (1e-2 * before).clamp(1e-5 * goal.head_scale, 1e-3 * goal.head_scale);
             for length in [1.0, 0.4, 0.16, 0.06] {
-                self.take_step(equations, heads, length, goal);
+                self.take_step(equations, heads, length, negligible);
                 misfit = self.evaluate(equations, heads, goal);
                 if misfit.merit() <= allowed {
                     break;
@@ -148,8 +147,13 @@ impl<'a> Newton<'a> {
         );
     }
 
-    fn take_step(&mut self, equations: &Equations, heads: &mut [f64], length: f64, goal: Goal) {
-        let negligible = NEGLIGIBLE * goal.head_scale;
+    fn take_step(
+        &mut self,
+        equations: &Equations,
+        heads: &mut [f64],
+        length: f64,
+        negligible: f64,
+    ) {
         let step = Step {
             from: &self.previous,
             direction: &self.step,

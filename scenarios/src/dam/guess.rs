@@ -2,6 +2,7 @@
 
 use fem3d::Flow;
 
+use super::Dam;
 use super::mesh::{DamSection, Layout, Projection};
 
 /// Solutions further back than this are forgotten.
@@ -67,9 +68,11 @@ impl Guesses {
         }
     }
 
-    /// A head for each node of the mesh: the far field, changed as in the weighted `sources`.
+    /// A head for each node of the mesh: the far field, changed as in the weighted `sources`, or
+    /// by rule of thumb if there are none.
     pub fn guess(
         &self,
+        dam: &Dam,
         section: &DamSection,
         layout: &Layout,
         sources: &[(f64, &Heads)],
@@ -77,6 +80,11 @@ impl Guesses {
         let mut heads = Vec::with_capacity(layout.planes.len() * self.far_field.len());
         for &z in &layout.planes {
             let mut plane = self.far_field.clone();
+            if sources.is_empty() && layout.length > 0.0 {
+                for (head, &[x, _]) in plane.iter_mut().zip(section.points()) {
+                    *head = sheltered(dam, layout.length, [x, z], *head);
+                }
+            }
             for (weight, source) in sources {
                 for (changes, share) in source.planes_like(z, layout.length) {
                     for (head, change) in plane.iter_mut().zip(changes) {
@@ -92,6 +100,29 @@ impl Guesses {
         }
         heads
     }
+}
+
+/// Moves a far-field `head` towards the water level on its side of the wall, as in potential flow
+/// past a plate. Downstream it goes only half-way, since the solver dries soil sooner than it wets it.
+fn sheltered(dam: &Dam, length: f64, [x, z]: [f64; 2], head: f64) -> f64 {
+    let (open_water, level, trust) = if x < dam.axis() {
+        let middle = 0.5 * dam.reservoir_level * dam.upstream_slope;
+        (middle, dam.reservoir_level, 1.0)
+    } else {
+        (dam.outlet(), dam.tailwater_level, 0.5)
+    };
+    // The real part of √((distance + iz)² + length²).
+    let potential = |distance: f64| {
+        let (real, imaginary) = (
+            distance.powi(2) - z * z + length * length,
+            2.0 * distance * z,
+        );
+        f64::sqrt(0.5 * (f64::sqrt(real * real + imaginary * imaginary) + real))
+    };
+    let reach = (open_water - dam.axis()).abs();
+    let way = (((x - dam.axis()).abs() - 0.5 * dam.wraparound.width) / reach).clamp(0.0, 0.9);
+    let share = (potential(way * reach) / potential(reach) - way) / (1.0 - way);
+    head + trust * share * (level - head)
 }
 
 impl Heads {

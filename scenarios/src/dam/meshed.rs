@@ -54,7 +54,9 @@ impl MeshedDam {
                 Some(coarser.solve(length).ok()?.1.projected(projection))
             });
         sources.extend(coarse.iter().map(|heads| (1.0, heads)));
-        let guess = self.guesses.guess(&self.section, &layout, &sources);
+        let guess = self
+            .guesses
+            .guess(&self.dam, &self.section, &layout, &sources);
         let mesh = self.section.extrude(&layout)?;
         let flow = pose(&self.dam, &mesh, steady_levels(&self.dam))?.solve_steady_from(&guess)?;
         let heads = self.guesses.read(&self.section, layout, &flow);

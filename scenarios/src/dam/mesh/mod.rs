@@ -62,6 +62,10 @@ impl DamSection {
         Ok(Layout { length, planes })
     }
 
+    pub fn points(&self) -> &[[f64; 2]] {
+        &self.section.points
+    }
+
     /// The section as a slab, with no concrete.
     pub fn plane(&self) -> Result<Mesh, MeshError> {
         self.section.plane_mesh()
