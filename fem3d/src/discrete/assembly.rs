@@ -10,8 +10,8 @@ use crate::mesh::shape::Triangle;
 /// An edge's share of the elements of one soil, on every plane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
-    /// The point and plane of each end, the lower first, when it starts from plane 0.
-    pub places: [[u32; 2]; 2],
+    /// The lower first. An edge from a point to itself goes on to the next plane.
+    pub points: [u32; 2],
     pub soil: u32,
     /// The elevations of its lower and upper end.
     pub ends: [f64; 2],
@@ -34,8 +34,8 @@ pub(crate) struct Spans<'a> {
 
 #[derive(Clone, Copy)]
 struct ChainEntry {
-    /// The first end's plane, the second end, and the soil.
-    key: [u32; 4],
+    second_point: u32,
+    soil: u32,
     older: u32,
 }
 
@@ -85,95 +85,105 @@ impl<'a> Spans<'a> {
         conductivity_times_volume: Vector3<f64>,
         soil: u32,
     ) {
-        let reach = self.ground.reach(&corners);
+        let (ground, reach) = (self.ground, self.ground.reach(&corners));
         for_each_edge(
             corners,
             gradients,
             conductivity_times_volume,
             |ends, conductance| {
-                if let Some((span, plane)) = self.find(ends, soil, reach) {
-                    self.conductances[span * self.planes + plane] += conductance;
+                let [a, b] = ends.map(|node| ground.place(node));
+                if a != b {
+                    self.sums(ends, soil, reach)[a[1].min(b[1]) as usize] += conductance;
                 }
             },
         );
     }
 
-    /// Assembles the last layer, and scales it to the others: conductance within a layer goes as its
-    /// thickness, and across it as the inverse.
+    /// Adds each prism's three tetrahedra together, with their flow across the section lumped onto
+    /// its two planes. Left on the edges that slant between the planes, that flow would carry
+    /// trickling water along the extrusion, always the same way.
     fn add_prisms(&mut self, layers: &Prisms, conductivities: &[Vector3<f64>]) {
-        let (ground, last) = (self.ground, layers.last_layer());
-        let thickness = |layer: usize| layers.z[layer + 1] - layers.z[layer];
-        let within: Vec<_> = (0..=last).map(|k| thickness(k) / thickness(last)).collect();
-        let across: Vec<_> = within.iter().map(|ratio| ratio.recip()).collect();
-        let parts = [
-            (Vector3::new(1.0, 1.0, 0.0), within),
-            (Vector3::z(), across),
-        ];
+        let ground = self.ground;
+        let thicknesses: Vec<_> = layers.z.windows(2).map(|z| z[1] - z[0]).collect();
+        let inverses: Vec<_> = thicknesses
+            .iter()
+            .map(|thickness| thickness.recip())
+            .collect();
+        let halves = |plane: usize| {
+            thicknesses[plane.saturating_sub(1)..]
+                .iter()
+                .take(1 + plane.min(1))
+        };
+        let widths: Vec<f64> = (0..self.planes)
+            .map(|plane| 0.5 * halves(plane).sum::<f64>())
+            .collect();
         for (triangle, &start) in layers.starts.iter().enumerate() {
-            for index in layers.tetrahedra(triangle, last) {
-                let (corners, soil) = (ground.mesh.tetrahedra()[index], ground.soil_of[index]);
-                let (shape, reach) = (ground.mesh.shape(index), ground.reach(&corners));
-                let (gradients, weighted) = (
-                    shape.gradients(),
-                    conductivities[soil as usize] * shape.volume(),
-                );
-                for (axes, scales) in &parts {
-                    for_each_edge(
-                        corners,
-                        gradients,
-                        weighted.component_mul(axes),
-                        |ends, conductance| {
-                            if let Some((span, plane)) = self.find(ends, soil, reach) {
-                                let sums = &mut self.conductances
-                                    [span * self.planes + plane - last + start..];
-                                for (sum, scale) in sums.iter_mut().zip(&scales[start..]) {
-                                    *sum += conductance * scale;
-                                }
-                            }
-                        },
-                    );
-                }
+            let first = layers.tetrahedra(triangle, layers.last_layer()).start;
+            let (corners, soil) = (
+                Prisms::base(ground.mesh.tetrahedra()[first]),
+                ground.soil_of[first],
+            );
+            let (shape, reach) = (
+                Triangle::new(ground.mesh.nodes(), corners),
+                ground.reach(&corners),
+            );
+            let weighted = conductivities[soil as usize] * shape.area();
+            for_each_edge(corners, shape.gradients(), weighted, |ends, per_width| {
+                let sums = self.sums(ends, soil, reach);
+                sums[start] += per_width * 0.5 * thicknesses[start];
+                add_scaled(&mut sums[start + 1..], per_width, &widths[start + 1..]);
+            });
+            for corner in corners {
+                let sums = self.sums([corner; 2], soil, reach);
+                add_scaled(&mut sums[start..], weighted.z / 3.0, &inverses[start..]);
             }
         }
     }
 
-    /// The span between two nodes, widened to `reach`, and the plane that this edge of it starts
-    /// from. `None` if the nodes share their head.
+    /// The conductances of the span between the points of two nodes, which is widened to `reach`.
     #[inline(always)]
-    fn find(&mut self, ends: [u32; 2], soil: u32, reach: [f64; 2]) -> Option<(usize, usize)> {
-        let [a, b] = ends.map(|node| self.ground.place(node));
-        if a == b {
-            return None;
-        }
-        let plane = a[1].min(b[1]);
-        let [a, b] = if a < b { [a, b] } else { [b, a] }.map(|[point, own]| [point, own - plane]);
-        let key = [a[1], b[0], b[1], soil];
-        let mut index = self.newest[a[0] as usize] as usize;
+    fn sums(&mut self, ends: [u32; 2], soil: u32, reach: [f64; 2]) -> &mut [f64] {
+        let [a, b] = ends.map(|node| self.ground.place(node)[0]);
+        let points = [a.min(b), a.max(b)];
+        let mut index = self.newest[points[0] as usize] as usize;
         while let Some(entry) = self.chain.get(index) {
-            if entry.key == key {
-                self.list[index].reach = widen(self.list[index].reach, reach);
-                return Some((index, plane as usize));
+            if entry.second_point == points[1] && entry.soil == soil {
+                break;
             }
             index = entry.older as usize;
         }
-        let older = std::mem::replace(&mut self.newest[a[0] as usize], self.list.len() as u32);
-        self.chain.push(ChainEntry { key, older });
-        self.start([a, b], ends, soil, reach);
-        Some((self.list.len() - 1, plane as usize))
+        match self.list.get_mut(index) {
+            Some(span) => span.reach = widen(span.reach, reach),
+            None => index = self.start(points, ends, soil, reach),
+        }
+        &mut self.conductances[index * self.planes..][..self.planes]
     }
 
-    fn start(&mut self, places: [[u32; 2]; 2], nodes: [u32; 2], soil: u32, reach: [f64; 2]) {
-        let ground = self.ground;
+    fn start(&mut self, points: [u32; 2], nodes: [u32; 2], soil: u32, reach: [f64; 2]) -> usize {
+        let (ground, index) = (self.ground, self.list.len());
+        self.chain.push(ChainEntry {
+            second_point: points[1],
+            soil,
+            older: std::mem::replace(&mut self.newest[points[0] as usize], index as u32),
+        });
         let [a, b] = nodes.map(|node| Vector3::from(ground.position(ground.independent(node))));
         let ends = ground.reach(&nodes);
         self.list.push(Span {
-            places,
+            points,
             soil,
             ends,
             reach,
-            steepness: (ends[1] - ends[0]).powi(2) / (b - a).norm_squared(),
+            steepness: (ends[1] - ends[0]).powi(2) / ((b - a).norm_squared() + f64::MIN_POSITIVE),
         });
         self.conductances.resize(self.list.len() * self.planes, 0.0);
+        index
+    }
+}
+
+#[inline(always)]
+fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += factor * value;
     }
 }
 

@@ -15,8 +15,8 @@ pub(crate) struct Ground {
     pub contacts: Vec<Contact>,
     /// Elevations and heads are solved for relative to this, to keep their digits.
     pub datum: f64,
-    /// Whether the mesh is extruded sideways, with the same soils in every layer. Any other is one
-    /// plane, whose points are its independent nodes.
+    /// Whether the mesh is extruded sideways, with the same soils in every layer and no contact that cuts
+    /// through a prism. Any other is one plane, whose points are its independent nodes.
     is_layered: bool,
 }
 
@@ -31,12 +31,15 @@ pub(crate) struct Contact {
 impl Ground {
     pub fn new(mesh: &Mesh, soils: Vec<Soil>, soil_of: Vec<u32>, contacts: Vec<Contact>) -> Self {
         let elevations = (0..mesh.nodes().len() as u32).map(|node| mesh.elevation(node));
+        let repeats = |prisms: &Prisms| {
+            prisms.is_uniform(&soil_of)
+                && contacts
+                    .iter()
+                    .all(|contact| prisms.is_square_on(contact.corners))
+        };
         Self {
             datum: elevations.fold(f64::INFINITY, f64::min),
-            is_layered: mesh.up() != Axis::Z
-                && mesh
-                    .prisms()
-                    .is_some_and(|prisms| prisms.is_uniform(&soil_of)),
+            is_layered: mesh.up() != Axis::Z && mesh.prisms().is_some_and(repeats),
             mesh: mesh.clone(),
             soils,
             soil_of,

@@ -49,11 +49,7 @@ impl Network {
             node_at[ground.place(node)[0] as usize] = Some(node);
         }
         let spans = Spans::new(ground);
-        let points = spans
-            .list
-            .iter()
-            .map(|span| span.places.map(|[point, _]| point));
-        let by_point = Groups::incidence(node_at.len(), points);
+        let by_point = Groups::incidence(node_at.len(), spans.list.iter().map(|span| span.points));
         let order = wavefront_order(ground, &node_at, &by_point)?;
         let mut first_node = vec![0; node_at.len()];
         for (&point, first) in order.iter().zip((0..).step_by(planes)) {
@@ -186,9 +182,15 @@ fn link_up<'a>(
                 continue;
             }
             let (span, values) = (&spans.list[index], spans.conductances(index));
-            let ([a, b], soil) = (span.places.map(&number), span.soil as usize);
-            let nodes = [a.min(b), a.max(b)];
-            let lanes = values.len() as u32 - span.places[0][1] - span.places[1][1];
+            let ([a, b], soil) = (
+                span.points.map(|point| number([point, 0])),
+                span.soil as usize,
+            );
+            let is_axial = u32::from(a == b);
+            let (nodes, lanes) = (
+                [a.min(b), a.max(b) + is_axial],
+                values.len() as u32 - is_axial,
+            );
             let has_sign = |sign: &f64| values.iter().any(|value| value * sign > 0.0);
             for sign in [1.0, -1.0].into_iter().filter(has_sign) {
                 let twin = links[first..].iter().find(|link| link.nodes == nodes);

@@ -58,6 +58,17 @@ impl Prisms {
         first.map_or(0..0, |first| first as usize..first as usize + 3)
     }
 
+    /// The corners of a prism on its first plane, from its first tetrahedron.
+    pub fn base([a, b, c, d]: [u32; 4]) -> [u32; 3] {
+        [a, b, c.min(d)]
+    }
+
+    /// Whether a triangle lies in a plane, or on the side of a prism.
+    pub fn is_square_on(&self, corners: [u32; 3]) -> bool {
+        let [a, b, c] = corners.map(|node| self.places[node as usize]);
+        (a[1] == b[1] && b[1] == c[1]) || a[0] == b[0] || b[0] == c[0] || c[0] == a[0]
+    }
+
     /// Marks the nodes that are corners of the `tetrahedra`, before any node is dropped.
     pub(super) fn mark_used(&self, tetrahedra: &[[u32; 4]], is_used: &mut [bool]) {
         for (triangle, &start) in self.starts.iter().enumerate() {

@@ -31,8 +31,9 @@ impl Section {
     /// A prism is cut into three tetrahedra. They have no obtuse angle if the triangle has a
     /// right angle at the corner whose index is the middle one of its three.
     ///
-    /// The mesh is solved several times faster than others of its size if `z` ascends, and every
-    /// triangle, once kept, is kept in all later layers and in the last.
+    /// If `z` ascends, and every triangle, once kept, is kept in all later layers and in the last,
+    /// the mesh is solved plane by plane, several times faster than others of its size. Each prism's
+    /// flow across the section is then lumped onto its two planes.
     pub fn extrude(&self, z: &[f64], keep: impl Fn(usize, usize) -> bool) -> MeshBuilder {
         let layers = z.len().saturating_sub(1);
         let nodes = z

@@ -72,7 +72,8 @@ impl Problem {
     }
 
     /// The finite element stiffness matrix when all soil is saturated, before any boundary is
-    /// applied, with a row for each of [`Mesh::independent_nodes`]. In m²/s.
+    /// applied, with a row for each of [`Mesh::independent_nodes`]. In m²/s. An extruded mesh's is
+    /// lumped, as [`Section::extrude`](crate::Section::extrude) describes.
     pub fn saturated_stiffness(&self) -> CsrMatrix<f64> {
         let size = self.mesh().independent_nodes();
         let mut entries = CooMatrix::new(size, size);

@@ -159,7 +159,7 @@ impl Misfit {
         let tolerance = goal.tolerance * if self.is_nonlinear { 1.0 } else { 1e-2 };
         let by_head = self.worst / (tolerance * goal.head_scale);
         // Many small imbalances of one sign can pass node by node, so their sum is limited too.
-        let by_flow = self.leak / (300.0 * tolerance * self.flow + f64::MIN_POSITIVE);
+        let by_flow = self.leak / (15.0 * tolerance * self.flow + f64::MIN_POSITIVE);
         if self.squares.is_finite() {
             by_head.max(by_flow).min(f64::MAX)
         } else {

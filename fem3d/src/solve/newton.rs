@@ -5,9 +5,13 @@ use rayon::prelude::*;
 use super::Work;
 use super::equations::Equations;
 use super::misfit::{Goal, Misfit, Nodes, measure};
+use super::relax::Effort;
 use super::step::Step;
 use crate::discrete::Network;
 use crate::linear::{LinearSolver, Matrix};
+
+/// A share of the range of heads that is too small to shorten a step for, or to relax a node by.
+const SMALL: f64 = 1e-5;
 
 /// The solver's memory, for any number of solves on one network.
 pub(super) struct Newton<'a> {
@@ -47,8 +51,11 @@ impl<'a> Newton<'a> {
     pub fn settle(&mut self, equations: &Equations, heads: &mut [f64], goal: Goal) {
         equations.conditions.constrain(heads);
         self.is_stale.fill(true);
-        let negligible = 1e-4 * goal.head_scale;
-        equations.relax(heads, &mut self.right, &mut self.is_stale, negligible);
+        let effort = Effort {
+            sweeps: 3,
+            negligible: 10.0 * SMALL * goal.head_scale,
+        };
+        equations.relax(heads, &mut self.right, &mut self.is_stale, effort);
     }
 
     /// Improves `heads` until they meet `goal`, or says how far they got.
@@ -61,7 +68,7 @@ impl<'a> Newton<'a> {
         equations.conditions.constrain(heads);
         let mut misfit = self.evaluate(equations, heads, goal);
         let (mut best, mut progress) = (f64::INFINITY, 1.0);
-        for _ in 0..goal.most_steps {
+        for steps in 0..goal.most_steps {
             let excess = misfit.over(goal);
             if excess <= 1.0 || excess.is_infinite() {
                 break;
@@ -70,14 +77,10 @@ impl<'a> Newton<'a> {
             self.previous.copy_from_slice(heads);
             // A seepage face that lets go raises the misfit for a step, so some rise is allowed.
             let before = misfit.merit();
-
-            let allowed = (2.0 * best)
-                .max(before)
-                .max(goal.tolerance * goal.head_scale);
-            // Relaxation need be no finer than the misfit that the step will leave.
-            let negligible = (1e-2 * before).clamp(1e-5 * goal.head_scale, 1e-3 * goal.head_scale);
+            let allowed = (2.0 * best).max(before).max(SMALL * goal.head_scale);
+            let effort = relaxation(steps, before, goal.head_scale);
             for length in [1.0, 0.4, 0.16, 0.06] {
-                self.take_step(equations, heads, length, negligible);
+                self.take_step(equations, heads, length, effort);
                 misfit = self.evaluate(equations, heads, goal);
                 if misfit.merit() <= allowed {
                     break;
@@ -147,22 +150,16 @@ impl<'a> Newton<'a> {
         );
     }
 
-    fn take_step(
-        &mut self,
-        equations: &Equations,
-        heads: &mut [f64],
-        length: f64,
-        negligible: f64,
-    ) {
+    fn take_step(&mut self, equations: &Equations, heads: &mut [f64], length: f64, effort: Effort) {
         let step = Step {
             from: &self.previous,
             direction: &self.step,
             length,
-            negligible,
+            negligible: effort.negligible,
         };
         step.take(equations, heads, &mut self.is_stale);
         if !equations.is_linear() {
-            equations.relax(heads, &mut self.right, &mut self.is_stale, negligible);
+            equations.relax(heads, &mut self.right, &mut self.is_stale, effort);
         }
     }
 }
@@ -176,5 +173,14 @@ fn forcing(progress: f64, excess: f64) -> f64 {
         (0.3 / excess).min(0.1)
     } else {
         useful
+    }
+}
+
+/// Relaxation need be no finer than the misfit that a step will leave. Many `steps` mean that a
+/// wetting front is crawling through the mesh, and a sweep moves it on for far less than a step.
+fn relaxation(steps: usize, merit: f64, head_scale: f64) -> Effort {
+    Effort {
+        sweeps: (3 + 2 * steps.saturating_sub(1).pow(2)).min(41),
+        negligible: (1e-2 * merit).clamp(SMALL * head_scale, 100.0 * SMALL * head_scale),
     }
 }

@@ -10,6 +10,14 @@ use super::equations::Equations;
 use crate::discrete::{End, Link};
 use crate::lanes::{Lanes, WIDE, runs};
 
+/// When relaxation stops.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    pub sweeps: usize,
+    /// A change in head that does not disturb a node's neighbours.
+    pub negligible: f64,
+}
+
 /// One block's share of a sweep.
 struct Sweep<'a> {
     equations: &'a Equations<'a>,
@@ -32,18 +40,19 @@ struct Arm<'a, const N: usize> {
 }
 
 impl Equations<'_> {
-    /// Balances the unsaturated nodes that are `is_stale`, and then those whose neighbours moved by
-    /// more than `negligible`. Sweeps go up, to lift still water; down, to follow water that
-    /// trickles; and up again. Across blocks, they see the heads as `before`.
+    /// Balances the unsaturated nodes that are `is_stale`, and then those whose neighbours moved.
+    /// Sweeps go up, to lift still water; down, to follow water that trickles; and so on. Across
+    /// blocks, they see the heads as `before`.
     pub fn relax(
         &self,
         heads: &mut [f64],
         before: &mut [f64],
         is_stale: &mut [bool],
-        negligible: f64,
+        effort: Effort,
     ) {
+        let Effort { sweeps, negligible } = effort;
         let (network, blocks) = (self.network, &self.network.link_blocks);
-        for is_upward in [true, false, true] {
+        for is_upward in [true, false].into_iter().cycle().take(sweeps) {
             if !blocks.cut.is_empty() {
                 before.copy_from_slice(heads);
             }
@@ -53,9 +62,9 @@ impl Equations<'_> {
                 heads.par_chunks_mut(blocks.length),
                 is_stale.par_chunks_mut(blocks.length),
             );
-            parts
+            let has_moved = parts
                 .into_par_iter()
-                .for_each(|(block, points, heads, is_stale)| {
+                .map(|(block, points, heads, is_stale)| {
                     let start = block.nodes.start;
                     let sweep = Sweep {
                         equations: self,
@@ -66,18 +75,22 @@ impl Equations<'_> {
                         negligible,
                     };
                     if network.planes > WIDE {
-                        relax_block::<WIDE>(sweep, points, is_upward);
+                        relax_block::<WIDE>(sweep, points, is_upward)
                     } else {
-                        relax_block::<1>(sweep, points, is_upward);
+                        relax_block::<1>(sweep, points, is_upward)
                     }
                 });
+            if !has_moved.reduce(|| false, |a, b| a | b) {
+                return;
+            }
         }
     }
 }
 
+/// Returns whether any head moved.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
-fn relax_block<const N: usize>(mut sweep: Sweep, bottom_up: &[u32], is_upward: bool) {
-    let mut arms = Vec::new();
+fn relax_block<const N: usize>(mut sweep: Sweep, bottom_up: &[u32], is_upward: bool) -> bool {
+    let (mut arms, mut has_moved) = (Vec::new(), false);
     for index in 0..bottom_up.len() {
         let point = bottom_up[if is_upward {
             index
@@ -85,15 +98,21 @@ fn relax_block<const N: usize>(mut sweep: Sweep, bottom_up: &[u32], is_upward: b
             bottom_up.len() - 1 - index
         }];
         for (plane, _) in runs::<N>(sweep.equations.network.planes) {
-            sweep.visit::<N>(point as usize, plane, &mut arms);
+            has_moved |= sweep.visit::<N>(point as usize, plane, &mut arms);
         }
     }
+    has_moved
 }
 
 impl<'a> Sweep<'a> {
     /// Balances a point on `N` planes from `plane`, each against the others' heads as they were.
     #[inline(always)]
-    fn visit<const N: usize>(&mut self, point: usize, plane: usize, arms: &mut Vec<Arm<'a, N>>) {
+    fn visit<const N: usize>(
+        &mut self,
+        point: usize,
+        plane: usize,
+        arms: &mut Vec<Arm<'a, N>>,
+    ) -> bool {
         let (equations, network) = (self.equations, self.equations.network);
         let (node, own) = (
             point * network.planes + plane,
@@ -101,7 +120,7 @@ impl<'a> Sweep<'a> {
         );
         let is_stale = Lanes::<_, N>::load(self.is_stale, own);
         if is_stale.all(|is_stale| !is_stale) {
-            return;
+            return false;
         }
         Lanes([false; N]).store(self.is_stale, own);
         let (heads, wet) = (
@@ -114,7 +133,7 @@ impl<'a> Sweep<'a> {
             .zip(is_stale, |a, b| a & b)
             .all(|is_wanted| !is_wanted)
         {
-            return;
+            return false;
         }
         arms.clear();
         for (index, link, end) in network.links_of(point) {
@@ -144,16 +163,18 @@ impl<'a> Sweep<'a> {
         let balanced = balanced.min(Lanes::load(&equations.conditions.ceilings, node));
         balanced.store(self.heads, own);
         let has_moved = balanced.zip(heads, |new, old| (new - old).abs() > self.negligible);
-        if !has_moved.all(|has_moved| !has_moved) {
-            for arm in arms {
-                let first = arm.neighbour.wrapping_sub(self.start);
-                if let Some(flags) = self.is_stale.get_mut(first..first.wrapping_add(N)) {
-                    Lanes::load(flags, 0)
-                        .zip(has_moved, |a, b| a | b)
-                        .store(flags, 0);
-                }
+        if has_moved.all(|has_moved| !has_moved) {
+            return false;
+        }
+        for arm in arms {
+            let first = arm.neighbour.wrapping_sub(self.start);
+            if let Some(flags) = self.is_stale.get_mut(first..first.wrapping_add(N)) {
+                Lanes::load(flags, 0)
+                    .zip(has_moved, |a, b| a | b)
+                    .store(flags, 0);
             }
         }
+        true
     }
 
     /// The heads that balance the nodes that are `is_open`, by Newton's method within a bracket.

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod exact;
+mod extruded;
 mod refusals;
 mod work;
 

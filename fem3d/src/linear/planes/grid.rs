@@ -58,7 +58,7 @@ impl Grid {
     }
 }
 
-/// Takes the values of `matrix`. What flows along skew edges counts as lost.
+/// Takes the values of `matrix`.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub(super) fn read(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
     let planes = grid.planes;
@@ -71,11 +71,6 @@ pub(super) fn read(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
         scale,
         remaining,
     };
-    if !stack.skew.is_empty() {
-        [&mut grid.flat, &mut grid.back, &mut grid.ahead]
-            .into_iter()
-            .for_each(|slopes| slopes.fill(0.0));
-    }
     for &(edge, entries) in &stack.flat {
         flows.take(edge, 0, &mut grid.flat[entries[0] * planes..]);
         flows.take(edge, 1, &mut grid.flat[entries[1] * planes..]);
@@ -113,28 +108,6 @@ impl Flows<'_> {
             .zip(self.matrix.column(edge, end))
         {
             (*slope, *remaining) = ((-self.scale * entry) as f32, *remaining + entry);
-        }
-    }
-}
-
-/// Spreads each skew edge over the four sides of the rectangle that it crosses, which is the same to
-/// heads that vary smoothly from plane to plane.
-pub(super) fn square_up(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
-    let planes = grid.planes;
-    for skew in &stack.skew {
-        for end in [0, 1] {
-            let (node, entry) = (skew.rows[end] * planes, skew.entries[end] * planes);
-            for (plane, value) in matrix.column(skew.edge, end)[..planes - 1]
-                .iter()
-                .enumerate()
-            {
-                let slope = (-grid.scale * value) as f32;
-                grid.lost[node + plane + skew.offsets[end]] -= slope;
-                grid.flat[entry + plane] += 0.5 * slope;
-                grid.flat[entry + plane + 1] += 0.5 * slope;
-                grid.ahead[node + plane] += 0.5 * slope;
-                grid.back[node + plane + 1] += 0.5 * slope;
-            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use rayon::prelude::*;
 
 use super::factors::{Factors, factorise, solve};
-use super::grid::{Grid, read, reduce, square_up};
+use super::grid::{Grid, read, reduce};
 use super::product::find_residual;
 use super::stack::Stack;
 use super::{LANES, Lanes};
@@ -77,7 +77,7 @@ impl<'a> Multigrid<'a> {
             && self.diagonal.iter().zip(&matrix.diagonal).all(is_near)
     }
 
-    fn cycle(&mut self, matrix: &Matrix) {
+    fn cycle(&mut self) {
         self.cycles += 1;
         let ([even_right, odd_right], [even, odd]) = (&self.rights, &mut self.solutions);
         let (coarse_right, scratch) = (&mut self.coarse_right, &mut self.scratch);
@@ -85,17 +85,6 @@ impl<'a> Multigrid<'a> {
         let drive = |parity: usize, x: &[f32], right: &[f32], sums: &mut [f32]| {
             sums.copy_from_slice(right);
             self.fine_couplings[parity].spread(x, [1 - parity, parity], sums);
-            let stride = self.stack.stride();
-            for skew in &self.stack.skew {
-                for end in [0, 1] {
-                    let (entries, other) = (matrix.column(skew.edge, end), 1 - end);
-                    for layer in (parity ^ skew.offsets[end]..entries.len() - 1).step_by(2) {
-                        let at =
-                            |end: usize| skew.rows[end] * stride + (layer + skew.offsets[end]) / 2;
-                        sums[at(other)] -= (self.grid.scale * entries[layer]) as f32 * x[at(end)];
-                    }
-                }
-            }
         };
         let every = |_| true;
         self.even.solve(even_right, every, even);
@@ -138,7 +127,6 @@ impl Preconditioner for Multigrid<'_> {
         for (parity, couplings) in self.fine_couplings.iter_mut().enumerate() {
             couplings.read(grid, [&grid.back, &grid.ahead], stack.stride(), parity);
         }
-        square_up(grid, stack, matrix);
         reduce(grid, &stack.removals, stack.elimination.rows());
         self.coarse.factorise(grid);
         let [outward, inward] = &mut self.coarse_couplings;
@@ -168,7 +156,7 @@ impl Preconditioner for Multigrid<'_> {
                 }
             }
         }
-        self.cycle(matrix);
+        self.cycle();
         for (x, start) in x.chunks_mut(planes).zip(starts) {
             for (parity, half) in self.solutions.iter().enumerate() {
                 for (half, x) in half[start..].iter().zip(x[parity..].iter_mut().step_by(2)) {

@@ -16,7 +16,6 @@ pub(crate) struct Stack {
     pub(super) flat: Vec<(usize, [usize; 2])>,
     /// Edges from a point to the same point on the next plane, with its row.
     pub(super) axial: Vec<(usize, usize)>,
-    pub(super) skew: Vec<Skew>,
     /// Every second plane, then every second of those left, and so on until one remains.
     pub(super) removals: Vec<Removal>,
 }
@@ -31,49 +30,29 @@ pub(super) struct Removal {
     pub shares: [f32; 2],
 }
 
-/// An edge from a point to another on the next plane. Right-angled triangles make none.
-#[derive(Debug)]
-pub(super) struct Skew {
-    pub edge: usize,
-    pub rows: [usize; 2],
-    pub entries: [usize; 2],
-    /// 1 for the end on the next plane, and 0 for the other.
-    pub offsets: [usize; 2],
-}
-
 impl Stack {
     pub fn new(pattern: Pattern, z: &[f64]) -> Self {
         let planes = pattern.planes as u32;
         let points = |ends: &[u32; 2]| ends.map(|node| node / planes);
-        let mut pairs: Vec<_> = pattern
+        let pairs: Vec<_> = pattern
             .edges
             .iter()
             .map(points)
             .filter(|[a, b]| a != b)
             .collect();
-        pairs.sort_unstable();
-        pairs.dedup();
         let elimination = Elimination::new(pattern.size / pattern.planes, &pairs);
-        let (mut flat, mut axial, mut skew) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut flat, mut axial) = (Vec::new(), Vec::new());
         for (edge, ends) in pattern.edges.iter().enumerate() {
             let rows = points(ends).map(|point| elimination.row_of[point as usize] as usize);
-            let offsets = ends.map(|node| (node % planes) as usize);
             let entry = |row: usize, column: usize| elimination.matrix.position(row, column as u32);
             match [entry(rows[1], rows[0]), entry(rows[0], rows[1])] {
-                [Some(a), Some(b)] if offsets == [0, 0] => flat.push((edge, [a, b])),
-                [Some(a), Some(b)] => skew.push(Skew {
-                    edge,
-                    rows,
-                    entries: [a, b],
-                    offsets,
-                }),
+                [Some(a), Some(b)] => flat.push((edge, [a, b])),
                 _ => axial.push((edge, rows[0])),
             }
         }
         Self {
             flat,
             axial,
-            skew,
             pattern,
             removals: removals(z),
             elimination,

@@ -2,6 +2,7 @@
 //! to about 0.5% in discharge and 0.005 in Rg.
 
 use super::{REFERENCE, reference_dam, solve};
+use crate::dam::DamSolver;
 
 /// Discharge, head as a share of the reservoir level, and Rg.
 const LIMITS: [f64; 3] = [0.02, 0.01, 0.015];
@@ -64,8 +65,8 @@ fn a_finer_mesh_is_closer() {
 #[test]
 fn the_work_of_a_solve_is_pinned() {
     for (name, nodes, newton_steps, linear_iterations) in [
-        ("plain-50", 20_000, 5, 30),
-        ("clay-with-cutoff-117", 28_000, 5, 22),
+        ("plain-50", 20_000, 5, 17),
+        ("clay-with-cutoff-117", 28_000, 4, 20),
     ] {
         let [_, solved] = solve(&reference_dam(name), 1.0);
         let work = solved.flow.work();
@@ -76,4 +77,21 @@ fn the_work_of_a_solve_is_pinned() {
             "{name}: {work:?}"
         );
     }
+}
+
+#[test]
+fn later_lengths_and_finer_meshes_start_from_earlier_solves() {
+    let dam = reference_dam("sand-on-sand-90");
+    let mut solver = DamSolver::new(&dam, 1.0).unwrap();
+    assert_eq!(solver.baseline().flow.work().newton_steps, 0);
+    let [.., last] = [60.0, 70.0, 80.0].map(|length| solver.solve(length).unwrap().flow.work());
+    assert!(
+        last.newton_steps <= 3 && last.linear_iterations <= 11,
+        "{last:?}"
+    );
+    let fine = solve(&dam, 2.0)[1].flow.work();
+    assert!(
+        fine.newton_steps <= 6 && fine.linear_iterations <= 24,
+        "{fine:?}"
+    );
 }
