@@ -1,12 +1,13 @@
 //! Where a dam's grid lines go.
 //!
 //! Discharge converges slowly at corners where the gradient is infinite: the drain's tip, the
-//! upstream toe, the trench's floor and the wraparound's tip. Lines crowd round those, and lie at
-//! the ends of the probes' gauges, so that gradients need no interpolation. The sizes spread the
-//! error evenly over a hundred random dams, each measured against its own finer meshes.
+//! upstream toe, the trench's floor, zones' corners and the wraparound's tip. Lines crowd round those,
+//! and lie at the ends of the probes' gauges, so that gradients need no interpolation. The sizes
+//! spread the error evenly over random dams, each measured against its own finer meshes.
 
 use super::lines::{Focus, Lines, subdivided};
 use super::outline::Side;
+use super::zones;
 use crate::dam::Dam;
 
 /// A base grid's density, and the number of equal parts that its elements are then cut into.
@@ -60,7 +61,7 @@ pub(super) fn planes(dam: &Dam, length: f64, resolution: Resolution) -> Vec<f64>
 }
 
 /// The size of a feature as the grid sees it. Grading round a tinier one would only make slivers.
-fn resolved(dam: &Dam, size: f64) -> f64 {
+pub(super) fn resolved(dam: &Dam, size: f64) -> f64 {
     size.max(0.02 * dam.height)
 }
 
@@ -138,6 +139,9 @@ fn y_lines(dam: &Dam, sides: &[Side], range: [f64; 2], count: f64) -> Lines {
         y.require(level);
     }
     y.focus(Focus::corner(0.0, turning_distance(dam), count));
+    for focus in zones::foci(dam, 1) {
+        y.focus(focus);
+    }
     y
 }
 
@@ -169,7 +173,12 @@ fn fill_lines(dam: &Dam, sides: &[Side]) -> Lines {
     };
     y.focus(range(0.0, 1.0, 0.14 / (0.7 + 0.3 * weight)));
     // The water table lies low behind a wall, and the contact's gradient peaks at the waterline.
-    y.focus(range(0.0, 0.45, 0.08));
+    // A core's downstream face may seep at any height.
+    y.focus(range(
+        0.0,
+        if dam.zones.is_empty() { 0.45 } else { 1.0 },
+        0.08,
+    ));
     y.focus(range(0.97, 0.97, 0.05));
     prefer_gauges(dam, 1, &mut y);
     if dam.outlet() == dam.toe() {
@@ -221,6 +230,9 @@ fn x_lines(dam: &Dam, sides: &[Side], y: &[f64]) -> Lines {
         for [corner, _] in corners {
             x.focus(Focus::corner(corner, reach, 2.5));
         }
+    }
+    for focus in zones::foci(dam, 0) {
+        x.focus(focus);
     }
     let size = 0.15 * (run(dam) * height).sqrt();
     x.focus(Focus::Range {

@@ -5,6 +5,7 @@ mod lines;
 mod outline;
 mod projection;
 mod section;
+mod zones;
 
 use fem3d::{Mesh, MeshError, Section};
 

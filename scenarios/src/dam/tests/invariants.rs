@@ -48,7 +48,8 @@ fn dams_with_no_drain_or_with_tailwater_converge_under_refinement() {
         ..reference_dam("sand-on-sand-30")
     };
     for dam in [undrained, flooded] {
-        let [coarse, default, fine] = [0.5, 1.0, 2.0].map(|refine| solve(&dam, refine)[1].clone());
+        // Each of these meshes is a subdivision of the one before.
+        let [default, fine, finest] = [1.0, 2.0, 4.0].map(|refine| solve(&dam, refine)[1].clone());
         let change = |a: &DamFlow, b: &DamFlow| {
             let [head, reduction] = differences(a, b);
             let discharge = (a.flow.discharge() / b.flow.discharge() - 1.0).abs();
@@ -58,9 +59,9 @@ fn dams_with_no_drain_or_with_tailwater_converge_under_refinement() {
                 reduction / 0.015,
             ]
         };
-        let (first, second) = (change(&coarse, &default), change(&default, &fine));
+        let (first, second) = (change(&default, &fine), change(&fine, &finest));
         assert!(
-            (0..3).all(|k| second[k] < 0.6 * first[k].min(1.0)),
+            (0..3).all(|k| first[k] < 0.6 && second[k] < 0.6 * first[k]),
             "{first:?}, then {second:?}"
         );
     }
@@ -124,4 +125,30 @@ fn zones_can_stand_in_for_the_embankment_and_its_trench() {
         head < 0.003 * dam.reservoir_level && reduction < 0.005,
         "{head}, {reduction}"
     );
+}
+
+/// Water trickles down the first core's face, and crowds under the second's corners.
+#[test]
+fn dams_with_a_core_change_little_on_a_finer_mesh() {
+    let (mut on_rock, mut on_silt) = (
+        reference_dam("sand-on-sand-30"),
+        reference_dam("sand-on-sand-30"),
+    );
+    on_rock.foundation = None;
+    on_silt.foundation.as_mut().unwrap().soil = Soil::SILT;
+    for mut dam in [on_rock, on_silt] {
+        let corners = [[-7.0, 0.0], [-2.0, 29.0], [2.0, 29.0], [7.0, 0.0]];
+        dam.zones = vec![Zone {
+            name: "core".to_owned(),
+            outline: corners.map(|[x, y]| [dam.axis() + x, y]).into(),
+            soil: Soil::SILTY_CLAY,
+        }];
+        let [[_, default], [_, fine]] = [1.0, 2.0].map(|refine| solve(&dam, refine));
+        let discharge = default.flow.discharge() / fine.flow.discharge() - 1.0;
+        let [_, reduction] = differences(&default, &fine);
+        assert!(
+            discharge.abs() < 0.012 && reduction < 0.009,
+            "{discharge}, {reduction}"
+        );
+    }
 }
