@@ -155,23 +155,31 @@ impl Misfit {
 
     /// The factor by which the goal is missed; infinite if a head is not a number.
     pub fn over(&self, goal: Goal) -> f64 {
-        // A linear problem can have an exact answer, and more digits of it cost little.
-        let tolerance = goal.tolerance * if self.is_nonlinear { 1.0 } else { 1e-2 };
-        let by_head = self.worst / (tolerance * goal.head_scale);
-        // Many small imbalances of one sign can pass node by node, so their sum is limited too.
-        let by_flow = self.leak / (15.0 * tolerance * self.flow + f64::MIN_POSITIVE);
-        if self.squares.is_finite() {
-            by_head.max(by_flow).min(f64::MAX)
-        } else {
-            f64::INFINITY
-        }
+        let [by_head, by_flow] = self.shares_of(goal);
+        by_head.max(by_flow)
     }
 
-    /// Whether every node balances so well that a step which gains nothing has met rounding error.
-    /// The flow's mass balance is still checked.
+    /// Whether a step which gains nothing has met rounding error: the nodes balance very well, or
+    /// well enough and with a sum not far over its limit. The flow's mass balance is still checked.
     pub fn could_be_rounding(&self, goal: Goal) -> bool {
-        self.squares.is_finite()
-            && self.worst <= f64::max(1e-10, 1e-2 * goal.tolerance * goal.head_scale)
+        let [by_head, by_flow] = self.shares_of(goal);
+        let closest = f64::max(1e-10, 1e-2 * goal.tolerance * goal.head_scale);
+        (by_head.is_finite() && self.worst <= closest) || (by_head <= 1.0 && by_flow <= 20.0)
+    }
+
+    /// Of the limit on each node, and of that on their sum: many small imbalances of one sign can
+    /// pass node by node.
+    fn shares_of(&self, goal: Goal) -> [f64; 2] {
+        if !self.squares.is_finite() {
+            return [f64::INFINITY; 2];
+        }
+        // A linear problem can have an exact answer, and more digits of it cost little.
+        let tolerance = goal.tolerance * if self.is_nonlinear { 1.0 } else { 1e-2 };
+        [
+            self.worst / (tolerance * goal.head_scale),
+            self.leak / (15.0 * tolerance * self.flow + f64::MIN_POSITIVE),
+        ]
+        .map(|share| share.min(f64::MAX))
     }
 
     pub fn into_error(self, posed: &Posed, time: Option<f64>, work: Work) -> SolveError {

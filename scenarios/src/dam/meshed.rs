@@ -7,8 +7,8 @@ use super::mesh::{DamSection, Projection};
 use super::{Dam, DamError};
 use crate::check_refine;
 
-/// From this refinement on, a solve on a mesh half as fine saves more than it costs.
-const STARTS_COARSER: f64 = 1.5;
+/// With more points than this in the section, a solve on a mesh half as fine saves more than it costs.
+const STARTS_COARSER: usize = 1500;
 
 #[derive(Clone, Debug)]
 pub(super) struct MeshedDam {
@@ -25,7 +25,7 @@ impl MeshedDam {
         let section = DamSection::new(dam, refine);
         section.layout(dam, dam.wraparound.length)?;
         let problem = pose(dam, &section.plane()?, steady_levels(dam))?;
-        let coarser = (refine >= STARTS_COARSER).then(|| {
+        let coarser = (section.points().len() > STARTS_COARSER).then(|| {
             let coarser = Self::new(dam, refine / 2.0).ok()?;
             let projection = Projection::new(&coarser.section, &section).ok()?;
             Some(Box::new((coarser, projection)))
@@ -46,7 +46,11 @@ impl MeshedDam {
 
     /// The flow with a wraparound of `length`, and its heads as [`Guesses`] keeps them.
     pub fn solve(&self, length: f64) -> Result<(Flow, Heads), DamError> {
-        let layout = self.section.layout(&self.dam, length)?;
+        let mut layout = self.section.layout(&self.dam, length)?;
+        if layout.length == 0.0 {
+            // With no wall, steady flow is the same on every plane, so the fewest will do.
+            layout.planes = vec![0.0, 0.5 * self.dam.length, self.dam.length];
+        }
         let mut sources = self.guesses.nearest(layout.length);
         let coarse = (self.coarser.as_deref())
             .filter(|_| sources.is_empty() && layout.length > 0.0)
