@@ -55,7 +55,7 @@ pub enum ReadFault {
     /// The file does not start as a Gmsh mesh does.
     #[error("this is not a Gmsh mesh, which has a $MeshFormat section; mesh it with `gmsh -3`")]
     NotGmsh,
-    /// A Gmsh format other than 2.2 and 4.1.
+    /// A Gmsh format other than 2.2, 4.1 and 4.2.
     #[error(
         "Gmsh format {0} is not supported; save the mesh with `-format msh41` or `-format msh22`"
     )]

@@ -108,7 +108,7 @@ impl MeshFile {
 }
 
 impl Mesh {
-    /// Reads a Gmsh mesh in format 2.2 or 4.1, ASCII or binary, with z up.
+    /// Reads a Gmsh mesh in format 2.2, 4.1 or 4.2, ASCII or binary, with z up.
     ///
     /// Each physical volume is a region and each physical surface a surface, under both its name
     /// and its tag. Tetrahedra in no physical group are region `"0"`, and a file with no physical

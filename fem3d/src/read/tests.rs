@@ -7,12 +7,14 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 
-const GMSH: [&str; 5] = [
+const GMSH: [&str; 7] = [
     "ascii-22.msh",
     "binary-22.msh",
     "ascii-41.msh",
     "binary-41.msh",
     "second-order-41.msh",
+    "ascii-42.msh",
+    "binary-42.msh",
 ];
 
 fn fixture(name: &str) -> PathBuf {

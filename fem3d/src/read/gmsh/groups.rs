@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 #[derive(Default)]
 pub(super) struct Groups<T> {
     pub names: BTreeMap<i64, String>,
-    /// Format 4.1 lists each entity's physical groups apart from its elements.
+    /// Format 4 lists each entity's physical groups apart from its elements.
     pub physical_tags: BTreeMap<i64, Vec<i64>>,
     /// By entity, and by the physical tag that format 2.2 gives each element (0 for none).
     pub members: BTreeMap<(i64, i64), Vec<T>>,

@@ -1,4 +1,4 @@
-//! Gmsh's `.msh` format: what versions 2.2 and 4.1 share.
+//! Gmsh's `.msh` format: what versions 2.2, 4.1 and 4.2 share.
 
 mod element;
 mod groups;
@@ -22,7 +22,7 @@ pub(super) fn read(path: &Path) -> Result<Contents, ReadError> {
 #[derive(Clone, Copy)]
 enum Version {
     Two,
-    Four,
+    Four { lists_embedded: bool },
 }
 
 fn parse_sections(cursor: &mut Cursor) -> Result<Contents, ReadFault> {
@@ -35,9 +35,13 @@ fn parse_sections(cursor: &mut Cursor) -> Result<Contents, ReadFault> {
             (b"$PhysicalNames", _) => reader.names(cursor)?,
             (b"$Nodes", Version::Two) => v2::nodes(&mut reader, cursor, encoding)?,
             (b"$Elements", Version::Two) => v2::elements(&mut reader, cursor, encoding)?,
-            (b"$Entities", Version::Four) => v4::entities(&mut reader, begin(cursor, encoding))?,
-            (b"$Nodes", Version::Four) => v4::nodes(&mut reader, begin(cursor, encoding))?,
-            (b"$Elements", Version::Four) => v4::elements(&mut reader, begin(cursor, encoding))?,
+            (b"$Entities", Version::Four { lists_embedded }) => {
+                v4::entities(&mut reader, begin(cursor, encoding), lists_embedded)?
+            }
+            (b"$Nodes", Version::Four { .. }) => v4::nodes(&mut reader, begin(cursor, encoding))?,
+            (b"$Elements", Version::Four { .. }) => {
+                v4::elements(&mut reader, begin(cursor, encoding))?
+            }
             (b"$PartitionedEntities", _) => return Err(ReadFault::Partitioned),
             ([b'$', name @ ..], _) => {
                 if !cursor.skip_past(&[b"$End", name].concat()) {
@@ -55,15 +59,17 @@ fn format(cursor: &mut Cursor) -> Result<(Version, Encoding), ReadFault> {
     }
     let version = match parse::<f64>(cursor.word(), "a version such as 4.1")? {
         2.0 | 2.1 | 2.2 => Version::Two,
-        4.1 => Version::Four,
+        number @ (4.1 | 4.2) => Version::Four {
+            lists_embedded: number == 4.2,
+        },
         other => return Err(ReadFault::Version(format!("{other:?}"))),
     };
     let is_binary = cursor.size("0 for ASCII or 1 for binary")? != 0;
     let encoding = match (is_binary, version, cursor.size("a word size")?) {
         (false, ..) => Encoding::Text,
         // Version 2 states the size of its reals, and its tags always have 4 bytes.
-        (true, Version::Two, 8) | (true, Version::Four, 4) => Encoding::Binary(4),
-        (true, Version::Four, 8) => Encoding::Binary(8),
+        (true, Version::Two, 8) | (true, Version::Four { .. }, 4) => Encoding::Binary(4),
+        (true, Version::Four { .. }, 8) => Encoding::Binary(8),
         _ => return Err(ReadFault::Encoding),
     };
     if is_binary && begin(cursor, encoding).integer("the number 1")? != 1 {

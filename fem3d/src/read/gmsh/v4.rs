@@ -1,11 +1,15 @@
-//! The entities, nodes and elements of format 4.1.
+//! The entities, nodes and elements of formats 4.1 and 4.2.
 
 use super::Reader;
 use super::element::ElementType;
 use crate::read::cursor::{Cursor, within_limit};
 use crate::read::error::ReadFault;
 
-pub(super) fn entities(reader: &mut Reader, cursor: &mut Cursor) -> Result<(), ReadFault> {
+pub(super) fn entities(
+    reader: &mut Reader,
+    cursor: &mut Cursor,
+    lists_embedded: bool,
+) -> Result<(), ReadFault> {
     let mut counts = [0; 4];
     for count in &mut counts {
         *count = cursor.count("a number of entities")?;
@@ -21,6 +25,12 @@ pub(super) fn entities(reader: &mut Reader, cursor: &mut Cursor) -> Result<(), R
             let _opposite_corner = cursor.point()?;
             let physical = tag_list(cursor)?;
             let _bounding_entities = tag_list(cursor)?;
+            if lists_embedded {
+                for _ in 0..cursor.count("a number of embedded entities")? {
+                    cursor.integer("a dimension")?;
+                    cursor.integer("an entity tag")?;
+                }
+            }
             match dimension {
                 2 => reader.surfaces.physical_tags.insert(entity, physical),
                 3 => reader.volumes.physical_tags.insert(entity, physical),
