@@ -157,12 +157,12 @@ impl Design {
 
         let survey = || {
             let mut coarse = Trials::new(&cases, refine, file.gauge)?;
-            let margins = steps.iter().map(|&step| Ok((step, coarse.margins(step)?)));
-            let search = Search::new(margins.collect::<Result<_, DesignError>>()?);
+            let search = Search::new(coarse.survey(&Vec::from_iter(steps))?);
             Ok((coarse, search))
         };
-        let (surveyed, fine) =
-            rayon::join(survey, || Trials::new(&cases, FINER * refine, file.gauge));
+        let (surveyed, fine) = rayon::join(survey, || {
+            Trials::new(&cases, FINER * refine, file.gauge)?.keeping_flows()
+        });
         let (mut fine, (mut coarse, search)) = (fine?, surveyed?);
         let found = search.run(|step| coarse.margins(step), |step| fine.margins(step))?;
 

@@ -73,31 +73,61 @@ impl Solved {
 }
 
 /// The load cases on one mesh.
+#[derive(Clone)]
 pub(super) struct Trials<'a>(Vec<CaseTrials<'a>>);
 
+#[derive(Clone)]
 struct CaseTrials<'a> {
     case: &'a LoadCase,
     gauge: f64,
     solver: DamSolver,
-    solved: BTreeMap<usize, Solved>,
+    summaries: BTreeMap<usize, Summary>,
+    /// Whole flows take much memory, so only the mesh that is reported keeps them.
+    flows: Option<BTreeMap<usize, Solved>>,
 }
 
 impl<'a> Trials<'a> {
-    /// Solves each case without a wraparound.
+    /// Meshes each case.
     pub fn new(cases: &[&'a LoadCase], refine: f64, gauge: f64) -> Result<Self, DesignError> {
         let start = |&case: &&'a LoadCase| {
             let solver =
                 DamSolver::new(&case.dam, refine).map_err(|cause| failure(case, 0.0, cause))?;
-            let solved = BTreeMap::from([(0, Solved::new(case, solver.baseline().clone(), gauge))]);
             Ok(CaseTrials {
                 case,
                 gauge,
                 solver,
-                solved,
+                summaries: BTreeMap::new(),
+                flows: None,
             })
         };
         let started: Vec<_> = cases.par_iter().map(start).collect();
         started.into_iter().collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Keeps every flow from now on, and first that without a wraparound.
+    pub fn keeping_flows(mut self) -> Result<Self, DesignError> {
+        for case in &mut self.0 {
+            case.flows = Some(BTreeMap::new());
+            case.summary(0)?;
+        }
+        Ok(self)
+    }
+
+    /// The margins at each of `steps`. Each length starts from those before it, so the shorter and
+    /// the longer half are solved in order, side by side.
+    pub fn survey(&mut self, steps: &[usize]) -> Result<BTreeMap<usize, Margins>, DesignError> {
+        let in_order = |trials: &mut Self, steps: &[usize]| {
+            let mut margins = steps.iter().map(|&step| trials.margins(step));
+            margins.try_for_each(|margins| margins.map(drop))
+        };
+        let ((shorter, longer), mut twin) = (steps.split_at(steps.len() / 2), self.clone());
+        let outcomes = rayon::join(|| in_order(&mut twin, shorter), || in_order(self, longer));
+        outcomes.0.and(outcomes.1)?;
+        for (case, twin) in self.0.iter_mut().zip(twin.0) {
+            case.summaries.extend(twin.summaries);
+        }
+        let margins = steps.iter().map(|&step| Ok((step, self.margins(step)?)));
+        margins.collect()
     }
 
     /// The margin of each limit of each case, with a wraparound `step` steps long.
@@ -111,42 +141,44 @@ impl<'a> Trials<'a> {
     }
 
     pub fn solves(&self) -> usize {
-        self.0.iter().map(|case| case.solved.len()).sum()
+        self.0.iter().map(|case| case.summaries.len()).sum()
     }
 
-    /// What both meshes found, for an answer `step` steps long.
+    /// What both meshes found, for an answer `step` steps long. `fine` has kept its flows.
     pub fn evidence(coarse: Self, fine: Self, step: usize) -> Vec<Evidence> {
-        let summaries = |trials: &CaseTrials| {
-            trials
-                .solved
-                .values()
-                .map(|solved| solved.summary)
-                .collect()
+        let evidence = |(coarse, fine): (CaseTrials, CaseTrials)| {
+            let flows = fine.flows.unwrap_or_default();
+            Evidence {
+                case: fine.case.clone(),
+                searched: coarse.summaries.into_values().collect(),
+                confirmed: fine.summaries.into_values().collect(),
+                without: flows[&0].clone(),
+                with: flows[&step].clone(),
+            }
         };
-        let evidence = |(coarse, fine): (&CaseTrials, &CaseTrials)| Evidence {
-            case: fine.case.clone(),
-            searched: summaries(coarse),
-            confirmed: summaries(fine),
-            without: fine.solved[&0].clone(),
-            with: fine.solved[&step].clone(),
-        };
-        coarse.0.iter().zip(&fine.0).map(evidence).collect()
+        coarse.0.into_iter().zip(fine.0).map(evidence).collect()
     }
 }
 
 impl CaseTrials<'_> {
-    fn margins(&mut self, step: usize) -> Result<Margins, DesignError> {
-        let case = self.case;
-        if !self.solved.contains_key(&step) {
-            let length = step as f64 * STEP;
-            let flow = self
-                .solver
-                .solve(length)
-                .map_err(|cause| failure(case, length, cause))?;
-            self.solved
-                .insert(step, Solved::new(case, flow, self.gauge));
+    fn summary(&mut self, step: usize) -> Result<Summary, DesignError> {
+        if let Some(&known) = self.summaries.get(&step) {
+            return Ok(known);
         }
-        let summary = &self.solved[&step].summary;
+        let (case, length) = (self.case, step as f64 * STEP);
+        let flow = self.solver.solve(length);
+        let flow = flow.map_err(|cause| failure(case, length, cause))?;
+        let solved = Solved::new(case, flow, self.gauge);
+        let summary = solved.summary;
+        self.summaries.insert(step, summary);
+        if let Some(flows) = &mut self.flows {
+            flows.insert(step, solved);
+        }
+        Ok(summary)
+    }
+
+    fn margins(&mut self, step: usize) -> Result<Margins, DesignError> {
+        let (case, summary) = (self.case, self.summary(step)?);
         let is_still = case.dam.reservoir_level == case.dam.tailwater_level;
         let margins = case
             .limits
