@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 /// Below this, a solve takes less time than is worth sharing; callers run several at once instead.
 const FEWEST_SHARED: usize = 32_000;
 const MOST_BLOCKS: usize = 16;
@@ -14,6 +16,15 @@ pub(crate) fn block_length(size: usize) -> usize {
         .checked_ilog(4)
         .map_or(1, |quadruplings| 2 << quadruplings);
     size.div_ceil(MOST_BLOCKS.min(blocks)).max(1)
+}
+
+/// The numbered rows of a table, which threads share if it is large.
+pub(crate) fn by_rows<T: Send>(
+    table: &mut [T],
+    width: usize,
+) -> impl IndexedParallelIterator<Item = (usize, &mut [T])> {
+    let rows = table.par_chunks_exact_mut(width).enumerate();
+    rows.with_min_len(FEWEST_SHARED / width)
 }
 
 /// Runs `work` on a thread of the pool if it will be shared, which makes sharing much cheaper.

@@ -46,12 +46,15 @@ pub(super) fn product(target: &mut [f64], a: &[f64], b: &[f64]) {
 }
 
 /// Replaces each entry of `target` by a function of it and the same entry of two other vectors.
-pub(super) fn update(
-    target: &mut [f64],
-    [a, b]: [&[f64]; 2],
-    new: impl Fn(f64, f64, f64) -> f64 + Sync,
+pub(super) fn update<T: Copy + Send + Sync>(
+    target: &mut [T],
+    [a, b]: [&[T]; 2],
+    new: impl Fn(T, T, T) -> T + Sync,
 ) {
     let length = block_length(target.len());
+    if length >= target.len() {
+        return update_block(target, a, b, new);
+    }
     let blocks = (
         target.par_chunks_mut(length),
         a.par_chunks(length),

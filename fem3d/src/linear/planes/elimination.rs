@@ -5,8 +5,9 @@ use crate::groups::Groups;
 /// Rows and columns are numbered in the order of elimination.
 #[derive(Debug)]
 pub(super) struct Elimination {
-    /// The row of each point.
+    /// The row of each point, and the point of each row.
     pub row_of: Vec<u32>,
+    pub point_of: Vec<u32>,
     /// The columns of each row of the matrix, off the diagonal.
     pub matrix: Groups<u32>,
     /// For each of those entries, the one across the diagonal.
@@ -28,8 +29,10 @@ impl Elimination {
         };
         let mut row_of = least_fill_rows(&Groups::new(points, both_ways.clone()));
         let interleaved = interleaved_rows(&upper_factor(&renumbered(&row_of)));
-        for row in &mut row_of {
+        let mut point_of = vec![0; points];
+        for (point, row) in (0..).zip(&mut row_of) {
             *row = interleaved[*row as usize];
+            point_of[*row as usize] = point;
         }
         let matrix = renumbered(&row_of);
         let upper = upper_factor(&matrix);
@@ -38,6 +41,7 @@ impl Elimination {
             .filter_map(|(row, column)| matrix.position(column as usize, row));
         Self {
             row_of,
+            point_of,
             mirrors: mirrors.map(|entry| entry as u32).collect(),
             matrix,
             lower: upper.transposed(),

@@ -1,9 +1,11 @@
 //! The equations of all planes, and their reduction to ever fewer.
 
 use multiversion::multiversion;
+use rayon::prelude::*;
 
 use super::stack::{Removal, Stack};
 use super::{LANES, Lanes};
+use crate::blocks::by_rows;
 use crate::linear::Matrix;
 
 /// The largest diagonal is scaled to this, which leaves room for the driest soil below it.
@@ -116,11 +118,11 @@ impl Flows<'_> {
 /// edges join in series across a removed plane, and its neighbours share its other flows.
 pub(super) fn reduce(grid: &mut Grid, removals: &[Removal], rows: usize) {
     let planes = grid.planes;
-    for slopes in grid.flat.chunks_exact_mut(planes) {
+    by_rows(&mut grid.flat, planes).for_each(|(_, slopes)| {
         for removal in removals {
             removal.share_out(slopes, removal.neighbours.map(|plane| slopes[plane] != 0.0));
         }
-    }
+    });
     for row in 0..rows {
         let [back, ahead, lost, from_back, from_ahead] = [
             &mut grid.back,

@@ -9,9 +9,10 @@ use super::grid::{Grid, read, reduce};
 use super::product::find_residual;
 use super::stack::Stack;
 use super::{LANES, Lanes};
+use crate::blocks::by_rows;
 use crate::linear::Matrix;
 use crate::linear::hierarchy::Preconditioner;
-use crate::linear::vector::update_block as update;
+use crate::linear::vector::update;
 
 #[derive(Debug)]
 pub(crate) struct Multigrid<'a> {
@@ -83,7 +84,7 @@ impl<'a> Multigrid<'a> {
         let (coarse_right, scratch) = (&mut self.coarse_right, &mut self.scratch);
         let [outward, inward] = &self.coarse_couplings;
         let drive = |parity: usize, x: &[f32], right: &[f32], sums: &mut [f32]| {
-            sums.copy_from_slice(right);
+            copy(sums, right);
             self.fine_couplings[parity].spread(x, [1 - parity, parity], sums);
         };
         let every = |_| true;
@@ -100,10 +101,10 @@ impl<'a> Multigrid<'a> {
         odd.fill(0.0);
         self.coarse.solve(coarse_right, at(deepest), odd);
         for depth in (0..deepest).rev() {
-            scratch.copy_from_slice(coarse_right);
+            copy(scratch, coarse_right);
             inward.gather(odd, [1 << depth; 2], scratch);
             self.coarse.solve(scratch, at(depth), even);
-            update(odd, even, even, |sum, part, _| sum + part);
+            update(odd, [even, even], |sum, part, _| sum + part);
         }
 
         drive(1, odd, even_right, scratch);
@@ -140,30 +141,24 @@ impl Preconditioner for Multigrid<'_> {
             self.stack.stride(),
             self.grid.scale,
         );
-        let starts = self
-            .stack
-            .elimination
-            .row_of
-            .iter()
-            .map(|&row| row as usize * stride);
-        for (right, start) in right.chunks(planes).zip(starts.clone()) {
-            for (parity, half) in self.rights.iter_mut().enumerate() {
-                for (half, right) in half[start..]
-                    .iter_mut()
-                    .zip(right[parity..].iter().step_by(2))
-                {
+        let elimination = &self.stack.elimination;
+        for (parity, half) in self.rights.iter_mut().enumerate() {
+            by_rows(half, stride).for_each(|(row, half)| {
+                let right = &right[elimination.point_of[row] as usize * planes..][..planes];
+                for (half, right) in half.iter_mut().zip(right[parity..].iter().step_by(2)) {
                     *half = (scale * right) as f32;
                 }
-            }
+            });
         }
         self.cycle();
-        for (x, start) in x.chunks_mut(planes).zip(starts) {
+        by_rows(x, planes).for_each(|(point, x)| {
+            let start = elimination.row_of[point] as usize * stride;
             for (parity, half) in self.solutions.iter().enumerate() {
                 for (half, x) in half[start..].iter().zip(x[parity..].iter_mut().step_by(2)) {
                     *x = f64::from(*half);
                 }
             }
-        }
+        });
         find_residual(matrix, right, x, residual);
     }
 }
@@ -195,14 +190,14 @@ impl<'a> Planes<'a> {
                 let mask = Lanes::from_fn(|lane| f32::from(chosen(group * LANES + lane)));
                 solve(factors, elimination, &right[group * LANES..], stride, mask);
             });
-        for (row, x) in x.chunks_mut(stride).enumerate() {
+        by_rows(x, stride).for_each(|(row, x)| {
             for (group, x) in x.as_chunks_mut().0.iter_mut().enumerate() {
                 *x = self
                     .groups
                     .get(group)
                     .map_or([0.0; LANES], |factors| factors.x[row].0);
             }
-        }
+        });
     }
 }
 
@@ -232,5 +227,9 @@ impl Couplings {
 }
 
 fn add_products(sums: &mut [f32], a: &[f32], b: &[f32]) {
-    update(sums, a, b, |sum, a, b| sum + a * b);
+    update(sums, [a, b], |sum, a, b| sum + a * b);
+}
+
+fn copy(target: &mut [f32], source: &[f32]) {
+    update(target, [source, source], |_, source, _| source);
 }
