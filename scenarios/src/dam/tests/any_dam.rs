@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::invariants::assert_converged;
 use super::solve;
-use crate::dam::{ContactLayer, Dam, DamSolver, Drain, Foundation, Wraparound};
+use crate::dam::{ContactLayer, Dam, DamFile, DamSolver, Drain, Foundation, Wraparound};
+use crate::input::Document;
 
 fn any_soil(random: &mut ChaCha8Rng) -> Soil {
     let (_, mut soil) = Soil::PRESETS[random.random_range(0..Soil::PRESETS.len())].clone();
@@ -108,6 +109,24 @@ fn parts_far_smaller_than_the_dam_do_not_break_its_mesh() {
         let [_, solved] = solve(&dam, 1.0);
         assert!(solved.flow.mesh().nodes().len() < 50_000 && solved.flow.mass_balance() < 1e-6);
     }
+}
+
+/// Its capillary fringe is a hundred times its head, which costs the potentials their last digits.
+#[test]
+fn a_shallow_pool_behind_very_fine_soil_solves_in_a_few_steps() {
+    let text = r#"
+        dam = { height = 2.3, length = 15.1, crest_width = 0.76, upstream_slope = 2.43, downstream_slope = 2.58, reservoir_level = 0.3, soil = { ks = 1.81e-8, curve = "gardner", alpha = 0.035 } }
+        foundation = { thickness = 0.89, soil = { ks = 1.33e-9, curve = "gardner", alpha = 0.066 } }
+        drain = { blanket_length = 3.48 }
+        wraparound = { length = 5.22, width = 0.24 }
+        [[zone]]
+        name = "core"
+        outline = [[4.83, 0], [5.62, 2.23], [6.31, 2.23], [5.67, 0]]
+        soil = { ks = 5.06e-9, alpha = 0.053, n = 3.98, anisotropy = 20 }
+    "#;
+    let document = Document::parse("dam.toml", text).unwrap();
+    let [_, solved] = solve(&DamFile::from_document(&document).unwrap().dam, 1.0);
+    assert!(solved.flow.work().newton_steps <= 8 && solved.flow.mass_balance() < 1e-5);
 }
 
 #[test]
