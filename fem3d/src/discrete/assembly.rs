@@ -104,38 +104,19 @@ impl<'a> Spans<'a> {
     /// trickling water along the extrusion, always the same way.
     fn add_prisms(&mut self, layers: &Prisms, conductivities: &[Vector3<f64>]) {
         let ground = self.ground;
-        let thicknesses: Vec<_> = layers.z.windows(2).map(|z| z[1] - z[0]).collect();
-        let inverses: Vec<_> = thicknesses
-            .iter()
-            .map(|thickness| thickness.recip())
-            .collect();
-        let halves = |plane: usize| {
-            thicknesses[plane.saturating_sub(1)..]
-                .iter()
-                .take(1 + plane.min(1))
-        };
-        let widths: Vec<f64> = (0..self.planes)
-            .map(|plane| 0.5 * halves(plane).sum::<f64>())
-            .collect();
-        for (triangle, &start) in layers.starts.iter().enumerate() {
-            let first = layers.tetrahedra(triangle, layers.last_layer()).start;
-            let (corners, soil) = (
-                Prisms::base(ground.mesh.tetrahedra()[first]),
-                ground.soil_of[first],
-            );
-            let (shape, reach) = (
-                Triangle::new(ground.mesh.nodes(), corners),
-                ground.reach(&corners),
-            );
+        let inverses: Vec<_> = layers.z.windows(2).map(|z| 1.0 / (z[1] - z[0])).collect();
+        for (corners, tetrahedron, start) in layers.columns(ground.mesh.tetrahedra()) {
+            let (soil, reach) = (ground.soil_of[tetrahedron], ground.reach(&corners));
+            let shape = Triangle::new(ground.mesh.nodes(), corners);
             let weighted = conductivities[soil as usize] * shape.area();
-            for_each_edge(corners, shape.gradients(), weighted, |ends, per_width| {
-                let sums = self.sums(ends, soil, reach);
-                sums[start] += per_width * 0.5 * thicknesses[start];
-                add_scaled(&mut sums[start + 1..], per_width, &widths[start + 1..]);
+            for_each_edge(corners, shape.gradients(), weighted, |ends, per_metre| {
+                layers.lump(per_metre, start, self.sums(ends, soil, reach));
             });
             for corner in corners {
-                let sums = self.sums([corner; 2], soil, reach);
-                add_scaled(&mut sums[start..], weighted.z / 3.0, &inverses[start..]);
+                let sums = &mut self.sums([corner; 2], soil, reach)[start..];
+                for (sum, inverse) in sums.iter_mut().zip(&inverses[start..]) {
+                    *sum += weighted.z / 3.0 * inverse;
+                }
             }
         }
     }
@@ -177,13 +158,6 @@ impl<'a> Spans<'a> {
         });
         self.conductances.resize(self.list.len() * self.planes, 0.0);
         index
-    }
-}
-
-#[inline(always)]
-fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += factor * value;
     }
 }
 

@@ -7,6 +7,7 @@ use super::network::Network;
 use super::table::Table;
 use crate::groups::Groups;
 use crate::lanes::{Lanes, WIDE, runs};
+use crate::mesh::shape::Triangle;
 
 #[derive(Debug)]
 pub(crate) struct Storage {
@@ -48,9 +49,10 @@ impl Storage {
     pub fn new(ground: &Ground, network: &Network) -> Self {
         let (mesh, planes) = (&ground.mesh, network.planes);
         let mut cells: Vec<Vec<Cell>> = vec![Vec::new(); network.node_count() / planes];
-        let (mut cell_volumes, mut volumes) = (Vec::new(), vec![0.0; network.node_count()]);
-        for (index, (corners, &soil)) in mesh.tetrahedra().iter().zip(&ground.soil_of).enumerate() {
-            let (volume, reach) = (mesh.shape(index).volume() / 4.0, ground.reach(corners));
+        let mut cell_volumes = Vec::new();
+        // `add` puts the element's share for one corner on the planes of that corner's cell.
+        let mut share_out = |corners: &[u32], soil, add: &dyn Fn(&mut [f64])| {
+            let reach = ground.reach(corners);
             for &node in corners {
                 let (number, elevation) = (network.number(ground, node), ground.elevation(node));
                 let band = reach.map(|limit| 0.5 * (limit + elevation));
@@ -68,8 +70,30 @@ impl Storage {
                     list.len() - 1
                 });
                 list[place].band = widen(list[place].band, band);
-                cell_volumes[list[place].first + number % planes] += volume;
-                volumes[number] += volume;
+                add(&mut cell_volumes[list[place].first..][..planes]);
+            }
+        };
+        if let Some(layers) = ground.layers() {
+            // A prism's tetrahedra would give one corner three times the share of another.
+            for (corners, tetrahedron, start) in layers.columns(mesh.tetrahedra()) {
+                let area = Triangle::new(mesh.nodes(), corners).area() / 3.0;
+                let add = |volumes: &mut [f64]| layers.lump(area, start, volumes);
+                share_out(&corners, ground.soil_of[tetrahedron], &add);
+            }
+        } else {
+            for (index, corners) in mesh.tetrahedra().iter().enumerate() {
+                let volume = mesh.shape(index).volume() / 4.0;
+                share_out(corners, ground.soil_of[index], &|volumes| {
+                    volumes[0] += volume
+                });
+            }
+        }
+        let mut volumes = vec![0.0; network.node_count()];
+        for (sums, list) in volumes.chunks_mut(planes).zip(&cells) {
+            for cell in list {
+                for (sum, volume) in sums.iter_mut().zip(&cell_volumes[cell.first..]) {
+                    *sum += volume;
+                }
             }
         }
         let retention = |soil: &crate::Soil| {

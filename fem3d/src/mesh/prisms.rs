@@ -10,6 +10,8 @@ pub(crate) struct Prisms {
     pub points: usize,
     /// The planes, ascending.
     pub z: Vec<f64>,
+    /// Half the thickness of the layers on either side of each.
+    widths: Vec<f64>,
     /// Each triangle's first layer.
     pub starts: Vec<usize>,
     /// The first of each prism's three tetrahedra, layer by layer.
@@ -38,9 +40,11 @@ impl Prisms {
         let places = (0..z.len() as u32)
             .flat_map(|plane| (0..points as u32).map(move |point| [point, plane]))
             .collect();
+        let width = |k: usize| 0.5 * (z[(k + 1).min(z.len() - 1)] - z[k.saturating_sub(1)]);
         Some(Self {
             points,
             z: z.to_vec(),
+            widths: (0..z.len()).map(width).collect(),
             starts,
             firsts,
             places,
@@ -58,9 +62,28 @@ impl Prisms {
         first.map_or(0..0, |first| first as usize..first as usize + 3)
     }
 
-    /// The corners of a prism on its first plane, from its first tetrahedron.
-    pub fn base([a, b, c, d]: [u32; 4]) -> [u32; 3] {
-        [a, b, c.min(d)]
+    /// For each triangle: its corners on the last layer, a tetrahedron there, and its first layer.
+    pub fn columns(
+        &self,
+        tetrahedra: &[[u32; 4]],
+    ) -> impl Iterator<Item = ([u32; 3], usize, usize)> {
+        self.starts.iter().enumerate().map(|(triangle, &start)| {
+            let first = self.tetrahedra(triangle, self.last_layer()).start;
+            let [a, b, c, d] = tetrahedra[first];
+            ([a, b, c.min(d)], first, start)
+        })
+    }
+
+    /// Adds to each plane its share of something that runs from the layer `start` to the last.
+    #[inline]
+    pub fn lump(&self, per_metre: f64, start: usize, by_plane: &mut [f64]) {
+        by_plane[start] += per_metre * 0.5 * (self.z[start + 1] - self.z[start]);
+        for (sum, width) in by_plane[start + 1..]
+            .iter_mut()
+            .zip(&self.widths[start + 1..])
+        {
+            *sum += per_metre * width;
+        }
     }
 
     /// Whether a triangle lies in a plane, or on the side of a prism.

@@ -33,7 +33,7 @@ impl Section {
     ///
     /// If `z` ascends, and every triangle, once kept, is kept in all later layers and in the last,
     /// the mesh is solved plane by plane, several times faster than others of its size. Each prism's
-    /// flow across the section is then lumped onto its two planes.
+    /// storage, and its flow across the section, are then lumped onto its two planes.
     pub fn extrude(&self, z: &[f64], keep: impl Fn(usize, usize) -> bool) -> MeshBuilder {
         let layers = z.len().saturating_sub(1);
         let nodes = z

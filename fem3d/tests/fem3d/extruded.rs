@@ -7,7 +7,8 @@ use rand_chacha::ChaCha8Rng;
 
 const SIDE: f64 = 10.0;
 
-/// A square whose inner points are moved at random by up to `jitter` cells. Its regions are "left" and "right", and its sides "x0" and "x1".
+/// A square whose inner points are moved at random by up to `jitter` cells. Its regions are "left" and
+/// "right", and its sides "x0" and "x1".
 fn square(cells: u32, jitter: f64) -> Section {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let point = |i: u32, j: u32| i * (cells + 1) + j;
@@ -142,6 +143,25 @@ fn a_flow_that_is_the_same_on_every_plane_is_that_of_the_section() {
             );
         }
     }
+}
+
+#[test]
+fn a_transient_flow_stays_the_same_on_every_plane() {
+    let section = square(8, 0.3);
+    let meshes = [
+        section.plane_mesh(),
+        section.extrude(&planes(11), |_, _| true).build(),
+    ];
+    let [plane, flow] = meshes.map(|mesh| {
+        let problem = dam(&mesh.unwrap(), [Soil::LOAM, Soil::SANDY_LOAM]);
+        let mut run = problem.transient(Start::Hydrostatic(2.0)).unwrap();
+        run.advance_to(2e5).unwrap()
+    });
+    let first = &flow.heads()[..section.points.len()];
+    for (head, expected) in flow.heads().iter().zip(first.iter().cycle()) {
+        assert!((head - expected).abs() < 1e-4, "{head} {expected}");
+    }
+    assert!((flow.stored() / (SIDE * plane.stored()) - 1.0).abs() < 1e-3);
 }
 
 #[test]
