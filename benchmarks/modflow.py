@@ -7,16 +7,22 @@ import argparse
 import csv
 import json
 import os
+import statistics
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
-from modflow_model import Dam, cpu_seconds, solve
+from modflow_model import Dam, solve
+from timing import cpu_seconds, least_of_rounds
 
 ROOT = Path(__file__).resolve().parent.parent
 REFERENCE = ROOT / "scenarios/tests/reference"
 DAM = REFERENCE / "plain-50.toml"
-REPEATS = 5
+MF6 = os.environ.get("MF6", "mf6")
+DAMS = 20
+# Each dam of each of three heights has a baseline and seven walls.
+SOLVES = DAMS * 3 * 8
 
 
 def print_row(name: str, size: int, seconds: float, found: tuple[float, float, float]) -> None:
@@ -30,29 +36,44 @@ def print_row(name: str, size: int, seconds: float, found: tuple[float, float, f
     print(f"| {name} | {size:,} | {seconds:.3f} | {errors} |")
 
 
-def time_modflow(level: int, folder: Path) -> float:
-    mf6 = os.environ.get("MF6", "mf6")
-    baseline = solve(Dam(La=0, level=level), mf6, folder, 1)
-    wall = solve(Dam(level=level), mf6, folder, REPEATS)
-    found = (wall.discharge, wall.head, 1 - wall.gradient / baseline.gradient)
-    print_row(f"MODFLOW 6, level {level}, no baseline", wall.cells, wall.cpu_seconds, found)
-    return wall.cpu_seconds
-
-
-def time_solve(binary: Path, refine: int, folder: Path) -> float:
-    command = [str(binary), "solve", str(DAM), f"--refine={refine}", "--threads=1", "--json"]
+def compare_solves(binary: Path, level: int, rounds: int, folder: Path) -> float:
+    """Prints a row for each side, and returns our speed-up."""
+    baseline = solve(Dam(La=0, level=level), MF6, folder)
+    wall = solve(Dam(level=level), MF6, folder)
+    command = [str(binary), "solve", str(DAM), f"--refine={level}", "--threads=1", "--json"]
     result = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    seconds = min(cpu_seconds(command, folder) for _ in range(REPEATS))
+    sides = [[MF6], command]
+    theirs, ours = least_of_rounds(lambda: [cpu_seconds(side, folder) for side in sides], rounds)
+
+    found = (wall.discharge, wall.head, 1 - wall.gradient / baseline.gradient)
+    print_row(f"MODFLOW 6, level {level}, no baseline", wall.cells, theirs, found)
     probe = result["probes"][0]
     found = (result["discharge"], probe["head"], probe["reduction"])
-    print_row(f"seepwrap solve --refine {refine}", result["nodes"], seconds, found)
-    return seconds
+    print_row(f"seepwrap solve --refine {level}", result["nodes"], ours, found)
+    return theirs / ours
 
 
-def time_sweep(binary: Path, dams: int, folder: Path) -> float:
-    """CPU seconds a solve. Each dam of each of three heights has a baseline and seven walls."""
-    command = [str(binary), "sweep", f"--dams={dams}", "--threads=1", "--out=sweep.parquet"]
-    return cpu_seconds(command, folder) / (3 * dams * 8)
+def sweep(binary: Path, threads: int) -> list[float]:
+    """CPU and wall seconds a solve. A new folder has no saved work to resume."""
+    command = [str(binary), "sweep", f"--dams={DAMS}", f"--threads={threads}", "--out=a.parquet"]
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        cpu = cpu_seconds(command, Path(folder))
+        wall = time.perf_counter() - start
+    return [cpu / SOLVES, wall / SOLVES]
+
+
+def compare_sweep(binary: Path, folder: Path) -> None:
+    solve(Dam(level=1), MF6, folder)
+
+    def one_round() -> list[float]:
+        # A mean, since the least of many short runs would catch quiet moments that no sweep can.
+        theirs = statistics.mean(cpu_seconds([MF6], folder) for _ in range(40))
+        return [theirs, *sweep(binary, 1), *sweep(binary, 2)]
+
+    theirs, ours, on_one_thread, _, on_two_threads = least_of_rounds(one_round, 5)
+    print(f"In a sweep: {ours:.4f} CPU s a solve against {theirs:.4f}, {theirs / ours:.2f}x")
+    print(f"Two threads sweep {on_one_thread / on_two_threads:.2f}x as fast as one")
 
 
 def main() -> None:
@@ -63,12 +84,9 @@ def main() -> None:
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        pairs = [(time_modflow(k, folder), time_solve(binary, k, folder)) for k in (1, 2)]
-        in_sweep = time_sweep(binary, 12, folder)
-    print()
-    for level, (theirs, ours) in enumerate(pairs, 1):
-        print(f"Speed-up at level {level}: {theirs / ours:.2f}x")
-    print(f"In a sweep: {in_sweep:.3f} CPU s a solve, {pairs[0][0] / in_sweep:.2f}x level 1")
+        default, fine = compare_solves(binary, 1, 50, folder), compare_solves(binary, 2, 10, folder)
+        print(f"\nSpeed-up: {default:.2f}x at level 1, and {fine:.2f}x at level 2")
+        compare_sweep(binary, folder)
 
 
 if __name__ == "__main__":

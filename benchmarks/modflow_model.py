@@ -13,7 +13,6 @@ MODFLOW columns, layers and rows. Metres and seconds.
 """
 
 import csv
-import os
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,7 +52,6 @@ class Dam:
 @dataclass(frozen=True)
 class Result:
     cells: int
-    cpu_seconds: float
     discharge: float
     # At probe s1p1.
     head: float
@@ -201,15 +199,6 @@ def write_model(p: Dam, folder: Path) -> tuple[Array, Array, int, int]:
     return xc, zc, ground, int(active.sum())
 
 
-def cpu_seconds(command: Sequence[str | Path], folder: Path) -> float:
-    """User and system time of a whole process."""
-    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        raise RuntimeError(f"{command[0]} failed in {folder}")
-    return usage.ru_utime + usage.ru_stime
-
-
 def probe(p: Dam, xc: Array, zc: Array, plane: Array) -> tuple[float, float]:
     """Head and gradient at s1p1, by cubic interpolation on Y = 0."""
     keep = (xc > p.wall_x[1]) & (xc < p.blanket_x)
@@ -222,12 +211,11 @@ def probe(p: Dam, xc: Array, zc: Array, plane: Array) -> tuple[float, float]:
     return float(head(x)), float(head(x - reach) - head(x + reach)) / (2 * reach)
 
 
-def solve(p: Dam, mf6: str, folder: Path, repeats: int) -> Result:
-    """The time is the least of `repeats` runs, and leaves out writing the model."""
+def solve(p: Dam, mf6: str, folder: Path) -> Result:
     xc, zc, ground, cells = write_model(p, folder)
-    seconds = min(cpu_seconds([mf6], folder) for _ in range(repeats))
+    subprocess.run([mf6], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     with flopy.utils.HeadFile(folder / "dam.hds") as heads:
         head, gradient = probe(p, xc, zc, heads.get_data()[ground])
     with (folder / "dam.csv").open() as budget:
         discharge = p.Ks * float(next(csv.DictReader(budget))["TOTAL_IN"])
-    return Result(cells, seconds, discharge, head, gradient)
+    return Result(cells, discharge, head, gradient)

@@ -1,28 +1,30 @@
-"""A step of `pinn --recipe paper` beside the same step in PyTorch: case 2, f32, one thread each.
+"""A step of `pinn --recipe paper` beside DeepXDE and plain PyTorch: case 2, f32, one thread each.
 
-Both have the same networks, numbers of points, loss and Adam update. PyTorch is timed twice: with
-nested autograd, as DeepXDE differentiates, and with derivatives carried forward, as seepwrap does.
-Needs torch.
+All have the same field network, numbers of points and Adam update. DeepXDE has no moving boundary,
+so its step leaves out the free surface and is a lower bound. PyTorch takes the whole step, with
+derivatives carried forward as seepwrap does. Needs deepxde and torch.
 """
 
 import argparse
-import resource
-import subprocess
+import os
 import time
-from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
+os.environ["DDE_BACKEND"] = "pytorch"
+
+import deepxde as dde
+import numpy as np
 import torch
 from torch import Tensor
+
+from timing import cpu_seconds
 
 ROOT = Path(__file__).resolve().parent.parent
 HIDDEN = [100] * 4
 INTERIOR, BOUNDARY, DENSITY, EPSILON = 1024, 128, 50, 1e-5
 
 Network = list[torch.nn.Linear]
-# The value, the gradient (one row to an input) and, if asked for, the Laplacian.
-Derivatives = Callable[[Network, Tensor, bool], tuple[Tensor, Tensor, Tensor]]
 
 
 def network(inputs: int) -> Network:
@@ -39,20 +41,8 @@ def value(layers: Network, points: Tensor) -> Tensor:
     return layers[-1](points)[:, 0]
 
 
-def nested(layers: Network, points: Tensor, second: bool) -> tuple[Tensor, Tensor, Tensor]:
-    if not points.requires_grad:
-        points = points.detach().requires_grad_()
-
-    def slope(of: Tensor) -> Tensor:
-        return torch.autograd.grad(of.sum(), points, create_graph=True)[0].T
-
-    head = value(layers, points)
-    gradient = slope(head)
-    laplacian = slope(gradient[0])[0] + slope(gradient[1])[1] if second else torch.zeros(())
-    return head, gradient, laplacian
-
-
-def forward(layers: Network, points: Tensor, second: bool) -> tuple[Tensor, Tensor, Tensor]:
+def derivatives(layers: Network, points: Tensor, second: bool) -> tuple[Tensor, Tensor, Tensor]:
+    """The value, the gradient (one row to an input) and, if asked for, the Laplacian."""
     z, gradient, laplacian = layers[0](points), layers[0].weight.T[:, None, :], torch.zeros(())
     for layer in layers[1:]:
         t = torch.tanh(z)
@@ -67,7 +57,7 @@ def mean_square(residuals: Tensor) -> Tensor:
     return residuals.square().sum() / max(len(residuals), 1)
 
 
-def pytorch_seconds(strategy: str, derivatives: Derivatives, steps: int) -> float:
+def pytorch_seconds(strategy: str, steps: int) -> float:
     torch.manual_seed(0)
     field, surface = network(2), network(1) if strategy == "implicit" else []
     parameters = [parameter for layer in field + surface for parameter in layer.parameters()]
@@ -109,18 +99,37 @@ def pytorch_seconds(strategy: str, derivatives: Derivatives, steps: int) -> floa
     return run(steps)
 
 
+def deepxde_seconds(steps: int) -> float:
+    def laplacian(points: Tensor, head: Tensor) -> Tensor:
+        return dde.grad.hessian(head, points, i=0, j=0) + dde.grad.hessian(head, points, i=1, j=1)
+
+    def slope(points: Tensor, head: Tensor, _: object) -> Tensor:
+        return dde.grad.jacobian(head, points, j=1)
+
+    dde.config.set_random_seed(0)
+    along = np.random.default_rng(0).random((BOUNDARY, 1), dtype=np.float32)
+    zeros = np.zeros_like(along)
+    conditions = [
+        dde.icbc.PointSetBC(np.hstack([zeros, along]), zeros + 1),
+        dde.icbc.PointSetBC(np.hstack([zeros + 1, along]), along),
+        dde.icbc.PointSetOperatorBC(np.hstack([along, zeros]), zeros, slope),
+    ]
+    square = dde.geometry.Rectangle([0, 0], [1, 1])
+    data = dde.data.PDE(square, laplacian, conditions, num_domain=INTERIOR)
+    model = dde.Model(data, dde.nn.FNN([2, *HIDDEN, 1], "tanh", "Glorot uniform"))
+    model.compile("adam", lr=1e-3, loss_weights=[1, 100, 1, 1], verbose=0)
+    model.train(iterations=5, verbose=0)
+    start = time.process_time()
+    model.train(iterations=steps, verbose=0)
+    return (time.process_time() - start) / steps
+
+
 def seepwrap_seconds(binary: Path, strategy: str, steps: int) -> float:
     """A long run less a short one, which leaves out the start and the scoring."""
-
-    def cpu_seconds(count: int) -> float:
-        options = ["--case", "2", "--recipe", "paper", "--strategy", strategy, "--threads", "1"]
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        command = [str(binary.resolve()), "pinn", *options, "--steps", str(count)]
-        subprocess.run(command, check=True, capture_output=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-    return (cpu_seconds(5 + steps) - cpu_seconds(5)) / steps
+    options = ["--case=2", "--recipe=paper", f"--strategy={strategy}", "--threads=1"]
+    command = [str(binary.resolve()), "pinn", *options]
+    short, long = (cpu_seconds([*command, f"--steps={count}"], ROOT) for count in (5, 5 + steps))
+    return (long - short) / steps
 
 
 def main() -> None:
@@ -131,12 +140,14 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
 
-    print(f"CPU milliseconds a step, PyTorch {torch.__version__}\n")
-    print("| Strategy | seepwrap | PyTorch, nested | PyTorch, forward | Speed-up over the faster |")
+    versions = f"DeepXDE {dde.__version__} and PyTorch {torch.__version__}"
+    print(f"CPU milliseconds a step, with {versions}\n")
+    print("| Strategy | seepwrap | DeepXDE, no surface | PyTorch | Speed-up over the faster |")
     print("|---|---|---|---|---|")
+    without_surface = deepxde_seconds(arguments.steps)
     for strategy in ["implicit", "explicit"]:
         ours = seepwrap_seconds(arguments.binary, strategy, 5 * arguments.steps)
-        theirs = [pytorch_seconds(strategy, way, arguments.steps) for way in (nested, forward)]
+        theirs = [without_surface, pytorch_seconds(strategy, arguments.steps)]
         times = " | ".join(f"{1e3 * seconds:.1f}" for seconds in [ours, *theirs])
         print(f"| {strategy} | {times} | {min(theirs) / ours:.1f}x |")
 

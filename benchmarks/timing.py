@@ -1,0 +1,24 @@
+"""How whole processes are timed."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+
+def cpu_seconds(command: Sequence[str | Path], folder: Path) -> float:
+    """User and system time of a whole process. Its output is shown only if it fails."""
+    with tempfile.TemporaryFile("w+") as output:
+        child = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+        _, status, usage = os.wait4(child.pid, 0)
+        if status != 0:
+            output.seek(0)
+            raise RuntimeError(f"{command[0]} failed in {folder}:\n{output.read()}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def least_of_rounds(one_round: Callable[[], list[float]], rounds: int) -> list[float]:
+    """The least of each time that a round gives. Sides take turns, so a busy spell slows all."""
+    times = [one_round() for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
