@@ -55,6 +55,11 @@ struct State {
 /// the heads of saturated soil, as a share of the model's height.
 const STEP_ERROR: f64 = 5e-4;
 
+/// "4.1 days" and a fifth of "20.5 days" differ by rounding, and no step fits between them.
+fn is_same_time(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-9 * a.abs()
+}
+
 impl Transient {
     pub(crate) fn new(problem: &Problem, start: Start) -> Result<Self, SolveError> {
         let posed = &problem.posed;
@@ -83,7 +88,7 @@ impl Transient {
             .map(|point| point[0])
             .collect();
         corners.sort_by(f64::total_cmp);
-        corners.dedup();
+        corners.dedup_by(|later, earlier| is_same_time(*earlier, *later));
 
         let conditions = posed.conditions(0.0);
         let mut imbalances = vec![0.0; heads.len()];
@@ -120,6 +125,8 @@ impl Transient {
     /// Runs on to `time`, in seconds, and gives the flow then.
     pub fn advance_to(&mut self, time: f64) -> Result<Flow, SolveError> {
         let now = self.now().time;
+        let mut stops = self.corners.iter().copied().chain([now]);
+        let time = stops.find(|&stop| is_same_time(stop, time)).unwrap_or(time);
         if !(time >= now && time.is_finite()) {
             return Err(SolveError::BadTime {
                 now,

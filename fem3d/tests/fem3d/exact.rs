@@ -1,6 +1,6 @@
 use std::f64::consts::PI;
 
-use fem3d::{Boundary, Curve, Point, Problem, Soil, Start};
+use fem3d::{Boundary, Curve, Point, Problem, Series, Soil, Start};
 use fenris::error::estimate_L2_error;
 use fenris::nalgebra::{DVector, Point3, Vector1};
 
@@ -116,4 +116,24 @@ fn rain_into_a_closed_box_is_all_stored() {
         .advance_to(3e4)
         .unwrap();
     assert!((flow.stored() / 0.03 - 1.0).abs() < 1e-5);
+}
+
+#[test]
+fn times_may_be_as_close_to_the_end_of_the_rain_as_they_like() {
+    let (mesh, end) = (cube(1.0, 3, 0.2), 3e4);
+    let rain = |end| Series::new(vec![[end, 1e-6], [end, 0.0]]).unwrap();
+    for gap in [2e-16, 1e-14, 1e-12, 1e-10, 2e-9, 1e-8, 1e-6] {
+        let [before, after] = [1.0 - gap, 1.0 + gap].map(|share| share * end);
+        let problem = Problem::builder(&mesh)
+            .soil("soil", Soil::LOAM)
+            .varying_boundary("z1", Boundary::Flux(rain(end)))
+            .varying_boundary("x1", Boundary::Flux(rain(after)))
+            .build()
+            .unwrap();
+        let mut run = problem.transient(Start::PressureHead(-5.0)).unwrap();
+        for time in [before, end, after, 2.0 * end, 2.0 * after] {
+            let stored = run.advance_to(time).unwrap().stored();
+            assert!((stored / 0.06 - 1.0).abs() < 1e-5, "{gap}: {stored}");
+        }
+    }
 }
