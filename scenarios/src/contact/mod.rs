@@ -31,6 +31,7 @@ pub struct Contact {
     pub tip_peak: Option<Peak>,
     corners: Option<[f64; 4]>,
     profiles: Vec<Profile>,
+    under_base: Vec<Peak>,
 }
 
 /// The figures that sum up a [`Contact`]. A gradient is `None` if no wet gauge fits there.
@@ -38,17 +39,19 @@ pub struct Contact {
 pub struct Measures {
     /// The largest gradient whose gauge lies on the spillway wall, at any elevation.
     pub contact_gradient: Option<f64>,
-    /// The largest gradient whose gauge touches the wraparound's tip; `None` without a wraparound.
+    /// The largest gradient whose gauge touches the wraparound's tip, or the base of one that hangs;
+    /// `None` without a wraparound.
     pub tip_gradient: Option<f64>,
     /// The gradient at ground level whose gauge ends at the drain's tip, or else at the toe.
     pub exit_gradient: Option<f64>,
-    /// The path from the waterline to the exit, over the net head; `None` with no net head.
+    /// Bligh's creep ratio: the unweighted path from the waterline to the exit, over the net head;
+    /// `None` with no net head.
     pub creep_ratio: Option<f64>,
     /// The net force of pore water on the wraparound, positive downstream, kN.
     pub force: f64,
     /// Its moment about the vertical joint with the spillway wall, kN·m.
     pub root_moment: f64,
-    /// Its moment about the wraparound's base on bedrock, kN·m.
+    /// Its moment about the wraparound's base, kN·m.
     pub base_moment: f64,
 }
 
@@ -68,21 +71,25 @@ impl Contact {
     ///
     /// # Panics
     /// If `flow` did not come from a [`DamSolver`](crate::dam::DamSolver).
-    pub fn read(dam: &Dam, length: f64, flow: &Flow, gauge: f64) -> Self {
+    pub fn read(dam: &Dam, length: f64, flow: &Flow) -> Self {
         let mesh = flow.mesh();
         let concrete = mesh.surface(Dam::CONTACT);
         let triangles = &concrete.expect("a dam's mesh has a contact").triangles;
         let path = Path { dam, length };
+        let (nodes, heads) = (mesh.nodes(), flow.heads());
         Self::new(
             &path,
-            path.profiles(mesh.nodes(), flow.heads(), triangles),
-            gauge,
+            path.profiles(nodes, heads, triangles),
+            &path.under_base(nodes, heads, triangles),
         )
     }
 
-    fn new(path: &Path, mut profiles: Vec<Profile>, gauge: f64) -> Self {
+    fn new(path: &Path, mut profiles: Vec<Profile>, under_base: &[(f64, Profile)]) -> Self {
         profiles.retain(|profile| !profile.points.is_empty());
         let (dam, corners, far) = (path.dam, path.corners(), f64::INFINITY);
+        let gauge = dam.contact.gauge;
+        let (straight, round) =
+            profiles.split_at(profiles.partition_point(|profile| profile.skipped.is_some()));
         let (walls, tip) = match corners {
             Some([root, near_tip, far_tip, back]) => (
                 vec![[-far, root], [back, far]],
@@ -90,21 +97,33 @@ impl Contact {
             ),
             None => (vec![[-far, far]], Vec::new()),
         };
-        let (contact_peak, tip_peak) =
-            (peak(&profiles, &walls, gauge), peak(&profiles, &tip, gauge));
-        let [entry, exit] = path.extent(0.0);
-        let ground = profiles
-            .iter()
-            .find(|profile| profile.elevation == 0.0 && exit - entry >= gauge);
+        let [upstream, downstream] = dam.wall_faces();
+        let base_peak = |(z, profile): &(f64, Profile)| {
+            let across = [upstream - gauge, downstream + gauge];
+            let peak = peak(std::slice::from_ref(profile), &[across], gauge)?;
+            let distance = upstream + z;
+            Some(Peak { distance, ..peak })
+        };
+        let under_base: Vec<Peak> = under_base.iter().filter_map(base_peak).collect();
+        let on_walls = [
+            peak(round, &walls, gauge),
+            peak(straight, &[[-far, far]], gauge),
+        ];
+        let contact_peak = steepest(on_walls.into_iter().flatten());
+        let tip_peak = steepest(under_base.iter().copied().chain(peak(round, &tip, gauge)));
+        let ground = profiles.iter().find(|profile| profile.elevation == 0.0);
+        let exit_gradient = ground.and_then(|profile| {
+            let [entry, exit] = profile.ends();
+            (exit - entry >= gauge).then(|| profile.gradient(exit - gauge / 2.0, gauge).abs())
+        });
         let net_head = dam.reservoir_level - dam.tailwater_level;
         let [force, root_moment, base_moment] =
-            corners.map_or([0.0; 3], |corners| loads(&profiles, corners));
+            corners.map_or([0.0; 3], |corners| loads(round, corners, dam.wall_base()));
         let measures = Measures {
             contact_gradient: contact_peak.map(|peak| peak.gradient),
             tip_gradient: tip_peak.map(|peak| peak.gradient),
-            exit_gradient: ground.map(|profile| profile.gradient(exit - gauge / 2.0, gauge).abs()),
-            creep_ratio: (net_head > 0.0)
-                .then(|| (exit - path.extent(dam.reservoir_level)[0]) / net_head),
+            exit_gradient,
+            creep_ratio: (net_head > 0.0).then(|| path.creep_length() / net_head),
             force,
             root_moment,
             base_moment,
@@ -116,7 +135,14 @@ impl Contact {
             tip_peak,
             corners,
             profiles,
+            under_base,
         }
+    }
+
+    /// The largest gradient under a hanging wall's base, from its root to its tip, at distances
+    /// along its upstream face. Empty for a wall on bedrock.
+    pub fn under_base(&self) -> &[Peak] {
+        &self.under_base
     }
 
     /// The distances of the wraparound's corners, in the order that water passes them.
@@ -126,8 +152,8 @@ impl Contact {
 
     /// The distances at which the path starts and ends at ground level.
     pub fn extent(&self) -> [f64; 2] {
-        let ground = &self.nearest(0.0).points;
-        [ground[0][0], ground[ground.len() - 1][0]]
+        let ground = self.nearest(0.0);
+        ground.ends().map(|end| ground.unrolled(end))
     }
 
     /// `[distance, head]` along the level nearest to `elevation`, with NaN between wet stretches.
@@ -137,6 +163,7 @@ impl Contact {
             .wet
             .iter()
             .flat_map(|&wet| profile.within(wet).chain([[wet[1], f64::NAN]]))
+            .map(|[distance, head]| [profile.unrolled(distance), head])
             .collect()
     }
 
@@ -193,16 +220,19 @@ fn peak(profiles: &[Profile], stretches: &[Stretch], gauge: f64) -> Option<Peak>
             .flat_map(move |&stretch| profile.turning_points(stretch, gauge));
         centres.map(move |distance| Peak {
             gradient: profile.gradient(distance, gauge).abs(),
-            distance,
+            distance: profile.unrolled(distance),
             elevation: profile.elevation,
         })
     });
-    candidates.max_by(|a, b| a.gradient.total_cmp(&b.gradient))
+    steepest(candidates)
+}
+
+fn steepest(peaks: impl Iterator<Item = Peak>) -> Option<Peak> {
+    peaks.max_by(|a, b| a.gradient.total_cmp(&b.gradient))
 }
 
 /// The force on the wraparound and its moments about the root and the base. Suction pulls on nothing.
-fn loads(profiles: &[Profile], [root, near_tip, far_tip, back]: [f64; 4]) -> [f64; 3] {
-    let base = profiles[0].elevation;
+fn loads(profiles: &[Profile], [root, near_tip, far_tip, back]: [f64; 4], base: f64) -> [f64; 3] {
     let per_metre = |profile: &Profile| {
         let upstream = profile.pressure_integrals([root, near_tip], root);
         let downstream = profile.pressure_integrals([far_tip, back], back);

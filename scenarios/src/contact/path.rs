@@ -9,8 +9,11 @@ use crate::dam::Dam;
 const LEVELS_PER_HEIGHT: f64 = 100.0;
 const MAX_FOUNDATION_LEVELS: f64 = 200.0;
 
+/// A node of the concrete, and its head.
+type Node = (Point, f64);
+
 /// The path along the concrete. Distance is X upstream of the wraparound, and X plus twice its
-/// length downstream of it.
+/// length downstream of it. Below the base of a hanging wall, it keeps to the spillway wall.
 pub(super) struct Path<'a> {
     pub dam: &'a Dam,
     /// The wraparound's length.
@@ -27,6 +30,24 @@ impl Path<'_> {
             downstream + length,
             downstream + 2.0 * length,
         ])
+    }
+
+    /// The wraparound's base, if there is a wraparound and water can pass under it.
+    pub fn hanging_base(&self) -> Option<f64> {
+        self.dam.hanging_base().filter(|_| self.length > 0.0)
+    }
+
+    /// The shortest way along the concrete from the waterline to the exit, both taken at ground
+    /// level: round the wraparound's tip, or down the spillway wall and under its base.
+    pub fn creep_length(&self) -> f64 {
+        let dam = self.dam;
+        let (entry, exit) = (dam.upstream_slope * dam.reservoir_level, dam.outlet());
+        let round = exit - entry + 2.0 * self.length;
+        let under = self.hanging_base().map(|base| {
+            let ([upstream, downstream], depth) = (dam.wall_faces(), (-base).max(0.0));
+            depth.hypot(upstream - entry) + dam.wraparound.width + depth.hypot(exit - downstream)
+        });
+        under.map_or(round, |under| under.min(round))
     }
 
     /// Where the path starts and ends at `elevation`.
@@ -50,9 +71,6 @@ impl Path<'_> {
 
     /// Cuts `triangles` of the concrete at closely spaced elevations, from bedrock to crest.
     pub fn profiles(&self, nodes: &[Point], heads: &[f64], triangles: &[[u32; 3]]) -> Vec<Profile> {
-        let elevations = self.elevations();
-        let tolerance = 1e-7 * self.dam.height;
-        let mut cuts = vec![Vec::new(); elevations.len()];
         let edges = triangles.iter().flat_map(|&[a, b, c]| {
             [
                 [a.min(b), a.max(b)],
@@ -63,11 +81,81 @@ impl Path<'_> {
         let mut edges: Vec<_> = edges.collect();
         edges.sort_unstable();
         edges.dedup();
+        let node = |node: u32| (nodes[node as usize], heads[node as usize]);
+        let edges = edges.iter().map(|edge| edge.map(node));
+        let elevations = self.elevations();
+        let Some(base) = self.hanging_base() else {
+            return self.cut(edges, &elevations);
+        };
+
+        let (dam, at_base) = (self.dam, elevations.partition_point(|&y| y < base));
+        let on_spillway_wall = |ends: &[Node; 2]| ends.iter().all(|([.., z], _)| *z == 0.0);
+        let straight = Self { dam, length: 0.0 };
+        let mut profiles = straight.cut(
+            edges.clone().filter(on_spillway_wall),
+            &elevations[..=at_base],
+        );
+        for profile in &mut profiles {
+            profile.skipped = Some([dam.axis(), dam.axis() + 2.0 * self.length]);
+        }
+        let is_beneath = |[(a, _), (b, _)]: &[Node; 2]| {
+            let off_axis = (0.5 * (a[0] + b[0]) - dam.axis()).abs();
+            off_axis < 0.5 * dam.wraparound.width - dam.tolerance() && a[2].min(b[2]) < self.length
+        };
+        profiles.extend(self.cut(
+            edges.filter(|ends| !is_beneath(ends)),
+            &elevations[at_base..],
+        ));
+        profiles
+    }
+
+    /// For each plane of the mesh that cuts a hanging wall, its Z and the way down the upstream
+    /// face, across the base and up again. Distance is X on the base.
+    pub fn under_base(
+        &self,
+        nodes: &[Point],
+        heads: &[f64],
+        triangles: &[[u32; 3]],
+    ) -> Vec<(f64, Profile)> {
+        let Some(base) = self.hanging_base() else {
+            return Vec::new();
+        };
+        let (dam, [upstream, downstream]) = (self.dam, self.dam.wall_faces());
+        let on_way = |&node: &u32| {
+            let ([x, y, z], head) = (nodes[node as usize], heads[node as usize]);
+            let inside = f64::min(x - upstream, downstream - x).min(y - base);
+            let distance = x + (y - base) * (x - dam.axis()).signum();
+            (inside.abs() <= dam.tolerance() && z <= self.length).then_some((z, [distance, head]))
+        };
+        let mut points: Vec<_> = triangles.as_flattened().iter().filter_map(on_way).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let rise = |distance: f64| f64::max(upstream - distance, distance - downstream).max(0.0);
+        let way = [
+            upstream - (dam.height - base),
+            downstream + (dam.height - base),
+        ];
+        let profile = |plane: &[(f64, [f64; 2])]| {
+            let points = plane.iter().map(|&(_, point)| point).collect();
+            (
+                plane[0].0,
+                Profile::rising(base, rise, points, way, self.rounding()),
+            )
+        };
+        points.chunk_by(|a, b| a.0 == b.0).map(profile).collect()
+    }
+
+    /// Lengths and heads that differ by less than this are equal.
+    fn rounding(&self) -> f64 {
+        1e-7 * self.dam.height
+    }
+
+    /// The heads where `edges` pass each of the ascending `elevations`.
+    fn cut(&self, edges: impl Iterator<Item = [Node; 2]>, elevations: &[f64]) -> Vec<Profile> {
+        let tolerance = self.rounding();
+        let mut cuts = vec![Vec::new(); elevations.len()];
         for edge in edges {
-            let [(y0, start), (y1, end)] = edge.map(|node| {
-                let point = nodes[node as usize];
-                (point[1], [self.distance(point), heads[node as usize]])
-            });
+            let [(y0, start), (y1, end)] =
+                edge.map(|(point, head)| (point[1], [self.distance(point), head]));
             let first = elevations.partition_point(|&y| y < y0.min(y1) - tolerance);
             let last = elevations.partition_point(|&y| y <= y0.max(y1) + tolerance);
             for (cut, y) in cuts[first..last].iter_mut().zip(&elevations[first..last]) {
@@ -80,9 +168,9 @@ impl Path<'_> {
             }
         }
         elevations
-            .into_iter()
+            .iter()
             .zip(cuts)
-            .map(|(y, cut)| Profile::new(y, cut, self.extent(y), tolerance))
+            .map(|(&y, cut)| Profile::new(y, cut, self.extent(y), tolerance))
             .collect()
     }
 
@@ -101,6 +189,7 @@ impl Path<'_> {
                 .iter()
                 .map(|foundation| 0.0 - foundation.cutoff_depth),
         );
+        elevations.extend(self.hanging_base());
         let corners = dam
             .zones
             .iter()

@@ -11,17 +11,32 @@ pub(super) struct Profile {
     pub points: Vec<[f64; 2]>,
     /// The stretches of the path where the pressure is at least zero.
     pub wet: Vec<Stretch>,
+    /// Under a hanging wall, the stretch of the unrolled contact that this level skips. Its own
+    /// distances run straight on.
+    pub skipped: Option<Stretch>,
 }
 
 impl Profile {
     /// Keeps the part of `points` within `path`. Lengths and heads within `tolerance` are equal.
-    pub fn new(elevation: f64, mut points: Vec<[f64; 2]>, path: Stretch, tolerance: f64) -> Self {
+    pub fn new(elevation: f64, points: Vec<[f64; 2]>, path: Stretch, tolerance: f64) -> Self {
+        Self::rising(elevation, |_| 0.0, points, path, tolerance)
+    }
+
+    /// The same for a path that lies `rise(distance)` above `elevation`.
+    pub fn rising(
+        elevation: f64,
+        rise: impl Fn(f64) -> f64,
+        mut points: Vec<[f64; 2]>,
+        path: Stretch,
+        tolerance: f64,
+    ) -> Self {
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
         points.dedup_by(|next, kept| next[0] - kept[0] < tolerance);
         let mut profile = Self {
             elevation,
             points,
             wet: Vec::new(),
+            skipped: None,
         };
         if profile.points.len() < 2 || path[0] >= path[1] {
             profile.points.clear();
@@ -30,7 +45,7 @@ impl Profile {
         profile.points = profile.within(path).collect();
         let floor = elevation - tolerance;
         for pair in profile.points.windows(2) {
-            let [[s0, h0], [s1, h1]] = [pair[0], pair[1]];
+            let [[s0, h0], [s1, h1]] = [pair[0], pair[1]].map(|[s, head]| [s, head - rise(s)]);
             let crossing = s0 + (s1 - s0) * (floor - h0) / (h1 - h0);
             let [from, to] = match (h0 >= floor, h1 >= floor) {
                 (true, true) => [s0, s1],
@@ -44,6 +59,27 @@ impl Profile {
             }
         }
         profile
+    }
+
+    /// Its own distances at its two ends.
+    pub fn ends(&self) -> Stretch {
+        [self.points[0][0], self.points[self.points.len() - 1][0]]
+    }
+
+    /// The distance along the unrolled contact of one of its own.
+    pub fn unrolled(&self, own: f64) -> f64 {
+        match self.skipped {
+            Some([from, to]) if own > from => own + to - from,
+            _ => own,
+        }
+    }
+
+    /// Its own distance at one along the unrolled contact, unless it skips that.
+    fn own(&self, unrolled: f64) -> Option<f64> {
+        match self.skipped {
+            Some([from, to]) if unrolled > from => (unrolled >= to).then_some(unrolled - to + from),
+            _ => Some(unrolled),
+        }
     }
 
     /// The head at `distance`; beyond an end, the head at that end.
@@ -61,8 +97,9 @@ impl Profile {
         (self.head(middle - gauge / 2.0) - self.head(middle + gauge / 2.0)) / gauge
     }
 
-    /// The same, if all of the gauge is wet.
-    pub fn wet_gradient(&self, middle: f64, gauge: f64) -> Option<f64> {
+    /// The same at a distance along the unrolled contact, if all of the gauge is wet.
+    pub fn wet_gradient(&self, unrolled: f64, gauge: f64) -> Option<f64> {
+        let middle = self.own(unrolled)?;
         let reach = gauge / 2.0 * (1.0 - 1e-9);
         let is_wet = self
             .wet

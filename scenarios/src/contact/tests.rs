@@ -14,7 +14,7 @@ fn with_heads(dam: &Dam, length: f64, points: &[[f64; 2]]) -> Contact {
     let path = Path { dam, length };
     let elevations = (-250..=300).map(|i| f64::from(i) / 10.0);
     let profiles = elevations.map(|y| Profile::new(y, points.to_vec(), path.extent(y), 1e-9));
-    Contact::new(&path, profiles.collect(), 3.0)
+    Contact::new(&path, profiles.collect(), &[])
 }
 
 #[track_caller]
@@ -107,7 +107,7 @@ fn solved(dam: &Dam, length: f64, refine: f64) -> (Flow, Contact) {
         .solve(length)
         .unwrap()
         .flow;
-    let contact = Contact::read(dam, length, &flow, 3.0);
+    let contact = Contact::read(dam, length, &flow);
     (flow, contact)
 }
 

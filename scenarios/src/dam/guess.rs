@@ -69,7 +69,7 @@ impl Guesses {
     }
 
     /// A head for each node of the mesh: the far field, changed as in the weighted `sources`, or
-    /// by rule of thumb if there are none.
+    /// by rule of thumb if there are none and the wall stands on bedrock.
     pub fn guess(
         &self,
         dam: &Dam,
@@ -80,7 +80,7 @@ impl Guesses {
         let mut heads = Vec::with_capacity(layout.planes.len() * self.far_field.len());
         for &z in &layout.planes {
             let mut plane = self.far_field.clone();
-            if sources.is_empty() && layout.length > 0.0 {
+            if sources.is_empty() && layout.length > 0.0 && dam.hanging_base().is_none() {
                 for (head, &[x, _]) in plane.iter_mut().zip(section.points()) {
                     *head = sheltered(dam, layout.length, [x, z], *head);
                 }

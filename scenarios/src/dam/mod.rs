@@ -3,11 +3,14 @@
 //! Lengths are metres. X runs downstream from the upstream toe, Y up from ground level, and Z
 //! along the dam's axis from the spillway wall.
 
+mod clogging;
 mod file;
+mod ground;
 mod guess;
 mod mesh;
 mod meshed;
 mod probes;
+mod regions;
 mod run;
 mod solver;
 #[cfg(test)]
@@ -37,7 +40,7 @@ pub struct Dam {
     pub upstream_slope: f64,
     /// Horizontal run per unit rise.
     pub downstream_slope: f64,
-    /// The embankment's soil, which also fills the cutoff trench.
+    /// The embankment's soil, outside its zones.
     pub soil: Soil,
     /// Above ground level.
     pub reservoir_level: f64,
@@ -57,7 +60,7 @@ pub struct Dam {
     pub probes: Vec<Probe>,
 }
 
-/// A pervious layer between the dam and bedrock, reaching two heights beyond each toe.
+/// A pervious layer between the dam and bedrock.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Foundation {
     /// From ground level to bedrock.
@@ -66,6 +69,10 @@ pub struct Foundation {
     pub soil: Soil,
     /// Of a trench on the axis, a fifth of the height wide; 0 for none.
     pub cutoff_depth: f64,
+    /// What fills the trench, which cuts through zones; `None` for the soil that stands on it.
+    pub cutoff_soil: Option<Soil>,
+    /// How far it reaches beyond each toe; `None` for far enough not to matter.
+    pub extent: Option<f64>,
 }
 
 /// The drains at the downstream toe. A size of 0 means none.
@@ -76,16 +83,19 @@ pub struct Drain {
     /// How far upstream from the toe the fill drains freely.
     pub rockfill_width: f64,
     /// Both are clogged: they act as fill, and the probes stay where they were.
+    /// [`Dam::with_drains_blocked`] sets this, and clogs the zones that are drains too.
     pub blocked: bool,
 }
 
-/// An impervious wall on the axis, from bedrock to crest. A length of 0 means none.
+/// An impervious wall on the axis, from its base to the crest. A length of 0 means none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Wraparound {
     /// From the spillway wall to its tip.
     pub length: f64,
     /// Its thickness.
     pub width: f64,
+    /// Y of its base; `None` for bedrock.
+    pub base: Option<f64>,
 }
 
 /// A layer of soil against concrete that conducts better than the rest.
@@ -95,19 +105,24 @@ pub struct ContactLayer {
     pub factor: f64,
     /// Its thickness.
     pub thickness: f64,
+    /// The length over which gradients along the contact are read. The mesh resolves it.
+    pub gauge: f64,
 }
 
-impl Default for ContactLayer {
-    fn default() -> Self {
+impl ContactLayer {
+    /// The default for a dam of `height`.
+    pub fn usual(height: f64) -> Self {
         Self {
             factor: 10.0,
-            thickness: 0.5,
+            thickness: f64::min(0.5, height / 20.0),
+            gauge: height / 10.0,
         }
     }
 }
 
 /// A polygon of the section whose soil replaces that of the embankment or foundation, along the
-/// whole dam. Any part of it outside them is ignored.
+/// whole dam. Any part of it outside them, or in the cutoff trench, is ignored. One that is drawn
+/// to two heights beyond a toe, or further, runs on to the end of the ground.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Zone {
     /// Its name in reports.
@@ -116,6 +131,20 @@ pub struct Zone {
     pub outline: Vec<[f64; 2]>,
     /// Its soil.
     pub soil: Soil,
+    /// Whether it clogs when the drains are blocked; `None` if that is not said.
+    pub drain: Option<bool>,
+}
+
+impl Zone {
+    /// Whether it is marked as a drain.
+    pub fn is_drain(&self) -> bool {
+        self.drain == Some(true)
+    }
+
+    fn sides(&self) -> impl Iterator<Item = [[f64; 2]; 2]> {
+        let next = self.outline.iter().cycle().skip(1);
+        self.outline.iter().zip(next).map(|(&a, &b)| [a, b])
+    }
 }
 
 impl Dam {
@@ -153,8 +182,25 @@ impl Dam {
         self.foundation.as_ref().map_or(0.0, |f| -f.thickness)
     }
 
-    /// The mesh's regions with their soils: "embankment", which includes the cutoff trench,
-    /// "foundation" if there is one, and "zone NAME" for each zone.
+    /// Y of the wraparound's base.
+    pub fn wall_base(&self) -> f64 {
+        self.wraparound.base.unwrap_or(self.bedrock())
+    }
+
+    /// The same, if water can pass under it.
+    pub fn hanging_base(&self) -> Option<f64> {
+        let hangs = |&base: &f64| base > self.bedrock() + self.tolerance();
+        self.wraparound.base.filter(hangs)
+    }
+
+    /// The soil that is given for the cutoff trench, if there is a trench.
+    pub fn cutoff_soil(&self) -> Option<&Soil> {
+        let foundation = self.foundation.as_ref()?;
+        (foundation.cutoff_soil.as_ref()).filter(|_| foundation.cutoff_depth > 0.0)
+    }
+
+    /// The mesh's regions with their soils: "embankment", "foundation" if there is one, "zone NAME"
+    /// for each zone, and "cutoff" if the trench has a soil of its own.
     pub fn soils(&self) -> impl Iterator<Item = (String, &Soil)> {
         let foundation = self
             .foundation
@@ -167,6 +213,7 @@ impl Dam {
         std::iter::once(("embankment".to_owned(), &self.soil))
             .chain(foundation)
             .chain(zones)
+            .chain(self.cutoff_soil().map(|soil| ("cutoff".to_owned(), soil)))
     }
 
     /// The thickness of soil that would conduct as much as the contact layer adds.

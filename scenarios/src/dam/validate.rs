@@ -105,6 +105,9 @@ impl Dam {
             let cutoff = Field("foundation", "cutoff_depth", foundation.cutoff_depth);
             size_or_none(cutoff)?;
             cutoff.at_most(foundation.thickness, "the foundation's thickness")?;
+            if let Some(extent) = foundation.extent {
+                size(Field("foundation", "extent", extent))?;
+            }
         }
 
         let (length, width) = (
@@ -120,6 +123,17 @@ impl Dam {
             size_or_none(width)?
         }
         width.at_most(self.crest_width, "the crest width")?;
+        if let Some(base) = wall.base {
+            let bedrock = self.bedrock();
+            let fits = (bedrock - self.tolerance()..height - self.tolerance()).contains(&base);
+            Field("wraparound", "base", base).require(fits, || {
+                format!(
+                    "from bedrock, {} m, to below the crest, {} m; levels are measured up from the ground",
+                    rounded(bedrock),
+                    rounded(height)
+                )
+            })?;
+        }
 
         let room = self.toe() - self.axis() - wall.width / 2.0;
         for (key, reach) in [
@@ -137,6 +151,9 @@ impl Dam {
         }
 
         Field("contact", "factor", contact.factor).within(1.0..=1e6, " (1 for no leaky layer)")?;
-        Field("contact", "thickness", contact.thickness).within(0.0..=100.0, " m")
+        Field("contact", "thickness", contact.thickness).within(0.0..=100.0, " m")?;
+        let gauges = height / 50.0..=height / 2.0;
+        let unit = " m, a fiftieth to a half of the height";
+        Field("contact", "gauge", contact.gauge).within(gauges, unit)
     }
 }

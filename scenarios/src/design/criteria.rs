@@ -13,11 +13,11 @@ pub enum Criterion {
     GradientReduction,
     /// The largest gradient along the spillway wall.
     ContactGradient,
-    /// The largest gradient round the wraparound's tip.
+    /// The largest gradient round the wraparound's tip, or under its base.
     TipGradient,
     /// The gradient into the drain.
     ExitGradient,
-    /// The length of the contact over the net head.
+    /// Bligh's: the unweighted length of the contact over the net head.
     CreepRatio,
 }
 

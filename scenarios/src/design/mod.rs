@@ -52,6 +52,18 @@ pub enum DesignError {
     /// The refinement is out of range.
     #[error("--refine is {0} but must be from {least} to {most}, since a finer mesh confirms the answer", least = REFINES.start(), most = REFINES.end())]
     Refine(f64),
+    /// A load case blocks the drain, and the file does not say whether some zones are part of it.
+    #[error(
+        "load case \"{case}\" blocks the drain, but does not settle whether \"{}\" clogs too: such a zone joins \
+         the drain and is far more pervious than the fill. Add drain = true to its [[zone]] if it is \
+         part of the drain, or drain = false if it stays as it is", .zones.join("\" or \"")
+    )]
+    AmbiguousDrain {
+        /// The load case.
+        case: String,
+        /// The zones' names.
+        zones: Vec<String>,
+    },
     /// No gauge for a criterion fits in the wet soil.
     #[error(
         "{} cannot be read in load case \"{case}\", since none of its gauges lies in wet soil; \
@@ -146,6 +158,15 @@ impl Design {
         if !REFINES.contains(&refine) {
             return Err(DesignError::Refine(refine));
         }
+        if let Some(case) = cases.iter().find(|case| case.dam.drain.blocked) {
+            let doubtful = case.dam.doubtful_drains();
+            if !doubtful.is_empty() {
+                return Err(DesignError::AmbiguousDrain {
+                    case: case.name.clone(),
+                    zones: doubtful.iter().map(|zone| zone.name.clone()).collect(),
+                });
+            }
+        }
         let last = (LONGEST_SHARE * file.dam.length / STEP + 1e-9) as usize;
         let mut steps = search::survey(last, file.dam.height / 10.0 / STEP);
         let proposed = proposed.map(|length| ((length / STEP).ceil() as usize).min(last));
@@ -156,12 +177,12 @@ impl Design {
         );
 
         let survey = || {
-            let mut coarse = Trials::new(&cases, refine, file.gauge)?;
+            let mut coarse = Trials::new(&cases, refine)?;
             let search = Search::new(coarse.survey(&Vec::from_iter(steps))?);
             Ok((coarse, search))
         };
         let (surveyed, fine) = rayon::join(survey, || {
-            Trials::new(&cases, FINER * refine, file.gauge)?.keeping_flows()
+            Trials::new(&cases, FINER * refine)?.keeping_flows()
         });
         let (mut fine, (mut coarse, search)) = (fine?, surveyed?);
         let found = search.run(|step| coarse.margins(step), |step| fine.margins(step))?;

@@ -51,8 +51,8 @@ impl Summary {
 }
 
 impl Solved {
-    fn new(case: &LoadCase, flow: DamFlow, gauge: f64) -> Self {
-        let contact = Contact::read(&case.dam, flow.length, &flow.flow, gauge);
+    fn new(case: &LoadCase, flow: DamFlow) -> Self {
+        let contact = Contact::read(&case.dam, flow.length, &flow.flow);
         let reductions = flow.probes[..WALL_PROBES]
             .iter()
             .filter_map(|probe| probe.reduction.ok());
@@ -79,7 +79,6 @@ pub(super) struct Trials<'a>(Vec<CaseTrials<'a>>);
 #[derive(Clone)]
 struct CaseTrials<'a> {
     case: &'a LoadCase,
-    gauge: f64,
     solver: DamSolver,
     summaries: BTreeMap<usize, Summary>,
     /// Whole flows take much memory, so only the mesh that is reported keeps them.
@@ -88,13 +87,12 @@ struct CaseTrials<'a> {
 
 impl<'a> Trials<'a> {
     /// Meshes each case.
-    pub fn new(cases: &[&'a LoadCase], refine: f64, gauge: f64) -> Result<Self, DesignError> {
+    pub fn new(cases: &[&'a LoadCase], refine: f64) -> Result<Self, DesignError> {
         let start = |&case: &&'a LoadCase| {
             let solver =
                 DamSolver::new(&case.dam, refine).map_err(|cause| failure(case, 0.0, cause))?;
             Ok(CaseTrials {
                 case,
-                gauge,
                 solver,
                 summaries: BTreeMap::new(),
                 flows: None,
@@ -168,7 +166,7 @@ impl CaseTrials<'_> {
         let (case, length) = (self.case, step as f64 * STEP);
         let flow = self.solver.solve(length);
         let flow = flow.map_err(|cause| failure(case, length, cause))?;
-        let solved = Solved::new(case, flow, self.gauge);
+        let solved = Solved::new(case, flow);
         let summary = solved.summary;
         self.summaries.insert(step, summary);
         if let Some(flows) = &mut self.flows {

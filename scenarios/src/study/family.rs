@@ -59,10 +59,12 @@ impl Family {
                 thickness: number("foundation", "thickness"),
                 soil: self.soil("foundation", &self.foundations, values)?,
                 cutoff_depth: number("foundation", "cutoff_depth"),
+                cutoff_soil: None,
+                extent: given("foundation", "extent").filter(|&extent| extent != 0.0),
             })
         };
         let longest = self.lengths.0.landmarks().into_iter().fold(0.0, f64::max);
-        let usual = ContactLayer::default();
+        let usual = ContactLayer::usual(height);
         let dam = Dam {
             height,
             length: number("dam", "length"),
@@ -83,10 +85,12 @@ impl Family {
             wraparound: Wraparound {
                 length: self.scaled(longest, height),
                 width: number("wraparound", "width"),
+                base: None,
             },
             contact: ContactLayer {
                 factor: given("contact", "factor").unwrap_or(usual.factor),
                 thickness: given("contact", "thickness").unwrap_or(usual.thickness),
+                ..usual
             },
             zones: Vec::new(),
             probes: Vec::new(),
@@ -103,11 +107,12 @@ impl Family {
 
     /// Whether `dam` lies within the family's ranges, at its own height and with any wraparound length.
     pub fn spans(&self, dam: &Dam) -> bool {
-        let usual = ContactLayer::default();
+        let usual = ContactLayer::usual(dam.height);
         let (thickness, cutoff) = dam
             .foundation
             .as_ref()
             .map_or((0.0, 0.0), |f| (f.thickness, f.cutoff_depth));
+        let extent = dam.foundation.as_ref().and_then(|f| f.extent);
         let numbers = [
             ("dam", "length", dam.length, 0.0),
             ("dam", "crest_width", dam.crest_width, 0.0),
@@ -117,6 +122,7 @@ impl Family {
             ("dam", "tailwater_level", dam.tailwater_level, 0.0),
             ("foundation", "thickness", thickness, 0.0),
             ("foundation", "cutoff_depth", cutoff, 0.0),
+            ("foundation", "extent", extent.unwrap_or(0.0), 0.0),
             ("drain", "blanket_length", dam.drain.blanket_length, 0.0),
             ("drain", "rockfill_width", dam.drain.rockfill_width, 0.0),
             ("wraparound", "width", dam.wraparound.width, 0.0),
@@ -146,6 +152,8 @@ impl Family {
                 .iter()
                 .all(|f| self.spans_soil("foundation", &self.foundations, &f.soil))
             && dam.zones.is_empty()
+            && dam.cutoff_soil().is_none()
+            && dam.hanging_base().is_none()
             && !dam.drain.blocked
             && self.check_feasible(dam, 0.01).is_ok()
     }

@@ -139,7 +139,9 @@ fn family(root: &Table, reference_height: f64, places: &mut Places) -> Result<Fa
                 (_, "height") => {
                     return Err(value.problem("list the heights in [study], and remove this"));
                 }
-                (_, "gauge") => return Err(value.problem("a study does not use this; remove it")),
+                (_, "gauge" | "cutoff_soil" | "base") => {
+                    return Err(value.problem("a study does not use this; remove it"));
+                }
                 (_, "soil") => {
                     let soils = soils(name, &value, &mut family.columns, places)?;
                     *(if name == "dam" {

@@ -26,7 +26,7 @@ pub fn facts(contact: &Contact) -> Facts {
         .add("Contact gradient", optional(contact.contact_peak, peak))
         .add("Tip gradient", optional(contact.tip_peak, peak))
         .add("Exit gradient", optional(measures.exit_gradient, three))
-        .add("Creep ratio", optional(measures.creep_ratio, three));
+        .add("Creep ratio (Bligh)", optional(measures.creep_ratio, three));
     if contact.wraparound().is_some() {
         let load = |kilo: f64, unit| match kilo.abs() < 1e4 {
             true => format!("{} k{unit}", significant(kilo, 4)),
@@ -71,6 +71,15 @@ pub fn gradients(contact: &Contact) -> Figure {
             largest,
         )
         .line("Ground level", contact.gradients(0.0), ground.width(1.1));
+    if !contact.under_base().is_empty() {
+        let peaks = contact.under_base().iter();
+        let under = peaks.map(|peak| [peak.distance, peak.gradient]);
+        figure.line(
+            "Under the wraparound's base",
+            under,
+            Pen::solid(Color::PURPLE),
+        );
+    }
     for (place, peak) in [("wall", contact.contact_peak), ("tip", contact.tip_peak)] {
         if let Some(peak) = peak {
             let label = format!("{place} {}", significant(peak.gradient, 3));

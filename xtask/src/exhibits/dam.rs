@@ -14,7 +14,7 @@ pub const WALL_SECTION: &str = "Section on the spillway wall (Z = 0), to scale."
 pub const ASSUMPTIONS: [&str; 4] = [
     "Darcy flow in saturated and unsaturated soil (Richards' equation), on linear tetrahedra.",
     "The section is the same along the whole dam. Bedrock, concrete and both ends are impervious, \
-     and a foundation reaches two dam heights beyond each toe.",
+     as are the ends of the ground. The drawings show only the ground near the dam.",
     "Head equals the water level on the ground and slopes below it. Above it they are seepage \
      faces. The drains run free at the tailwater level.",
     "The contact is a thin layer of more pervious soil. Darcy flow says nothing about an open gap, \
@@ -39,7 +39,7 @@ pub fn wall_section(dam: &Dam, solved: &DamFlow) -> Figure {
     let mut net = section(dam, &solved.flow, 0.0);
     net.equipotentials().water_table();
     add_blanket(&mut net.figure, dam);
-    add_wraparound(&mut net.figure, dam, solved, [dam.bedrock(), dam.height]);
+    add_wraparound(&mut net.figure, dam, solved, [dam.wall_base(), dam.height]);
     for probe in solved.probes.iter().filter(|probe| probe.at[2] == 0.0) {
         let [x, y, _] = probe.at;
         net.figure.marker("Probe", &probe.name, [x, y], Color::INK);
@@ -107,7 +107,9 @@ pub fn plan(dam: &Dam, solved: &DamFlow, longest_wall: f64) -> Figure {
     net.equipotentials();
     let spillway = rectangle([across[0], wall], [across[1], 0.0]);
     net.figure.polygon("Concrete", spillway, Color::CONCRETE);
-    add_wraparound(&mut net.figure, dam, solved, [0.0, solved.length]);
+    if dam.wall_base() <= 0.0 {
+        add_wraparound(&mut net.figure, dam, solved, [0.0, solved.length]);
+    }
     for probe in solved.probes.iter().filter(|probe| probe.at[1] == 0.0) {
         let [x, _, z] = probe.at;
         net.figure.marker("Probe", "", [x, z], Color::INK);
@@ -116,12 +118,11 @@ pub fn plan(dam: &Dam, solved: &DamFlow, longest_wall: f64) -> Figure {
 }
 
 fn shown_width(dam: &Dam) -> Xy {
-    let heights = if dam.foundation.is_some() {
-        MARGIN
-    } else {
-        0.2
+    let margin = match &dam.foundation {
+        Some(foundation) => (MARGIN * dam.height).min(foundation.extent.unwrap_or(f64::INFINITY)),
+        None => 0.2 * dam.height,
     };
-    [-heights * dam.height, dam.toe() + heights * dam.height]
+    [-margin, dam.toe() + margin]
 }
 
 fn add_zones(net: &mut FlowNet, dam: &Dam) {
@@ -163,16 +164,35 @@ pub fn inputs(dam: &Dam) -> Facts {
     match &dam.foundation {
         Some(foundation) => facts
             .add("Foundation thickness", metres(foundation.thickness))
+            .add("Ground beyond the toes", ground(dam))
             .add("Cutoff depth", or_none(foundation.cutoff_depth)),
         None => facts.add("Foundation", "rock"),
     };
+    if let Some(region) = dam.cutoff_region() {
+        facts.add("Cutoff soil", format!("as \"{region}\" below"));
+    }
+    let drains = dam.zones.iter().filter(|zone| zone.is_drain());
+    let drains: Vec<&str> = drains.map(|zone| zone.name.as_str()).collect();
+    if !drains.is_empty() {
+        facts.add("Zones that are drains", drains.join(", "));
+    }
+    let base = dam
+        .hanging_base()
+        .map(|base| format!("Y = {}", metres(base)));
     let (layer, factor) = (metres(dam.contact.thickness), plain(dam.contact.factor));
     facts
         .add("Blanket drain length", or_none(dam.drain.blanket_length))
         .add("Rockfill toe width", or_none(dam.drain.rockfill_width))
         .add("Wraparound width", or_none(dam.wraparound.width))
+        .add("Wraparound base", base.unwrap_or("on bedrock".to_owned()))
         .add("Contact layer", format!("{layer} thick, {factor} × Ks"));
     facts
+}
+
+fn ground(dam: &Dam) -> String {
+    let [left, right] = dam.extent();
+    let [upstream, downstream] = [-left, right - dam.toe()].map(|reach| significant(reach, 3));
+    format!("{upstream} m upstream, {downstream} m downstream")
 }
 
 /// Adds the dam's soils.

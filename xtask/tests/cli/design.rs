@@ -76,6 +76,23 @@ fn a_dam_that_needs_no_wall_is_told_so() {
 }
 
 #[test]
+fn a_blocked_drain_is_refused_until_a_pervious_zone_says_whether_it_clogs() {
+    let with_chimney = |mark: &str| {
+        with_criteria(&format!(
+            "creep_ratio = 2\n[[load_case]]\nname = \"old\"\ndrain_blocked = true\n\
+             [[zone]]\nname = \"chimney\"\nsoil = \"sand\"\n{mark}\n\
+             outline = [[120, 0], [120, 9], [122, 9], [122, 0]]"
+        ))
+    };
+    with_chimney("").refuses(&DESIGN, &["\"old\"", "\"chimney\"", "drain = true"]);
+    let blocked = |sandbox: Sandbox| {
+        let answer = sandbox.json(&DESIGN);
+        answer["load_cases"][1]["discharge"].as_f64().unwrap()
+    };
+    assert!(blocked(with_chimney("drain = true")) < blocked(with_chimney("drain = false")));
+}
+
+#[test]
 fn without_criteria_it_says_what_to_add() {
     with_criteria("").refuses(&DESIGN, &["dam.toml", "[criteria]", "creep_ratio"]);
 }

@@ -56,11 +56,15 @@ fn loaded(table: &Table, mut dam: Dam) -> Result<Dam, InputError> {
             .optional(key, |value| value.quantity(dimension))?
             .unwrap_or(*number);
     }
-    if let Some(value) = table.get("drain_blocked") {
-        dam.drain.blocked = value.flag()?;
-        if dam.drain.blocked && dam.drain_tip() == dam.toe() {
-            return Err(value.error("the dam has no drain; add [drain], or remove this"));
+    if let Some(value) = table.get("drain_blocked")
+        && value.flag()?
+    {
+        if !dam.has_drain() {
+            return Err(value.error(
+                "the dam has no drain; add [drain], or drain = true to the zone that is one, or remove this",
+            ));
         }
+        dam = dam.with_drains_blocked();
     }
     dam.validate().map_err(|error| {
         match table

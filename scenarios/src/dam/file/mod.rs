@@ -31,8 +31,6 @@ pub struct DamFile {
     pub dam: Dam,
     /// That dam with the file's `[criteria]`, and then each `[[load_case]]`.
     pub load_cases: Vec<LoadCase>,
-    /// The length of contact over which gradients along it are read.
-    pub gauge: f64,
     /// The `[transient]` table.
     pub transient: Option<DamTransient>,
 }
@@ -75,11 +73,10 @@ impl DamFile {
         let root = document.root(&[&TABLES.map(|(name, _)| name)[..], &others].concat())?;
         let parts = parts::Parts::open(&root)?;
         let mut dam = parts.dam()?;
-        dam.zones = zones::zones(&root, &parts, &dam)?;
+        zones::add_zones(&root, &parts, &mut dam)?;
         dam.probes = zones::probes(&root, &dam)?;
         Ok(Self {
             load_cases: cases::load_cases(&root, &dam)?,
-            gauge: parts.gauge(&dam)?,
             transient: transient(&root, &dam)?,
             dam,
         })

@@ -4,7 +4,7 @@ use fem3d::Soil;
 
 use crate::dam::{ContactLayer, Dam, Drain, Foundation, InvalidDam, Wraparound};
 use crate::input::Dimension::{self, Length, Ratio};
-use crate::input::{InputError, Table, Value, rounded};
+use crate::input::{InputError, Table, Value};
 
 /// Each table's name and keys.
 pub(crate) const TABLES: [(&str, &[&str]); 5] = [
@@ -21,9 +21,12 @@ pub(crate) const TABLES: [(&str, &[&str]); 5] = [
             "tailwater_level",
         ],
     ),
-    ("foundation", &["thickness", "soil", "cutoff_depth"]),
+    (
+        "foundation",
+        &["thickness", "soil", "cutoff_depth", "cutoff_soil", "extent"],
+    ),
     ("drain", &["blanket_length", "rockfill_width"]),
-    ("wraparound", &["length", "width"]),
+    ("wraparound", &["length", "width", "base"]),
     ("contact", &["factor", "thickness", "gauge"]),
 ];
 
@@ -50,14 +53,15 @@ impl<'a> Parts<'a> {
     /// The dam, without zones or probes.
     pub(super) fn dam(&self) -> Result<Dam, InputError> {
         let body = &self.body;
-        let usual = ContactLayer::default();
+        let height = body.required("height")?.quantity(Length)?;
+        let usual = ContactLayer::usual(height);
         let dam = Dam {
-            height: body.required("height")?.quantity(Length)?,
+            height,
             length: body.required("length")?.quantity(Length)?,
             crest_width: body.required("crest_width")?.quantity(Length)?,
             upstream_slope: body.required("upstream_slope")?.slope()?,
             downstream_slope: body.required("downstream_slope")?.slope()?,
-            soil: self.soil(body)?,
+            soil: self.soil(&body.required("soil")?)?,
             reservoir_level: body.required("reservoir_level")?.quantity(Length)?,
             tailwater_level: self.number("dam", "tailwater_level", Length, 0.0)?,
             foundation: self
@@ -73,6 +77,7 @@ impl<'a> Parts<'a> {
             contact: ContactLayer {
                 factor: self.number("contact", "factor", Ratio, usual.factor)?,
                 thickness: self.number("contact", "thickness", Length, usual.thickness)?,
+                gauge: self.number("contact", "gauge", Length, usual.gauge)?,
             },
             zones: Vec::new(),
             probes: Vec::new(),
@@ -81,29 +86,13 @@ impl<'a> Parts<'a> {
         Ok(dam)
     }
 
-    /// The `soil` of `table`.
-    pub(super) fn soil(&self, table: &Table) -> Result<Soil, InputError> {
-        let value = table.required("soil")?;
+    /// A soil, with all that the file's kind of run needs of it.
+    pub(super) fn soil(&self, value: &Value) -> Result<Soil, InputError> {
         if self.is_transient {
             value.storing_soil()
         } else {
             value.soil()
         }
-    }
-
-    /// The length over which contact gradients are read.
-    pub(super) fn gauge(&self, dam: &Dam) -> Result<f64, InputError> {
-        let Some(value) = self.get("contact", "gauge") else {
-            return Ok(dam.height / 10.0);
-        };
-        let (gauge, least, most) = (value.quantity(Length)?, dam.height / 50.0, dam.height / 2.0);
-        if !(least..=most).contains(&gauge) {
-            let (least, most) = (rounded(least), rounded(most));
-            return Err(value.error(format!(
-                "must be from {least} to {most} m, a fiftieth to a half of the height"
-            )));
-        }
-        Ok(gauge)
     }
 
     fn foundation(&self, table: &Table) -> Result<Foundation, InputError> {
@@ -113,10 +102,15 @@ impl<'a> Parts<'a> {
                 thickness.error("must be above 0; for a dam on rock, leave out [foundation]")
             );
         }
+        if let (Some(soil), None) = (table.get("cutoff_soil"), table.get("cutoff_depth")) {
+            return Err(soil.problem("there is no trench to fill; add cutoff_depth"));
+        }
         Ok(Foundation {
             thickness: thickness.quantity(Length)?,
-            soil: self.soil(table)?,
+            soil: self.soil(&table.required("soil")?)?,
             cutoff_depth: self.number("foundation", "cutoff_depth", Length, 0.0)?,
+            cutoff_soil: table.optional("cutoff_soil", |value| self.soil(&value))?,
+            extent: table.optional("extent", |value| value.quantity(Length))?,
         })
     }
 
@@ -126,6 +120,7 @@ impl<'a> Parts<'a> {
             Some(table) if length != 0.0 => table.required("width")?.quantity(Length)?,
             _ => self.number("wraparound", "width", Length, 0.0)?,
         };
+        let base = self.get("wraparound", "base");
         // Either size being 0 means that there is no wall.
         Ok(Wraparound {
             length: if width == 0.0 {
@@ -134,6 +129,7 @@ impl<'a> Parts<'a> {
                 length
             },
             width,
+            base: base.map(|value| value.quantity(Length)).transpose()?,
         })
     }
 

@@ -1,4 +1,5 @@
 use super::*;
+use crate::dam::tests::parse;
 use crate::design::{Criterion, Limit};
 
 const PLAIN: &str = "\
@@ -11,11 +12,6 @@ downstream_slope = 2
 soil = \"sand\"
 reservoir_level = 26
 ";
-
-fn parse(text: &str) -> Result<DamFile, String> {
-    let file = Document::parse("dam.toml", text).and_then(|text| DamFile::from_document(&text));
-    file.map_err(|error| error.to_string())
-}
 
 #[test]
 fn every_commented_option_of_the_starter_is_valid() {
@@ -78,6 +74,25 @@ fn an_impossible_dam_is_refused_at_the_line_of_its_fault() {
             "[foundation]\nthickness = 5\nsoil = \"sand\"\ncutoff_depth = 6",
             ":12: foundation.cutoff_depth",
         ),
+        (
+            "[wraparound]\nwidth = 2\nbase = -1",
+            ":11: wraparound.base is -1 but must be from bedrock, 0 m,",
+        ),
+        (
+            "[foundation]\nthickness = 5\nsoil = \"sand\"\nextent = 0",
+            ":12: foundation.extent is 0",
+        ),
+        (
+            "[foundation]\nthickness = 5\nsoil = \"sand\"\ncutoff_soil = \"clay\"",
+            "add cutoff_depth",
+        ),
+        (
+            &format!(
+                "[foundation]\nthickness = 5\nsoil = \"sand\"\ncutoff_depth = 4\n{}",
+                zone("[[79, 0], [79, -4], [81, -4], [81, 0]]")
+            ),
+            "within the cutoff trench",
+        ),
         ("[contact]\nfactor = 0.5", "contact.factor is 0.5"),
         ("[contact]\ngauge = 0", "contact.gauge is 0"),
         ("[criteria]\ngradient_reduction = 60", "\"60%\""),
@@ -110,6 +125,21 @@ fn an_impossible_dam_is_refused_at_the_line_of_its_fault() {
         let message = parse(&format!("{PLAIN}{addition}")).unwrap_err();
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn the_default_contact_layer_is_at_most_a_twentieth_of_the_height() {
+    let flume = PLAIN.replace("= 30", "= 1").replace("= 26", "= 0.8");
+    let file = parse(&format!(
+        "{flume}[[load_case]]\nname = \"aged\"\ncontact_factor = 100"
+    ))
+    .unwrap();
+    assert!(
+        file.load_cases
+            .iter()
+            .all(|case| case.dam.contact.thickness == 0.05)
+    );
+    assert_eq!(parse(PLAIN).unwrap().dam.contact.thickness, 0.5);
 }
 
 #[test]

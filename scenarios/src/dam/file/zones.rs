@@ -1,6 +1,7 @@
 //! `[[zone]]` and `[[probe]]`: what the user draws on the dam's section.
 
 use super::parts::Parts;
+use crate::dam::regions::Regions;
 use crate::dam::{Dam, Probe, Zone};
 use crate::input::{InputError, Table, rounded, unique_names};
 use crate::section::{Culprit, check_outlines, contains};
@@ -11,8 +12,8 @@ const MAX_PROBES: usize = 1000;
 
 const AXES: &str = "x runs downstream from the upstream toe, and y up from the ground";
 
-pub(super) fn zones(root: &Table, parts: &Parts, dam: &Dam) -> Result<Vec<Zone>, InputError> {
-    let tables = root.tables("zone", &["name", "outline", "soil"])?;
+pub(super) fn add_zones(root: &Table, parts: &Parts, dam: &mut Dam) -> Result<(), InputError> {
+    let tables = root.tables("zone", &["name", "outline", "soil", "drain"])?;
     let mut zones = Vec::new();
     let mut points = 0;
     for (table, name) in tables.iter().zip(unique_names(&tables)?) {
@@ -26,11 +27,12 @@ pub(super) fn zones(root: &Table, parts: &Parts, dam: &Dam) -> Result<Vec<Zone>,
         zones.push(Zone {
             name,
             outline,
-            soil: parts.soil(table)?,
+            soil: parts.soil(&table.required("soil")?)?,
+            drain: table.optional("drain", |value| value.flag())?,
         });
     }
     if zones.is_empty() {
-        return Ok(zones);
+        return Ok(());
     }
     let outlines: Vec<_> = zones
         .iter()
@@ -40,17 +42,24 @@ pub(super) fn zones(root: &Table, parts: &Parts, dam: &Dam) -> Result<Vec<Zone>,
         Culprit::Zone(index) => tables[index].place().error(error),
         _ => root.error(error),
     })?;
-    match tables
-        .iter()
-        .zip(&zones)
-        .find(|(_, zone)| !reaches_soil(dam, &zone.outline))
-    {
-        Some((table, zone)) => Err(table.error(format!(
-            "\"{}\" lies outside the dam and its foundation; {AXES}",
-            zone.name
-        ))),
-        None => Ok(zones),
+    dam.zones = zones;
+    let (regions, extent) = (Regions::new(dam), dam.widest_extent());
+    for (table, Zone { name, outline, .. }) in tables.iter().zip(&dam.zones) {
+        let mut inside = soil_within(dam, extent, outline).peekable();
+        if inside.peek().is_none() {
+            let axes = axes(dam, extent);
+            return Err(table.error(format!(
+                "\"{name}\" lies outside the dam and its foundation; {axes}"
+            )));
+        }
+        if inside.all(|point| regions.trench_at(point).is_some()) {
+            return Err(table.error(format!(
+                "\"{name}\" lies within the cutoff trench, which cuts through zones; remove it \
+                 and give its soil as foundation.cutoff_soil, or remove cutoff_depth"
+            )));
+        }
     }
+    Ok(())
 }
 
 pub(super) fn probes(root: &Table, dam: &Dam) -> Result<Vec<Probe>, InputError> {
@@ -58,7 +67,7 @@ pub(super) fn probes(root: &Table, dam: &Dam) -> Result<Vec<Probe>, InputError> 
     if let Some(extra) = tables.get(MAX_PROBES) {
         return Err(extra.error(format!("the limit is {MAX_PROBES} probes")));
     }
-    let standard = dam.all_probes();
+    let (standard, extent) = (dam.all_probes(), dam.widest_extent());
     let read = |(table, name): (&Table, String)| {
         if standard.iter().any(|probe| probe.name == name) {
             return Err(table
@@ -67,8 +76,9 @@ pub(super) fn probes(root: &Table, dam: &Dam) -> Result<Vec<Probe>, InputError> 
         }
         let value = table.required("at")?;
         let at @ [x, y, z] = value.point()?;
-        if !in_soil(dam, [x, y]) {
-            return Err(value.error(format!("must lie in the fill or the foundation; {AXES}")));
+        if !dam.holds(extent, [x, y]) {
+            let axes = axes(dam, extent);
+            return Err(value.error(format!("must lie in the fill or the foundation; {axes}")));
         }
         if !(0.0..=dam.length).contains(&z) {
             return Err(value.error(format!(
@@ -85,29 +95,32 @@ pub(super) fn probes(root: &Table, dam: &Dam) -> Result<Vec<Probe>, InputError> 
         .collect()
 }
 
-/// Whether a point of the section is in the fill or the foundation, or on their edge.
-fn in_soil(dam: &Dam, [x, y]: [f64; 2]) -> bool {
-    let slack = 1e-9 * dam.height;
-    let between = |low: f64, value: f64, high: f64| (low - slack..=high + slack).contains(&value);
-    let fill_ends = dam.toe() - (dam.downstream_slope * y).max(dam.drain.rockfill_width);
-    let in_fill = between(0.0, y, dam.height) && between(dam.upstream_slope * y, x, fill_ends);
-    let [left, right] = dam.extent();
-    let in_foundation = between(dam.bedrock(), y, 0.0) && between(left, x, right);
-    in_fill || (dam.foundation.is_some() && in_foundation)
+/// Where the soil is, for a message.
+fn axes(dam: &Dam, extent: [f64; 2]) -> String {
+    let [left, right] = extent.map(|x| rounded(x.round()));
+    match dam.foundation.as_ref().and_then(|ground| ground.extent) {
+        Some(_) => format!(
+            "{AXES}. With this foundation.extent, the ground runs from x = {left} to {right} m"
+        ),
+        None => AXES.to_owned(),
+    }
 }
 
-/// Whether any of `outline` is in the soil, judged on a lattice over the part of its bounding box
-/// that is near the dam.
-fn reaches_soil(dam: &Dam, outline: &[[f64; 2]]) -> bool {
+/// The points of soil inside `outline`, from a lattice over the part of its bounding box that is
+/// near the dam.
+fn soil_within(
+    dam: &Dam,
+    extent: [f64; 2],
+    outline: &[[f64; 2]],
+) -> impl Iterator<Item = [f64; 2]> {
     const STEPS: usize = 400;
-    let lattice = |axis: usize, least: f64, most: f64| {
+    let lattice = move |axis: usize, least: f64, most: f64| {
         let along = outline.iter().map(move |point| point[axis]);
         let low = along.clone().fold(f64::INFINITY, f64::min).max(least);
         let high = along.fold(f64::NEG_INFINITY, f64::max).min(most);
         (0..STEPS).map(move |i| low + (high - low) * (i as f64 + 0.5) / STEPS as f64)
     };
-    let [left, right] = dam.extent();
     lattice(1, dam.bedrock(), dam.height)
-        .flat_map(|y| lattice(0, left, right).map(move |x| [x, y]))
-        .any(|point| in_soil(dam, point) && contains(outline, point))
+        .flat_map(move |y| lattice(0, extent[0], extent[1]).map(move |x| [x, y]))
+        .filter(move |&point| dam.holds(extent, point) && contains(outline, point))
 }

@@ -27,11 +27,6 @@ impl Resolution {
     }
 }
 
-/// Lines closer than this are merged.
-pub(super) fn tolerance(dam: &Dam) -> f64 {
-    2e-5 * dam.height
-}
-
 /// The X and Y lines of the section.
 pub(super) fn section_lines(dam: &Dam, sides: &[Side], resolution: Resolution) -> [Vec<f64>; 2] {
     let mut y = foundation_lines(dam, sides).map_or(vec![0.0], |y| y.filled(resolution.density));
@@ -123,11 +118,11 @@ fn fill_share(dam: &Dam) -> f64 {
 fn trench_corners(dam: &Dam) -> Option<([[f64; 2]; 2], f64)> {
     let corners = dam.trench()?;
     let gap = corners[0][1] - dam.bedrock();
-    (gap > tolerance(dam)).then_some((corners, resolved(dam, gap.min(0.3 * dam.height))))
+    (gap > dam.tolerance()).then_some((corners, resolved(dam, gap.min(0.3 * dam.height))))
 }
 
 fn y_lines(dam: &Dam, sides: &[Side], range: [f64; 2], count: f64) -> Lines {
-    let mut y = Lines::new(range, tolerance(dam), 0.12);
+    let mut y = Lines::new(range, dam.tolerance(), 0.12);
     let level_sides = sides
         .iter()
         .filter(|side| side.is_level())
@@ -139,6 +134,15 @@ fn y_lines(dam: &Dam, sides: &[Side], range: [f64; 2], count: f64) -> Lines {
         y.require(level);
     }
     y.focus(Focus::corner(0.0, turning_distance(dam), count));
+    if let Some(base) = dam.hanging_base() {
+        let gap = base - dam.bedrock();
+        y.focus(wall_tip(
+            dam,
+            base,
+            resolved(dam, gap.min(0.65 * dam.height)),
+            6.0,
+        ));
+    }
     for focus in zones::foci(dam, 1) {
         y.focus(focus);
     }
@@ -199,7 +203,7 @@ fn fill_lines(dam: &Dam, sides: &[Side]) -> Lines {
 
 fn x_lines(dam: &Dam, sides: &[Side], y: &[f64]) -> Lines {
     let height = dam.height;
-    let mut x = Lines::new(dam.extent(), tolerance(dam), 0.16);
+    let mut x = Lines::new(dam.extent(), dam.tolerance(), 0.16);
     let waterline = dam.reservoir_level * dam.upstream_slope;
     let shore = (dam.toe() - dam.tailwater_level * dam.downstream_slope).min(dam.fill_end());
     for line in dam
@@ -231,7 +235,7 @@ fn x_lines(dam: &Dam, sides: &[Side], y: &[f64]) -> Lines {
             x.focus(Focus::corner(corner, reach, 2.5));
         }
     }
-    for focus in zones::foci(dam, 0) {
+    for focus in zones::foci(dam, 0).chain(far_ground(dam)) {
         x.focus(focus);
     }
     let size = 0.15 * (run(dam) * height).sqrt();
@@ -249,6 +253,22 @@ fn x_lines(dam: &Dam, sides: &[Side], y: &[f64]) -> Lines {
     prefer_gauges(dam, 0, &mut x);
     follow_slopes(dam, sides, y, &mut x);
     x
+}
+
+/// Heads fade exponentially beyond the toes, and elements widen as that allows. It matters in
+/// proportion to the ground's share of the resistance, and only where it outlasts the toes' grading.
+fn far_ground(dam: &Dam) -> impl Iterator<Item = Focus> {
+    let stretches = (dam.toes().into_iter()).flat_map(|(toe, way)| dam.stretches(toe, way));
+    let slow = stretches.filter(|stretch| stretch.leakage_length > dam.height);
+    slow.map(|stretch| {
+        let ([near, far], length) = (stretch.ends, stretch.leakage_length);
+        let share = length / (length + 0.5 * dam.toe());
+        Focus::Range {
+            from: near.min(far),
+            to: near.max(far),
+            size: 0.15 * length / share.sqrt() * (stretch.lengths_passed / 1.5).exp(),
+        }
+    })
 }
 
 /// Where a sloping side runs from corner to corner of the cells, their triangles keep their right

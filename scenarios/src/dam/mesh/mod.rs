@@ -5,6 +5,7 @@ mod lines;
 mod outline;
 mod projection;
 mod section;
+mod wall;
 mod zones;
 
 use fem3d::{Mesh, MeshError, Section};
@@ -13,6 +14,7 @@ pub(super) use projection::Projection;
 
 use super::{Dam, DamError, DamSolver};
 use grid::Resolution;
+use wall::Wall;
 
 /// The section that a dam's baseline and all its wraparounds share, so that most of its error
 /// cancels in their ratios.
@@ -20,8 +22,7 @@ use grid::Resolution;
 pub(super) struct DamSection {
     section: Section,
     resolution: Resolution,
-    /// X of the wraparound's faces, on the grid.
-    faces: [f64; 2],
+    wall: Wall,
 }
 
 /// Where the section's planes stand for one wraparound.
@@ -35,12 +36,11 @@ impl DamSection {
     pub fn new(dam: &Dam, refine: f64) -> Self {
         let (sides, resolution) = (dam.sides(), Resolution::new(dam, refine));
         let lines = grid::section_lines(dam, &sides, resolution);
-        let on_grid =
-            |x: f64| lines[0][lines[0].partition_point(|&line| line < x - grid::tolerance(dam))];
+        let section = section::triangulate(dam, &sides, &lines);
         Self {
-            section: section::triangulate(dam, &sides, &lines),
+            wall: Wall::new(dam, &section),
+            section,
             resolution,
-            faces: dam.wall_faces().map(on_grid),
         }
     }
 
@@ -74,32 +74,22 @@ impl DamSection {
 
     /// The points of the section that are nodes on the plane `z`: all but those within the concrete.
     pub fn soil_points(&self, z: f64, length: f64) -> impl Iterator<Item = usize> {
-        let is_soil = move |x: f64| z >= length || x <= self.faces[0] || x >= self.faces[1];
-        let points = self.section.points.iter().enumerate();
-        points.filter_map(move |(point, &[x, _])| is_soil(x).then_some(point))
+        let buried = self.wall.buries.iter().enumerate();
+        buried.filter_map(move |(point, &is_buried)| (z >= length || !is_buried).then_some(point))
     }
 
     /// The whole mesh. Its nodes are the section's points, plane by plane, less those in the wall.
     pub fn extrude(&self, Layout { length, planes }: &Layout) -> Result<Mesh, MeshError> {
-        let section = &self.section;
-        let x = |point: u32| section.points[point as usize][0];
-        let is_wall = |corners: &[u32; 3]| {
-            corners
-                .iter()
-                .all(|&point| (self.faces[0]..=self.faces[1]).contains(&x(point)))
-        };
-        let in_wall: Vec<bool> = section.triangles.iter().map(is_wall).collect();
+        let (section, in_wall) = (&self.section, &self.wall.fills);
         let tip = planes.partition_point(|z| z < length);
 
         let mut contact = Vec::new();
-        for (corners, &is_wall) in section.triangles.iter().zip(&in_wall) {
+        for (corners, &is_wall) in section.triangles.iter().zip(in_wall) {
             let plane = if is_wall { tip } else { 0 };
             contact.push(corners.map(|point| section.node(point, plane)));
         }
-        for point in 1..section.points.len() as u32 {
-            if x(point - 1) == x(point) && self.faces.contains(&x(point)) {
-                contact.extend((0..tip).flat_map(|layer| section.side([point - 1, point], layer)));
-            }
+        for &edge in &self.wall.edges {
+            contact.extend((0..tip).flat_map(|layer| section.side(edge, layer)));
         }
         let builder = section.extrude(planes, |triangle, layer| layer >= tip || !in_wall[triangle]);
         builder.surface(Dam::CONTACT, contact).build()

@@ -1,6 +1,7 @@
 //! The lines that bound a dam's section and its soils.
 
 use crate::dam::Dam;
+use crate::dam::regions::Regions;
 
 /// A straight line of the section, from left to right.
 #[derive(Clone, Copy, Debug)]
@@ -57,16 +58,25 @@ impl Dam {
     /// The name of the mesh's surface between soil and concrete.
     pub const CONTACT: &str = "contact";
 
-    /// The least and greatest X of the soil.
-    pub fn extent(&self) -> [f64; 2] {
-        match self.foundation {
-            Some(_) => [-2.0 * self.height, self.toe() + 2.0 * self.height],
-            None => [0.0, self.fill_end()],
-        }
+    /// Lines of the mesh that are closer than this are merged.
+    pub(crate) fn tolerance(&self) -> f64 {
+        2e-5 * self.height
+    }
+
+    /// Whether a point is in the meshed soil or on its edge, given the dam's [`extent`](Self::extent).
+    pub(in crate::dam) fn holds(&self, [left, right]: [f64; 2], [x, y]: [f64; 2]) -> bool {
+        let slack = 1e-9 * self.height;
+        let between =
+            |low: f64, value: f64, high: f64| (low - slack..=high + slack).contains(&value);
+        let fill_ends = self.fill_end().min(self.toe() - self.downstream_slope * y);
+        let in_fill =
+            between(0.0, y, self.height) && between(self.upstream_slope * y, x, fill_ends);
+        let in_foundation = between(self.bedrock(), y, 0.0) && between(left, x, right);
+        in_fill || (self.foundation.is_some() && in_foundation)
     }
 
     /// Where the meshed fill ends: rockfill drains freely, and is left out.
-    pub(super) fn fill_end(&self) -> f64 {
+    pub(in crate::dam) fn fill_end(&self) -> f64 {
         self.toe() - self.working_drain().rockfill_width
     }
 
@@ -90,7 +100,7 @@ impl Dam {
     }
 
     /// The bottom corners of the cutoff trench.
-    pub(super) fn trench(&self) -> Option<[[f64; 2]; 2]> {
+    pub(in crate::dam) fn trench(&self) -> Option<[[f64; 2]; 2]> {
         let depth = self.foundation.as_ref()?.cutoff_depth;
         (depth > 0.0).then(|| [-0.1, 0.1].map(|side| [self.axis() + side * self.height, -depth]))
     }
@@ -100,7 +110,7 @@ impl Dam {
         [-0.5, 0.5].map(|side| self.axis() + side * self.wraparound.width)
     }
 
-    /// The top of the soil, the ground, bedrock, the trench's floor and the zones' sides.
+    /// The top of the soil, the ground, bedrock, the trench's floor, the wall's base and the zones' sides.
     pub(super) fn sides(&self) -> Vec<Side> {
         let ([left, right], height, toe) = (self.extent(), self.height, self.toe());
         let crest = [-0.5, 0.5].map(|side| [self.axis() + side * self.crest_width, height]);
@@ -118,14 +128,13 @@ impl Dam {
             sides.push(level(self.bedrock(), left, right, None));
         }
         sides.extend(self.trench().map(|[a, b]| Side::new(a, b, None)));
-        for zone in &self.zones {
-            let next = zone.outline.iter().cycle().skip(1);
-            sides.extend(
-                zone.outline
-                    .iter()
-                    .zip(next)
-                    .map(|(&a, &b)| Side::new(a, b, None)),
-            );
+        let [upstream, downstream] = self.wall_faces();
+        sides.extend((self.hanging_base()).map(|base| level(base, upstream, downstream, None)));
+        let drawn = self.zones.iter().flat_map(|zone| zone.sides());
+        sides.extend(drawn.map(|[a, b]| Side::new(a, b, None)));
+        for open in Regions::new(self).open_ends {
+            let end = if open.way < 0.0 { left } else { right };
+            sides.extend(open.ends.map(|[x, y]| level(y, x, end, None)));
         }
         sides.retain(|side| side.from[0] < side.to[0]);
         sides

@@ -8,10 +8,9 @@ use std::ops::Range;
 
 use fem3d::Section;
 
-use super::grid::tolerance;
 use super::outline::Side;
 use crate::dam::Dam;
-use crate::section::contains;
+use crate::dam::regions::Regions;
 
 /// The points on one X line, from the bottom up.
 struct Column {
@@ -39,7 +38,7 @@ pub(super) fn triangulate(dam: &Dam, sides: &[Side], [x, y]: &[Vec<f64>; 2]) -> 
         let beside = strips[index.saturating_sub(1)..strips.len().min(index + 1)]
             .iter()
             .flatten();
-        let heights = column_heights(beside.map(|side| side.y_at(x[index])), y, tolerance(dam));
+        let heights = column_heights(beside.map(|side| side.y_at(x[index])), y, dam.tolerance());
         let first = section.points.len();
         section
             .points
@@ -47,6 +46,7 @@ pub(super) fn triangulate(dam: &Dam, sides: &[Side], [x, y]: &[Vec<f64>; 2]) -> 
         columns[index].points = first..section.points.len();
     }
 
+    let regions = Regions::new(dam);
     for (strip, pair) in strips.iter().zip(columns.windows(2)) {
         let mut pair = [&pair[0], &pair[1]];
         pair.sort_by_key(|column| column.points.start);
@@ -65,18 +65,13 @@ pub(super) fn triangulate(dam: &Dam, sides: &[Side], [x, y]: &[Vec<f64>; 2]) -> 
         }
         for (bounds, ends) in strip.windows(2).zip(ends.windows(2)) {
             let height = 0.5 * (bounds[0].y_at(centre) + bounds[1].y_at(centre));
-            fill(
-                &mut section,
-                ends[0],
-                ends[1],
-                soil_index(dam, [centre, height]),
-            );
+            fill(&mut section, ends[0], ends[1], regions.at([centre, height]));
         }
     }
 
     let rockfill_face = columns
         .iter()
-        .find(|column| (column.x - dam.fill_end()).abs() <= tolerance(dam));
+        .find(|column| (column.x - dam.fill_end()).abs() <= dam.tolerance());
     if let Some(face) = rockfill_face {
         let points = face.nearest(&section, 0.0)..face.points.end as u32 - 1;
         section.edges[1]
@@ -169,18 +164,5 @@ fn fill(section: &mut Section, bottom: [u32; 2], top: [u32; 2], region: usize) {
             .triangles
             .push([a, b, if climbs_b { b + 1 } else { a + 1 }]);
         *(if climbs_b { &mut b } else { &mut a }) += 1;
-    }
-}
-
-/// The position in [`Dam::soils`] of the soil at a point.
-fn soil_index(dam: &Dam, [x, y]: [f64; 2]) -> usize {
-    let zone = dam
-        .zones
-        .iter()
-        .position(|zone| contains(&zone.outline, [x, y]));
-    let in_trench = |[from, to]: [[f64; 2]; 2]| from[0] < x && x < to[0] && y > from[1];
-    match zone {
-        Some(zone) => 1 + usize::from(dam.foundation.is_some()) + zone,
-        None => usize::from(y < 0.0 && !dam.trench().is_some_and(in_trench)),
     }
 }

@@ -1,8 +1,9 @@
 //! Where a dam's zones want small elements.
 
-use super::grid::{resolved, tolerance};
+use super::grid::resolved;
 use super::lines::Focus;
 use crate::dam::Dam;
+use crate::dam::regions::Regions;
 
 /// More corners than this share the lines that these would get.
 const MOST_GRADED: f64 = 8.0;
@@ -20,7 +21,7 @@ pub(super) fn foci(dam: &Dam, axis: usize) -> impl Iterator<Item = Focus> {
     for (at, reach) in corners.clone() {
         let gaps = all.iter().map(|&other| distance(at, other));
         let gap = gaps
-            .filter(|&gap| gap > tolerance(dam))
+            .filter(|&gap| gap > dam.tolerance())
             .fold(reach, f64::min);
         if gap < 0.5 * reach {
             corners.push((at, resolved(dam, gap)));
@@ -34,6 +35,15 @@ pub(super) fn foci(dam: &Dam, axis: usize) -> impl Iterator<Item = Focus> {
 
 /// The sharp corners that can be under water, and how far the influence of each reaches.
 fn wet_corners(dam: &Dam) -> Vec<([f64; 2], f64)> {
+    let (regions, [left, right]) = (Regions::new(dam), dam.extent());
+    // Where a layer runs on, the corners that it was drawn with are none.
+    let runs_on = |[x, y]: [f64; 2]| {
+        let step = 1e-3 * dam.height;
+        let is_unchanged = |y: f64| regions.at([x - step, y]) == regions.at([x + step, y]);
+        let mut levels = [y - step, y + step].into_iter();
+        !(0.0..=dam.toe()).contains(&x)
+            && levels.all(|y| !(dam.bedrock()..0.0).contains(&y) || is_unchanged(y))
+    };
     let mut corners = Vec::new();
     for outline in dam.zones.iter().map(|zone| &zone.outline) {
         for (index, &[x, y]) in outline.iter().enumerate() {
@@ -42,8 +52,9 @@ fn wet_corners(dam: &Dam) -> Vec<([f64; 2], f64)> {
             let sides = [before, after].map(|other| distance([x, y], other));
             let product = (before[0] - x) * (after[0] - x) + (before[1] - y) * (after[1] - y);
             let is_sharp = product > -0.9 * sides[0] * sides[1];
-            let is_in_soil = (dam.bedrock()..=dam.surface(x)).contains(&y);
-            if is_sharp && is_in_soil && y < dam.reservoir_level {
+            let is_in_soil =
+                (dam.bedrock()..=dam.surface(x)).contains(&y) && (left..=right).contains(&x);
+            if is_sharp && is_in_soil && y < dam.reservoir_level && !runs_on([x, y]) {
                 let size = sides.into_iter().fold(dam.height, f64::min);
                 corners.push(([x, y], resolved(dam, 0.45 * size)));
             }

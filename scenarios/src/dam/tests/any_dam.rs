@@ -7,8 +7,7 @@ use rayon::prelude::*;
 
 use super::invariants::assert_converged;
 use super::solve;
-use crate::dam::{ContactLayer, Dam, DamFile, DamSolver, Drain, Foundation, Wraparound};
-use crate::input::Document;
+use crate::dam::{ContactLayer, Dam, DamSolver, Drain, Foundation, Wraparound};
 
 fn any_soil(random: &mut ChaCha8Rng) -> Soil {
     let (_, mut soil) = Soil::PRESETS[random.random_range(0..Soil::PRESETS.len())].clone();
@@ -39,6 +38,8 @@ fn any_dam(seed: u64) -> Dam {
         thickness,
         soil: base,
         cutoff_depth: thickness * sometimes(random, 0.5, 0.05..1.2).min(1.0),
+        cutoff_soil: None,
+        extent: None,
     };
     let dam = Dam {
         height,
@@ -58,8 +59,9 @@ fn any_dam(seed: u64) -> Dam {
         wraparound: Wraparound {
             length: length * random.random_range(0.01..0.9),
             width: height * random.random_range(0.01..0.1),
+            base: None,
         },
-        contact: ContactLayer::default(),
+        contact: ContactLayer::usual(height),
         zones: Vec::new(),
         probes: Vec::new(),
     };
@@ -99,6 +101,7 @@ fn parts_far_smaller_than_the_dam_do_not_break_its_mesh() {
             dam.wraparound = Wraparound {
                 length: 0.05,
                 width: 0.01,
+                base: None,
             }
         },
         |dam| (dam.drain, dam.tailwater_level) = (Drain::default(), 0.001),
@@ -124,8 +127,7 @@ fn a_shallow_pool_behind_very_fine_soil_solves_in_a_few_steps() {
         outline = [[4.83, 0], [5.62, 2.23], [6.31, 2.23], [5.67, 0]]
         soil = { ks = 5.06e-9, alpha = 0.053, n = 3.98, anisotropy = 20 }
     "#;
-    let document = Document::parse("dam.toml", text).unwrap();
-    let [_, solved] = solve(&DamFile::from_document(&document).unwrap().dam, 1.0);
+    let [_, solved] = solve(&super::parse(text).unwrap().dam, 1.0);
     assert!(solved.flow.work().newton_steps <= 8 && solved.flow.mass_balance() < 1e-5);
 }
 

@@ -116,6 +116,7 @@ fn zones_can_stand_in_for_the_embankment_and_its_trench() {
             name: name.to_owned(),
             outline,
             soil: dam.soil.clone(),
+            drain: None,
         })
         .into();
     let ([_, plain], [_, zoned]) = (solve(&dam, 1.0), solve(&zoned, 1.0));
@@ -142,6 +143,7 @@ fn dams_with_a_core_change_little_on_a_finer_mesh() {
             name: "core".to_owned(),
             outline: corners.map(|[x, y]| [dam.axis() + x, y]).into(),
             soil: Soil::SILTY_CLAY,
+            drain: None,
         }];
         let [[_, default], [_, fine]] = [1.0, 2.0].map(|refine| solve(&dam, refine));
         let discharge = default.flow.discharge() / fine.flow.discharge() - 1.0;

@@ -1,10 +1,14 @@
 //! Dams against independent solutions, and against themselves.
 
 mod any_dam;
+mod clogging;
+mod ground;
+mod hanging_wall;
 mod invariants;
 mod reference;
 
 use super::{Dam, DamFile, DamFlow, DamSolver};
+use crate::input::Document;
 
 const REFERENCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference");
 
@@ -12,6 +16,16 @@ fn reference_dam(name: &str) -> Dam {
     DamFile::read(format!("{REFERENCE}/{name}.toml").as_ref() as &std::path::Path)
         .unwrap()
         .dam
+}
+
+pub(super) fn parse(text: &str) -> Result<DamFile, String> {
+    let file = Document::parse("dam.toml", text).and_then(|text| DamFile::from_document(&text));
+    file.map_err(|error| error.to_string())
+}
+
+/// The text of the starter dam, with more tables.
+fn starter_with(tables: &str) -> String {
+    format!("{}\n{tables}", DamFile::STARTER)
 }
 
 /// The dam without its wraparound, and with it.

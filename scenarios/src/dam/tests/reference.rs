@@ -2,14 +2,14 @@
 //! to about 0.5% in discharge and 0.005 in Rg.
 
 use super::{REFERENCE, reference_dam, solve};
-use crate::dam::DamSolver;
+use crate::dam::{Dam, DamSolver};
 
 /// Discharge, head as a share of the reservoir level, and Rg.
 const LIMITS: [f64; 3] = [0.02, 0.01, 0.015];
 
-fn errors(name: &str, refine: f64) -> [f64; 3] {
-    let dam = reference_dam(name);
-    let [baseline, solved] = solve(&dam, refine);
+/// The worst errors of `dam`, against the values for the reference dam `name`.
+fn errors(name: &str, dam: &Dam, refine: f64) -> [f64; 3] {
+    let [baseline, solved] = solve(dam, refine);
     let table = std::fs::read_to_string(format!("{REFERENCE}/expected.csv")).unwrap();
     let rows = table
         .lines()
@@ -46,15 +46,22 @@ fn all_eight_are_within_the_limits() {
         "clay-on-rock-70",
         "clay-on-rock-187",
     ] {
-        let errors = errors(name, 1.0);
-        assert!((0..3).all(|k| errors[k] < LIMITS[k]), "{name}: {errors:?}");
+        // Their ground is uniform and shallow, so it is as good as endless where they end it.
+        let (ended, mut endless) = (reference_dam(name), reference_dam(name));
+        endless
+            .foundation
+            .iter_mut()
+            .for_each(|foundation| foundation.extent = None);
+        for errors in [ended, endless].map(|dam| errors(name, &dam, 1.0)) {
+            assert!((0..3).all(|k| errors[k] < LIMITS[k]), "{name}: {errors:?}");
+        }
     }
 }
 
 #[test]
 fn a_finer_mesh_is_closer() {
     for name in ["plain-10", "clay-on-rock-187"] {
-        let (coarse, fine) = (errors(name, 1.0), errors(name, 2.0));
+        let [coarse, fine] = [1.0, 2.0].map(|refine| errors(name, &reference_dam(name), refine));
         assert!(
             (0..3).all(|k| fine[k] < coarse[k]),
             "{name}: {coarse:?}, then {fine:?}"

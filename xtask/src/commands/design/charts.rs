@@ -44,11 +44,15 @@ fn meaning(criterion: Criterion) -> &'static str {
             "The least gradient reduction among the wet probes on the spillway wall."
         }
         Criterion::ContactGradient => "The largest gradient along the spillway wall.",
-        Criterion::TipGradient => "The largest gradient round the wraparound's tip.",
+        Criterion::TipGradient => {
+            "The largest gradient round the wraparound's tip, or under its base."
+        }
         Criterion::ExitGradient => {
             "The gradient at ground level into the drain, or out at the toe."
         }
-        Criterion::CreepRatio => "The length of the contact over the net head.",
+        Criterion::CreepRatio => {
+            "Bligh's creep ratio: the unweighted length of the contact over the net head. Lane's limits do not apply to it."
+        }
     }
 }
 

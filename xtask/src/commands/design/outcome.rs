@@ -23,7 +23,7 @@ pub fn title(criterion: Criterion) -> &'static str {
         Criterion::ContactGradient => "Contact gradient",
         Criterion::TipGradient => "Tip gradient",
         Criterion::ExitGradient => "Exit gradient",
-        Criterion::CreepRatio => "Creep ratio",
+        Criterion::CreepRatio => "Creep ratio (Bligh)",
     }
 }
 
@@ -59,11 +59,11 @@ impl Outcome<'_> {
     /// What governs, and by how much.
     pub fn detail(&self) -> String {
         let (design, check) = (self.design, self.design.governing());
-        let mut rule = format!(
-            "{} of {}",
-            title(check.limit.criterion).to_lowercase(),
-            bound(check.limit)
-        );
+        let name = match check.limit.criterion {
+            Criterion::CreepRatio => "Bligh creep ratio".to_owned(),
+            other => title(other).to_lowercase(),
+        };
+        let mut rule = format!("{name} of {}", bound(check.limit));
         if design.cases.len() > 1 {
             rule += &format!(" in load case \"{}\"", self.case_name(check));
         }

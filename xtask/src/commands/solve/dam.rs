@@ -21,7 +21,7 @@ pub fn solve(job: Job) -> Result {
     let mut last = None;
     let mut read = |now: Comparison| {
         let flow = now.solved.flow.clone();
-        let contact = Contact::read(&now.dam, now.solved.length, &flow, file.gauge);
+        let contact = Contact::read(&now.dam, now.solved.length, &flow);
         let state = State::of_dam(&now, &contact);
         last = Some((now, contact));
         (flow, state)
