@@ -104,5 +104,5 @@ impl WorkFolder {
 
 /// The first 64 bits of the SHA-256, in hexadecimal.
 pub(super) fn digest(text: String) -> String {
-    format!("{:.16x}", Sha256::digest(text))
+    hex::encode(&Sha256::digest(text)[..8])
 }

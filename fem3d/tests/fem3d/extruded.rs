@@ -2,7 +2,7 @@
 //! other mesh.
 
 use fem3d::{Axis, Boundary, Mesh, Problem, ProblemError, Section, Soil, Start};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 const SIDE: f64 = 10.0;

@@ -7,7 +7,7 @@ mod refusals;
 mod work;
 
 use fem3d::{Axis, Mesh, Point};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// A cube with z up, cut into six tetrahedra for each of `cells`³ boxes. Its inner nodes are moved at

@@ -9,7 +9,7 @@ mod surface;
 mod trial;
 
 use nn::{Activation, Architecture, LevenbergMarquardt, Stop};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use self::collocation::Collocation;

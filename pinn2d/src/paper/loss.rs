@@ -1,7 +1,7 @@
 //! The paper's loss: weighted mean squares over points that are drawn once.
 
 use nn::{Jet, Network, Order, Real};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 

@@ -101,7 +101,7 @@ impl Document {
 
     /// The SHA-256 of [`text`](Self::text), in hexadecimal.
     pub fn hash(&self) -> String {
-        format!("{:x}", Sha256::digest(&self.text))
+        hex::encode(Sha256::digest(&self.text))
     }
 
     /// A path written in the file, taken relative to the file's folder.

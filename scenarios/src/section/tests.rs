@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fem3d::{Section, Soil};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::geometry::{Line, Metric, Polygon, Vec2, cyclic_pairs};

@@ -18,7 +18,7 @@ mod tests;
 
 use std::path::Path;
 
-use rand::Rng;
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
@@ -163,7 +163,7 @@ impl Study {
             self.dams,
             &self.family,
         );
-        format!("{:x}", Sha256::digest(format!("{content:?}")))
+        hex::encode(Sha256::digest(format!("{content:?}")))
     }
 
     /// Whether `dam` lies within the study's heights and ranges, whatever its wraparound's length.

@@ -2,7 +2,7 @@
 
 use fem3d::{Boundary, Flow, Mesh, Problem, Soil};
 use rand::seq::SliceRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use scenarios::model::Model;
 

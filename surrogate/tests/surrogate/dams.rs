@@ -1,6 +1,6 @@
 //! Random dams in the studies' ranges, with a made-up law for Rg.
 
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use surrogate::{FEATURES, Recipe, Samples, TARGET, Training};
 

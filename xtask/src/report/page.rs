@@ -58,7 +58,7 @@ impl Report {
 
     /// Records an input's hash, so that a checker can tell which file the report is of.
     pub fn input(&mut self, name: impl Into<String>, contents: impl AsRef<[u8]>) -> &mut Self {
-        let hash = format!("{:x}", Sha256::digest(contents));
+        let hash = hex::encode(Sha256::digest(contents));
         self.inputs.push((name.into(), hash));
         self
     }

@@ -1,7 +1,7 @@
 //! Seeded dams from far outside the studies' ranges.
 
 use fem3d::Soil;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
