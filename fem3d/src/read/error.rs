@@ -66,6 +66,11 @@ pub enum ReadFault {
     /// A mesh split up for a parallel solver.
     #[error("the mesh is partitioned; save it without partitions")]
     Partitioned,
+    /// Physical groups are named, but no element is in one.
+    #[error(
+        "no element is in a physical group, because Mesh.SaveAll drops physical tags in format 2.2; save the mesh without Mesh.SaveAll (-save_all), or with `-format msh41`"
+    )]
+    SavedAll,
     /// A word that does not belong where it stands.
     #[error("expected {expected} but found \"{found}\"")]
     Unexpected {

@@ -134,13 +134,14 @@ fn in_file(path: &Path, fault: ReadFault) -> ReadError {
     }
 }
 
-/// Runs `parse` on a file's bytes, and places its error where the cursor stopped.
+/// Runs `parse` on a file's text, or on its bytes if it is binary, and places its error where the cursor stopped.
 fn parse_file<T>(
     path: &Path,
     parse: impl FnOnce(&mut Cursor) -> Result<T, ReadFault>,
 ) -> Result<T, ReadError> {
     let bytes = load(path).map_err(|fault| in_file(path, fault))?;
-    let mut cursor = Cursor::new(&bytes);
+    let text = (!gmsh::is_binary(&bytes)).then(|| text::decode(&bytes));
+    let mut cursor = Cursor::new(text.as_deref().map_or(&bytes, str::as_bytes));
     parse(&mut cursor).map_err(|fault| ReadError {
         position: cursor.position(),
         ..in_file(path, fault)

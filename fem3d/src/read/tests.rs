@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 
-const GMSH: [&str; 7] = [
+const GMSH: [&str; 11] = [
     "ascii-22.msh",
     "binary-22.msh",
     "ascii-41.msh",
@@ -15,6 +15,10 @@ const GMSH: [&str; 7] = [
     "second-order-41.msh",
     "ascii-42.msh",
     "binary-42.msh",
+    "parametric-22.msh",
+    "parametric-binary-22.msh",
+    "incomplete-third-order-42.msh",
+    "save-all-42.msh",
 ];
 
 fn fixture(name: &str) -> PathBuf {
@@ -90,6 +94,52 @@ fn tetgen_gives_regions_and_markers() {
     assert!(missing.path.ends_with("none.node"));
 }
 
+#[test]
+fn tetgen_rows_may_have_commas_and_headers_may_be_short() {
+    let commas = |text: &str, comma: &str| {
+        let rows = text
+            .lines()
+            .map(|row| Vec::from_iter(row.split_whitespace()).join(comma));
+        rows.collect::<Vec<_>>().join("\n")
+    };
+    let folder = tempfile::tempdir().unwrap();
+    for comma in [",", ", ", " , "] {
+        for ending in ["node", "ele", "face"] {
+            let mut text = std::fs::read_to_string(fixture(&format!("blocks.1.{ending}"))).unwrap();
+            if ending == "node" {
+                text.replace_range(text.find(' ').unwrap()..text.find('\n').unwrap(), "");
+            }
+            let path = folder.path().join("a").with_extension(ending);
+            std::fs::write(path, commas(&text, comma)).unwrap();
+        }
+        let mesh = Mesh::read_tetgen(folder.path().join("a.ele")).unwrap();
+        assert_close([volume(&mesh, "7"), area(&mesh, "4")], [1.0, 8.0]);
+    }
+    std::fs::write(folder.path().join("a.node"), "1\n1 0,5 0,5 0,5").unwrap();
+    let error = Mesh::read_tetgen(folder.path().join("a.ele")).unwrap_err();
+    assert!(error.to_string().contains("found \"0,5\""), "{error}");
+}
+
+#[test]
+fn format_2_2_saved_with_every_element_is_refused_by_its_cause() {
+    let error = Mesh::read_gmsh(fixture("save-all-22.msh")).unwrap_err();
+    assert!(error.to_string().contains("Mesh.SaveAll"), "{error}");
+}
+
+#[test]
+fn a_name_keeps_its_accents_in_any_encoding() {
+    let text = std::fs::read_to_string(fixture("ascii-41.msh")).unwrap();
+    let text = text.replace("fine sand", "núcleo");
+    let utf_16 = std::iter::once(0xfeff).chain(text.encode_utf16());
+    for bytes in [
+        utf_16.flat_map(u16::to_le_bytes).collect(),
+        text.chars().map(|latin| latin as u8).collect(),
+        text.into_bytes(),
+    ] {
+        assert_close([volume(&from_bytes(&bytes).unwrap(), "núcleo")], [1.0]);
+    }
+}
+
 const ODD_TAGS: &str = "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n6\n7 0 0 0\n100 1 0 0\n3 0 1 0\n\
     55 9 9 9\n1000000 0 0 1\n0 0 0 -1\n$EndNodes\n$Elements\n2\n1 4 2 0 5 7 100 3 1000000\n2 4 2 0 6 7 100 3 0\n$EndElements\n";
 
@@ -97,6 +147,7 @@ const ODD_TAGS: &str = "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n6\n7 0 0 0
 fn node_tags_may_be_sparse_unordered_unused_or_zero() {
     for text in [
         ODD_TAGS.to_owned(),
+        format!("{ODD_TAGS}$Project name\ndam A\n$EndProject name\n"),
         format!("\u{feff}{}", ODD_TAGS.replace('\n', "\r\n\r\n")),
     ] {
         let mesh = from_bytes(text.as_bytes()).unwrap();
@@ -248,4 +299,22 @@ fn shared_petsc_meshes() {
             .to_string()
             .contains("wedges")
     );
+}
+
+#[test]
+#[ignore = "reads meshes that are not in the repository"]
+fn shared_unusual_meshes() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/cases/files");
+    for name in [
+        "parametric-nodes.msh",
+        "attribute.msh",
+        "third-order-incomplete.msh",
+        "comma.node",
+        "short.node",
+    ] {
+        let file = MeshFile::read(folder.join(name)).unwrap();
+        let mesh = file.into_mesh(Axis::Z).unwrap();
+        let sizes = [volume(&mesh, "1"), volume(&mesh, "2"), area(&mesh, "11")];
+        assert_close(sizes, [1.0; 3]);
+    }
 }

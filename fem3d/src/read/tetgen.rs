@@ -1,4 +1,6 @@
 //! TetGen's `.node`, `.ele` and `.face` files: a header row, then a numbered row for each item.
+//!
+//! A header may stop after its count, and the rest then has TetGen's defaults.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,11 +13,14 @@ use super::{Contents, parse_file};
 
 pub(super) fn read(path: &Path) -> Result<Contents, ReadError> {
     let mut reader = Reader::default();
-    parse_file(&path.with_extension("node"), |cursor| reader.nodes(cursor))?;
-    parse_file(&path.with_extension("ele"), |cursor| {
-        reader.tetrahedra(cursor)
-    })?;
-    let faces = path.with_extension("face");
+    let is_upper_case =
+        (path.extension()).is_some_and(|ending| ending == ending.to_ascii_uppercase());
+    let [nodes, tetrahedra, faces] = ["node", "ele", "face"].map(|ending| match is_upper_case {
+        true => path.with_extension(ending.to_ascii_uppercase()),
+        false => path.with_extension(ending),
+    });
+    parse_file(&nodes, |cursor| reader.nodes(cursor))?;
+    parse_file(&tetrahedra, |cursor| reader.tetrahedra(cursor))?;
     if faces.exists() {
         parse_file(&faces, |cursor| reader.faces(cursor))?;
     }
@@ -33,7 +38,7 @@ impl Reader {
     fn nodes(&mut self, cursor: &mut Cursor) -> Result<(), ReadFault> {
         let mut row = Row::default();
         let count = row.header(cursor)?;
-        if row.word(1) != b"3" {
+        if !matches!(row.word(1), b"3" | b"") {
             return Err(unexpected("3 dimensions", row.word(1)));
         }
         for _ in 0..count {
@@ -52,12 +57,12 @@ impl Reader {
         let mut row = Row::default();
         let count = row.header(cursor)?;
         let nodes = match row.word(1) {
-            b"4" => 4,
+            b"4" | b"" => 4,
             b"10" => 10,
             other => return Err(unexpected("4 or 10 nodes per tetrahedron", other)),
         };
         self.second_order = nodes == 10;
-        let attributes = usize::from(row.parse::<u16>(2, "the number of attributes")?);
+        let attributes = row.count(2, "the number of attributes")?;
         let mut regions = BTreeMap::<i64, Vec<u32>>::new();
         for index in 0..count as u32 {
             row.advance(cursor);
@@ -77,7 +82,7 @@ impl Reader {
     fn faces(&mut self, cursor: &mut Cursor) -> Result<(), ReadFault> {
         let mut row = Row::default();
         let count = row.header(cursor)?;
-        let has_markers = row.parse::<u8>(1, "0 or 1 markers")? > 0;
+        let has_markers = row.count(1, "0 or 1 markers")? > 0;
         let mut surfaces = BTreeMap::<i64, Vec<[u32; 3]>>::new();
         for _ in 0..count {
             row.advance(cursor);
@@ -131,10 +136,13 @@ impl<'a> Row<'a> {
                 .split(|&byte| byte == b'#')
                 .next()
                 .unwrap_or_default();
-            self.words.extend(
-                data.split(u8::is_ascii_whitespace)
-                    .filter(|word| !word.is_empty()),
-            );
+            // Among spaces, a comma within a word could be a decimal mark, and so is left to fail.
+            let data = data.trim_ascii();
+            let has_spaces = data.iter().any(u8::is_ascii_whitespace);
+            let words =
+                data.split(|&byte| byte.is_ascii_whitespace() || byte == b',' && !has_spaces);
+            let words = words.map(|word| word.strip_suffix(b",").unwrap_or(word));
+            self.words.extend(words.filter(|word| !word.is_empty()));
             if !self.words.is_empty() || !cursor.next_line() {
                 return;
             }
@@ -161,6 +169,14 @@ impl<'a> Row<'a> {
 
     fn parse<T: FromStr>(&self, column: usize, what: &'static str) -> Result<T, ReadFault> {
         parse(self.word(column), what)
+    }
+
+    /// A count in a header, which is 0 if left out.
+    fn count(&self, column: usize, what: &'static str) -> Result<usize, ReadFault> {
+        match self.word(column) {
+            b"" => Ok(0),
+            word => parse::<u16>(word, what).map(usize::from),
+        }
     }
 
     /// A region or marker. TetGen holds regions as real numbers, and may write `2.0`.

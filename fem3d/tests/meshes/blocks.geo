@@ -1,5 +1,6 @@
 // Two unit cubes in a row. The meshes beside this file are from Gmsh 4.8, and format 4.2 from 5.0:
 //   gmsh -3 blocks.geo [-format msh22|msh41] [-bin] [-order 2] -o NAME.msh
+// Gmsh 5.0 also wrote those named after Mesh.SaveParametric, Mesh.SecondOrderIncomplete and Mesh.SaveAll.
 SetFactory("OpenCASCADE");
 Box(1) = {0, 0, 0, 1, 1, 1};
 Box(2) = {1, 0, 0, 1, 1, 1};

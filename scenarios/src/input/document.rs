@@ -57,9 +57,10 @@ impl Document {
             let limit = MAX_FILE_BYTES >> 20;
             return Err(place.error(format!("the file is larger than the limit of {limit} MiB")));
         }
-        let text = String::from_utf8(bytes).map_err(|_| {
-            place.error("the file is not UTF-8 text; save it with the UTF-8 encoding")
-        })?;
+        let text = text::decode(&bytes);
+        if text.contains('\0') {
+            return Err(place.error("the file is not plain text; save it with the UTF-8 encoding"));
+        }
         Self::parse(path, &text)
     }
 

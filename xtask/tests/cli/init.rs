@@ -20,3 +20,19 @@ fn the_starter_study_sweeps() {
     assert!(summary["solved"].as_u64().unwrap() > 0);
     assert!(sandbox.path(summary["out"].as_str().unwrap()).is_file());
 }
+
+#[test]
+fn a_starter_saved_by_windows_keeps_its_accents() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.text(&["init", "model"]);
+    let text = text
+        .replace("\"downstream\"", "\"pé\"")
+        .replace('\n', "\r\n");
+    let utf_16 = std::iter::once(0xfeff).chain(text.encode_utf16());
+    let code_page: Vec<u8> = text.chars().map(|latin| latin as u8).collect();
+    for bytes in [utf_16.flat_map(u16::to_le_bytes).collect(), code_page] {
+        sandbox.write("start.toml", bytes);
+        let result = sandbox.json(&["solve", "start.toml", "--refine", "0.25"]);
+        assert!(result["boundaries"]["pé"].as_f64().unwrap() < 0.0);
+    }
+}

@@ -19,6 +19,16 @@ pub(super) fn read(path: &Path) -> Result<Contents, ReadError> {
     parse_file(path, parse_sections)
 }
 
+/// Whether the start of a file says that it is Gmsh's, with binary data.
+pub(super) fn is_binary(bytes: &[u8]) -> bool {
+    const START: usize = 1 << 20;
+    let found = format(&mut Cursor::new(bytes.get(..START).unwrap_or(bytes)));
+    matches!(
+        found,
+        Ok((_, Encoding::Binary(_))) | Err(ReadFault::Encoding)
+    )
+}
+
 #[derive(Clone, Copy)]
 enum Version {
     Two,
@@ -31,9 +41,15 @@ fn parse_sections(cursor: &mut Cursor) -> Result<Contents, ReadFault> {
     loop {
         cursor.encoding = Encoding::Text;
         match (cursor.word(), version) {
+            (b"", Version::Two) if reader.has_only_empty_groups() => {
+                return Err(ReadFault::SavedAll);
+            }
             (b"", _) => return reader.finish(),
             (b"$PhysicalNames", _) => reader.names(cursor)?,
             (b"$Nodes", Version::Two) => v2::nodes(&mut reader, cursor, encoding)?,
+            (b"$ParametricNodes", Version::Two) => {
+                v2::parametric_nodes(&mut reader, cursor, encoding)?
+            }
             (b"$Elements", Version::Two) => v2::elements(&mut reader, cursor, encoding)?,
             (b"$Entities", Version::Four { lists_embedded }) => {
                 v4::entities(&mut reader, begin(cursor, encoding), lists_embedded)?
@@ -47,6 +63,8 @@ fn parse_sections(cursor: &mut Cursor) -> Result<Contents, ReadFault> {
                 if !cursor.skip_past(&[b"$End", name].concat()) {
                     return Err(ReadFault::Truncated("the end of this section"));
                 }
+                // A section's name may have several words.
+                cursor.rest_of_line();
             }
             (other, _) => return Err(unexpected("a section such as $Nodes", other)),
         }
@@ -102,7 +120,7 @@ impl Reader {
         for _ in 0..cursor.count("the number of names")? {
             let dimension = cursor.integer("a dimension")?;
             let tag = cursor.integer("a physical tag")?;
-            let name = String::from_utf8_lossy(cursor.rest_of_line())
+            let name = text::decode(cursor.rest_of_line())
                 .trim_matches('"')
                 .to_owned();
             match dimension {
@@ -148,6 +166,12 @@ impl Reader {
             }
         }
         Ok(())
+    }
+
+    fn has_only_empty_groups(&self) -> bool {
+        let is_named = !self.volumes.names.is_empty() || !self.surfaces.names.is_empty();
+        let mut keys = (self.volumes.members.keys()).chain(self.surfaces.members.keys());
+        is_named && !self.tetrahedra.is_empty() && keys.all(|&(_, physical)| physical == 0)
     }
 
     fn finish(self) -> Result<Contents, ReadFault> {

@@ -12,13 +12,39 @@ pub(super) fn nodes(
     cursor: &mut Cursor,
     encoding: Encoding,
 ) -> Result<(), ReadFault> {
-    let count = cursor.count("the number of nodes")?;
-    begin(cursor, encoding);
-    for _ in 0..count {
-        reader.tags.push(cursor.size("a node tag")?)?;
-        reader.nodes.push(cursor.point()?);
+    for _ in 0..node_count(cursor, encoding)? {
+        node(reader, cursor)?;
     }
     cursor.expect("$EndNodes")
+}
+
+/// Each node is followed by its entity, and by its place on that if it is a curve or a surface.
+pub(super) fn parametric_nodes(
+    reader: &mut Reader,
+    cursor: &mut Cursor,
+    encoding: Encoding,
+) -> Result<(), ReadFault> {
+    for _ in 0..node_count(cursor, encoding)? {
+        node(reader, cursor)?;
+        let dimension = cursor.integer("a dimension")?;
+        cursor.integer("an entity tag")?;
+        for _ in 0..dimension % 3 {
+            cursor.real()?;
+        }
+    }
+    cursor.expect("$EndParametricNodes")
+}
+
+fn node_count(cursor: &mut Cursor, encoding: Encoding) -> Result<usize, ReadFault> {
+    let count = cursor.count("the number of nodes")?;
+    begin(cursor, encoding);
+    Ok(count)
+}
+
+fn node(reader: &mut Reader, cursor: &mut Cursor) -> Result<(), ReadFault> {
+    reader.tags.push(cursor.size("a node tag")?)?;
+    reader.nodes.push(cursor.point()?);
+    Ok(())
 }
 
 pub(super) fn elements(
