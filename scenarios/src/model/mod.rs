@@ -19,6 +19,7 @@
 
 mod parse;
 mod problem;
+mod up;
 
 use std::path::{Path, PathBuf};
 
@@ -57,8 +58,8 @@ pub enum Geometry {
     Mesh {
         /// The file.
         file: PathBuf,
-        /// The axis that points against gravity.
-        up: Axis,
+        /// The axis that points against gravity. Unless stated it is z, if the model leaves no doubt.
+        up: Option<Axis>,
         /// The length of the file's unit, in metres.
         unit: f64,
     },
@@ -103,6 +104,14 @@ impl Model {
     /// Reads the model file at `path`.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, InputError> {
         Self::from_document(&Document::read(path)?)
+    }
+
+    /// The mesh file that the model names, if any.
+    pub fn mesh_file(&self) -> Option<&Path> {
+        match &self.geometry {
+            Geometry::Mesh { file, .. } => Some(file),
+            Geometry::Section { .. } => None,
+        }
     }
 
     /// Whether the model is a 2D section.

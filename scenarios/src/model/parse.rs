@@ -106,11 +106,12 @@ fn geometry(document: &Document, root: &Table) -> Result<Geometry, InputError> {
         return Ok(Geometry::Section { element_size });
     }
     let table = value.table(&["file", "up", "unit"])?;
-    let up = match table.optional("up", |up| up.choice(&["x", "y", "z"]))? {
-        Some("x") => Axis::X,
-        Some("y") => Axis::Y,
+    let up = table.optional("up", |up| up.choice(&["x", "y", "z"]))?;
+    let up = up.map(|name| match name {
+        "x" => Axis::X,
+        "y" => Axis::Y,
         _ => Axis::Z,
-    };
+    });
     let metres = |unit: Value| {
         Length
             .parse(&format!("1 {}", unit.choice(&UNITS)?))

@@ -1,6 +1,6 @@
 //! From a [`Model`] to a problem that `fem3d` can solve.
 
-use fem3d::{Boundary, Mesh, MeshFile, Problem, ProblemError, Series, Start};
+use fem3d::{Axis, Boundary, Mesh, MeshFile, Problem, ProblemError, Series, Start};
 
 use super::{Geometry, Model};
 use crate::input::{InputError, Place, rounded};
@@ -14,6 +14,7 @@ impl Model {
         self.check_names(&mesh)?;
         self.check_probes(&mesh)?;
         self.check_outlet()?;
+        self.check_up(&mesh)?;
         let mut builder = Problem::builder(&mesh);
         for zone in &self.zones {
             builder = builder.soil(&zone.name, zone.soil.clone());
@@ -47,7 +48,7 @@ impl Model {
                 "a mesh file cannot be refined; make a finer one in the program that made it",
             )),
             Geometry::Mesh { ref file, up, unit } => MeshFile::read(file)
-                .and_then(|file| file.scaled(unit).into_mesh(up))
+                .and_then(|file| file.scaled(unit).into_mesh(up.unwrap_or(Axis::Z)))
                 .map_err(|error| place.error(error)),
         }
     }
@@ -184,7 +185,7 @@ fn lowest(series: &Series) -> f64 {
         .fold(f64::INFINITY, f64::min)
 }
 
-fn highest(series: &Series) -> f64 {
+pub(super) fn highest(series: &Series) -> f64 {
     series
         .points()
         .iter()

@@ -4,6 +4,7 @@ mod exact;
 mod faults;
 mod files;
 mod invariance;
+mod up;
 
 use fem3d::Flow;
 use scenarios::input::Document;
