@@ -20,12 +20,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod redundancy;
 mod sweep;
 mod table;
 mod whole_file;
 
 pub use sweep::{Event, Outcome, Shard, ShardError, Sweep, SweepError};
-pub use table::{Column, CompleteRows, NumberError, Place, Table, TableError, TableFault};
+pub use table::{
+    Column, CompleteRows, NumberError, Place, Table, TableError, TableFault, has_parquet_magic,
+    is_parquet,
+};
 pub use whole_file::{WriteError, write_file, write_file_with};
 
 /// The layout of the datasets that this version writes, and the newest that it reads.

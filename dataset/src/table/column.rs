@@ -3,10 +3,17 @@
 use std::cmp::Ordering;
 
 use super::number::{self, Marks, NumberError};
+use super::parquet::Stored;
 
 /// One column of a [`Table`](super::Table). Each constructor takes values, or options where some are missing.
 #[derive(Clone, Debug)]
-pub struct Column(pub(super) Values);
+pub struct Column {
+    pub(super) values: Values,
+    /// How a Parquet file held it.
+    pub(super) stored: Option<Stored>,
+    /// Whether written cells are known to be numbers, whose spelling need not be kept.
+    pub(super) is_numeric: bool,
+}
 
 #[derive(Clone, Debug)]
 pub(super) enum Values {
@@ -20,37 +27,69 @@ pub(super) enum Values {
 }
 
 impl Column {
+    pub(super) fn new(values: Values) -> Self {
+        Self {
+            values,
+            stored: None,
+            is_numeric: false,
+        }
+    }
+
     /// A column of real numbers. NaN counts as missing.
     pub fn numbers(values: impl IntoIterator<Item: Into<Option<f64>>>) -> Self {
         let values = values
             .into_iter()
             .map(|value| value.into().unwrap_or(f64::NAN));
-        Self(Values::Numbers(values.collect()))
+        Self::new(Values::Numbers(values.collect()))
     }
 
     /// A column of whole numbers.
     pub fn integers(values: impl IntoIterator<Item: Into<Option<i64>>>) -> Self {
-        Self(Values::Integers(
+        Self::new(Values::Integers(
             values.into_iter().map(Into::into).collect(),
         ))
     }
 
     /// A column of true and false.
     pub fn flags(values: impl IntoIterator<Item: Into<Option<bool>>>) -> Self {
-        Self(Values::Flags(values.into_iter().map(Into::into).collect()))
+        Self::new(Values::Flags(values.into_iter().map(Into::into).collect()))
     }
 
     /// A column of text. Empty text counts as missing.
     pub fn texts(values: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        let mut texts = Texts::default();
-        values
-            .into_iter()
-            .for_each(|text| texts.push(text.as_ref().as_bytes()));
-        Self(Values::Texts(texts))
+        Self::new(Values::Texts(values.into_iter().collect()))
+    }
+
+    /// One column's parts from several files, end to end.
+    pub(super) fn joined(parts: &[&Self]) -> Self {
+        let cells = || parts.iter().flat_map(|part| part.cells());
+        let all = |is: fn(&Values) -> bool| parts.iter().all(|part| is(&part.values));
+        let texts = || {
+            cells()
+                .map(|cell| cell.text().unwrap_or_default())
+                .collect()
+        };
+        let column = if all(|values| matches!(values, Values::Numbers(_))) {
+            Self::numbers(cells().map(Cell::real))
+        } else if all(|values| matches!(values, Values::Integers(_))) {
+            Self::integers(cells().map(Cell::integer))
+        } else if all(|values| matches!(values, Values::Texts(_))) {
+            Self::new(Values::Texts(texts()))
+        } else {
+            Self::new(Values::Written(texts(), Marks::POINT))
+        };
+        Self {
+            stored: Stored::joined(parts.iter().map(|part| part.stored.as_ref())),
+            ..column
+        }
+    }
+
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
+        (0..self.len()).map(|row| self.cell(row))
     }
 
     pub(super) fn len(&self) -> usize {
-        match &self.0 {
+        match &self.values {
             Values::Numbers(values) => values.len(),
             Values::Integers(values) => values.len(),
             Values::Flags(values) => values.len(),
@@ -60,7 +99,7 @@ impl Column {
 
     #[inline(always)]
     pub(super) fn cell(&self, row: usize) -> Cell<'_> {
-        let cell = match &self.0 {
+        let cell = match &self.values {
             Values::Numbers(values) => (!values[row].is_nan()).then(|| Cell::Number(values[row])),
             Values::Integers(values) => values[row].map(Cell::Integer),
             Values::Flags(values) => values[row].map(Cell::Flag),
@@ -84,7 +123,7 @@ impl Column {
     }
 }
 
-/// Many short texts in one buffer. They stay in their file's encoding, so that accents survive a copy.
+/// Many short texts in one buffer, in UTF-8.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Texts {
     bytes: Vec<u8>,
@@ -97,6 +136,10 @@ impl Texts {
         self.ends.push(self.bytes.len());
     }
 
+    pub fn is_ascii(&self) -> bool {
+        self.bytes.is_ascii()
+    }
+
     /// The cells that are not empty.
     pub fn filled(&self) -> impl Iterator<Item = &[u8]> {
         (0..self.ends.len()).filter_map(|row| self.get(row))
@@ -106,6 +149,16 @@ impl Texts {
     fn get(&self, row: usize) -> Option<&[u8]> {
         let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
         Some(&self.bytes[start..self.ends[row]]).filter(|text| !text.is_empty())
+    }
+}
+
+impl<T: AsRef<str>> FromIterator<T> for Texts {
+    fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
+        let mut texts = Self::default();
+        for text in values {
+            texts.push(text.as_ref().as_bytes());
+        }
+        texts
     }
 }
 
@@ -137,6 +190,13 @@ impl<'a> Cell<'a> {
             Self::Flag(value) => Ok(Some(value.into())),
             Self::Text(text) => written_number(text, Marks::POINT),
             Self::Written(text, marks) => written_number(text, marks),
+        }
+    }
+
+    fn real(self) -> Option<f64> {
+        match self {
+            Self::Number(value) => Some(value),
+            _ => None,
         }
     }
 

@@ -25,12 +25,24 @@ pub enum TableFault {
     #[error("the file is empty, but needs a header and rows")]
     Empty,
     #[error(
-        "the file is neither Parquet nor plain CSV (a workbook, an archive or UTF-16 text, perhaps); \
+        "the file is neither Parquet nor plain CSV (a workbook or an archive, perhaps); \
          save it as \"CSV UTF-8\""
     )]
     NotATable,
-    #[error("the Parquet file is cut short or damaged ({details})")]
+    #[error("the Parquet file is cut short or damaged ({details}); copy or write it again")]
     DamagedParquet { details: String },
+    #[error(
+        "the Parquet file has a type or an encoding that cannot be read ({details}); \
+         write it again with default options, or as CSV"
+    )]
+    UnsupportedParquet { details: String },
+    #[error("the folder holds no Parquet files; name the table's own file")]
+    NoParts,
+    #[error(
+        "the columns differ from those of {}, so the folder is not one table; name one of its files",
+        .0.display()
+    )]
+    UnlikePart(PathBuf),
     #[error(
         "the dataset has format version {0}, but this seepwrap reads up to {FORMAT_VERSION}; \
          install a newer seepwrap"

@@ -2,11 +2,11 @@
 
 mod column;
 mod error;
+mod folder;
 mod number;
+mod parquet;
 mod read_csv;
-mod read_parquet;
 mod write_csv;
-mod write_parquet;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,8 +16,8 @@ use rayon::prelude::*;
 pub use column::Column;
 pub use error::{Place, TableError, TableFault};
 pub use number::NumberError;
-pub(crate) use read_parquet::read_parquet_metadata;
-pub(crate) use write_parquet::write_parquet;
+pub use parquet::has_parquet_magic;
+pub(crate) use parquet::{read_parquet_metadata, write_parquet};
 
 use crate::{WriteError, write_file_with};
 
@@ -43,9 +43,9 @@ pub struct Table {
     columns: Vec<(String, Column)>,
     metadata: Metadata,
     path: PathBuf,
-    /// For a CSV file: each row's line, and the header as it was encoded.
+    files: Vec<PathBuf>,
+    /// For a CSV file, each row's line.
     lines: Vec<u64>,
-    header: Vec<Vec<u8>>,
 }
 
 /// The rows that have a number in every one of some columns.
@@ -65,29 +65,53 @@ impl Table {
         Self::default()
     }
 
-    /// Reads a Parquet or CSV file, whatever its name.
+    /// Reads a Parquet or CSV file, whatever its name, or a folder of Parquet files as one table.
     ///
-    /// A CSV file may be as a spreadsheet saves it in any locale: with commas, semicolons or tabs,
-    /// decimal commas, a byte-order mark, blank rows, and titles above the header.
+    /// A CSV file may be as a spreadsheet saves it in any locale: in any encoding, with commas,
+    /// semicolons or tabs, decimal commas, blank rows, and titles above the header.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, TableError> {
-        let path = path.as_ref().to_owned();
+        let path = path.as_ref();
+        match path.is_dir() {
+            true => folder::read(path),
+            false => Self::read_file(path),
+        }
+    }
+
+    fn read_file(path: &Path) -> Result<Self, TableError> {
+        let path = path.to_owned();
         let table = std::fs::read(&path)
             .map_err(TableFault::Unreadable)
-            .and_then(|bytes| match bytes.starts_with(read_parquet::MAGIC) {
-                true => read_parquet::read(&bytes),
-                false => read_csv::read(&bytes),
+            .and_then(|bytes| match has_parquet_magic(&bytes) {
+                true => parquet::read(&bytes),
+                false => read_csv::read(&text::decode(&bytes)),
             });
         match table {
-            Ok(table) => Ok(Self { path, ..table }),
+            Ok(table) => Ok(Self {
+                files: vec![path.clone()],
+                path,
+                ..table
+            }),
             Err(fault) => Err(TableError { path, fault }),
         }
     }
 
+    /// The file that the table was read from, or those of a folder.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
     /// Writes the table, whole or not at all: as Parquet if the name ends in `.parquet`, else as CSV.
+    ///
+    /// Columns that were read come out as they went in: a CSV file's cells letter for letter, unless
+    /// [`with_numbers`](Self::with_numbers) named them, and a Parquet file's with their types.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), WriteError> {
         let path = path.as_ref();
         write_file_with(path, |file| match is_parquet(path) {
-            true => write_parquet(file, [Ok(self)], Metadata::new()),
+            true => {
+                let mut notes = self.metadata.clone();
+                notes.retain(|key, _| key == parquet::PANDAS_KEY);
+                write_parquet(file, [Ok(self)], notes)
+            }
             false => write_csv::write(file, self),
         })
     }
@@ -107,6 +131,17 @@ impl Table {
         match self.columns.iter_mut().find(|(known, _)| *known == name) {
             Some((_, old)) => *old = column,
             None => self.columns.push((name, column)),
+        }
+        self
+    }
+
+    /// Declares that these columns, where the table has them, hold numbers and not labels such as
+    /// `007`. They are then written with decimal points, and to Parquet as numbers.
+    pub fn with_numbers(mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        for name in names {
+            if let Ok(index) = self.position(name.as_ref()) {
+                self.columns[index].1.is_numeric = true;
+            }
         }
         self
     }
@@ -213,15 +248,19 @@ impl Table {
         })
     }
 
-    /// The column with exactly this name or, failing that, with this name in another letter case.
     fn find(&self, name: &str) -> Result<&(String, Column), TableError> {
+        Ok(&self.columns[self.position(name)?])
+    }
+
+    /// The column with exactly this name or, failing that, with this name in another letter case.
+    fn position(&self, name: &str) -> Result<usize, TableError> {
         let exact = self.names().any(|known| known == name);
-        let mut found = self.columns.iter().filter(|(known, _)| match exact {
-            true => known == name,
+        let mut found = self.names().enumerate().filter(|(_, known)| match exact {
+            true => *known == name,
             false => alike(known, name),
         });
         match (found.next(), found.next()) {
-            (Some(column), None) => Ok(column),
+            (Some((index, _)), None) => Ok(index),
             (Some(_), Some(_)) => Err(self.error(TableFault::RepeatedColumn(name.to_owned()))),
             (None, _) => Err(self.error(TableFault::MissingColumn {
                 name: name.to_owned(),
@@ -238,17 +277,13 @@ impl Table {
     }
 }
 
-pub(crate) fn is_parquet(path: &Path) -> bool {
+/// Whether a table of this name is written as Parquet.
+pub fn is_parquet(path: &Path) -> bool {
     path.extension()
         .is_some_and(|ending| ending.eq_ignore_ascii_case("parquet"))
 }
 
-/// Whether two names are the same but for letter case. An accented letter that was not saved as UTF-8 matches any.
+/// Whether two names are the same but for letter case.
 fn alike(known: &str, asked: &str) -> bool {
-    let letters = |name: &str| name.trim().to_lowercase().chars().collect::<Vec<_>>();
-    let (known, asked) = (letters(known), letters(asked));
-    known.len() == asked.len()
-        && std::iter::zip(known, asked).all(|(known, asked)| {
-            known == asked || known == char::REPLACEMENT_CHARACTER && !asked.is_ascii()
-        })
+    known.trim().to_lowercase() == asked.trim().to_lowercase()
 }

@@ -106,6 +106,19 @@ pub(super) fn plain(cell: &[u8]) -> Option<f64> {
         .filter(|value: &f64| value.is_finite())
 }
 
+/// Whether a program would write the cell's value as the cell stands, so that storing only the
+/// value loses nothing: true of `30`, `3.0` and `8.25e-05`, and false of `007`, `1.10` and `1E5`.
+pub(super) fn is_canonical(cell: &[u8]) -> bool {
+    /// Longer runs of digits are ids, which a float may round.
+    const LARGEST: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    plain(cell).is_some_and(|value| {
+        let cell = String::from_utf8_lossy(cell).replace("E-", "e-");
+        cell == zmij::Buffer::new().format(value)
+            || value.abs() < LARGEST && cell == value.to_string()
+            || cell.contains("e-") && cell.replace("e-0", "e-") == format!("{value:e}")
+    })
+}
+
 /// What a cell means with a decimal point, and with a decimal comma.
 fn readings(cell: &[u8]) -> [Option<f64>; 2] {
     let cell = cell.trim_ascii();

@@ -15,7 +15,8 @@ const SEPARATORS: [u8; 4] = *b",|\t;";
 /// How many rows from the top decide the separator and the header.
 const SAMPLE_ROWS: usize = 100;
 
-pub(super) fn read(bytes: &[u8]) -> Result<Table, TableFault> {
+pub(super) fn read(text: &str) -> Result<Table, TableFault> {
+    let bytes = text.as_bytes();
     if bytes.iter().take(4096).any(|&byte| byte == 0) {
         return Err(TableFault::NotATable);
     }
@@ -27,19 +28,15 @@ pub(super) fn read(bytes: &[u8]) -> Result<Table, TableFault> {
         .ok_or(TableFault::Empty)?;
     let (cells, lines) = layout.cells(bytes)?;
 
-    let (header, cells): (Vec<_>, Vec<_>) = std::iter::zip(&layout.header, cells)
+    let (names, cells): (Vec<_>, Vec<_>) = std::iter::zip(&layout.header, cells)
         .filter(|(name, cells)| !name.is_empty() || cells.filled().next().is_some())
-        .map(|(name, cells)| (name.trim_ascii().to_vec(), cells))
+        .map(|(name, cells)| (String::from_utf8_lossy(name).trim().to_owned(), cells))
         .unzip();
     let marks = decimal_marks(&cells, layout.separator);
-    let names = header
-        .iter()
-        .map(|name| String::from_utf8_lossy(name).trim().to_owned());
-    let columns =
-        std::iter::zip(cells, marks).map(|(cells, marks)| Column(Values::Written(cells, marks)));
+    let columns = std::iter::zip(cells, marks)
+        .map(|(cells, marks)| Column::new(Values::Written(cells, marks)));
     Ok(Table {
-        columns: names.zip(columns).collect(),
-        header,
+        columns: std::iter::zip(names, columns).collect(),
         lines,
         ..Table::default()
     })

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::column::Cell;
+use super::column::{Cell, Values};
+use super::parquet::Stored;
 use super::{Table, number};
 
 /// A thread formats this many rows at a time.
@@ -16,14 +17,13 @@ const TILE_ROWS: usize = 128;
 
 pub(super) fn write(mut file: impl Write + Send, table: &Table) -> io::Result<()> {
     let mut header = Vec::new();
-    for (index, name) in table.names().enumerate() {
-        push_text(
-            &mut header,
-            table
-                .header
-                .get(index)
-                .map_or(name.as_bytes(), Vec::as_slice),
-        );
+    // Excel takes a file without this mark to be in the system's code page. Programs that do not
+    // expect the mark are spared it where it would change nothing.
+    if !is_ascii(table) {
+        header.extend_from_slice("\u{feff}".as_bytes());
+    }
+    for name in table.names() {
+        push_text(&mut header, name.as_bytes());
         header.push(b',');
     }
     end_line(&mut header);
@@ -58,6 +58,16 @@ pub(super) fn write(mut file: impl Write + Send, table: &Table) -> io::Result<()
     flush(&ready)
 }
 
+fn is_ascii(table: &Table) -> bool {
+    table.columns.iter().all(|(name, column)| {
+        name.is_ascii()
+            && match &column.values {
+                Values::Texts(texts) | Values::Written(texts, _) => texts.is_ascii(),
+                _ => true,
+            }
+    })
+}
+
 fn push_rows(out: &mut Vec<u8>, table: &Table, rows: Range<usize>) {
     // Most of a dam's numbers repeat down its rows, and copying text is quicker than making it.
     let mut above = vec![(f64::NAN.to_bits(), 0..0); table.columns.len()];
@@ -70,7 +80,8 @@ fn push_rows(out: &mut Vec<u8>, table: &Table, rows: Range<usize>) {
                 tile.extend((row..row + TILE_ROWS).map(|row| column.cell(row.min(rows.end - 1))));
             }
         }
-        for (cells, (bits, text)) in tile.chunks(TILE_ROWS).zip(&mut above) {
+        let columns = tile.chunks(TILE_ROWS).zip(&table.columns);
+        for ((cells, (_, column)), (bits, text)) in columns.zip(&mut above) {
             match cells[offset] {
                 Cell::Missing => {}
                 Cell::Number(value) if value.to_bits() == *bits => {
@@ -78,21 +89,26 @@ fn push_rows(out: &mut Vec<u8>, table: &Table, rows: Range<usize>) {
                 }
                 Cell::Number(value) => {
                     let start = out.len();
-                    push_number(out, value);
+                    match column.stored.as_ref().is_some_and(Stored::is_single) {
+                        true => push_number(out, value as f32),
+                        false => push_number(out, value),
+                    }
                     (*bits, *text) = (value.to_bits(), start..out.len());
                 }
                 Cell::Integer(value) => {
                     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes())
                 }
                 Cell::Flag(value) => out.extend_from_slice(if value { b"true" } else { b"false" }),
-                Cell::Text(text) => push_text(out, text),
                 Cell::Written(text, _) if number::plain(text).is_some() => {
                     out.extend_from_slice(text)
                 }
-                Cell::Written(text, marks) => match number::parse(text, marks) {
-                    Ok(value) => push_number(out, value),
-                    Err(_) => push_text(out, text),
-                },
+                Cell::Written(text, marks)
+                    if column.is_numeric
+                        && let Ok(value) = number::parse(text, marks) =>
+                {
+                    push_number(out, value)
+                }
+                Cell::Text(text) | Cell::Written(text, _) => push_text(out, text),
             }
             out.push(b',');
         }
@@ -107,7 +123,7 @@ fn end_line(out: &mut Vec<u8>) {
 }
 
 /// The shortest text that reads back as exactly this number.
-fn push_number(out: &mut Vec<u8>, value: f64) {
+fn push_number(out: &mut Vec<u8>, value: impl zmij::Float) {
     out.extend_from_slice(zmij::Buffer::new().format(value).as_bytes());
 }
 
@@ -118,9 +134,7 @@ fn push_text(out: &mut Vec<u8>, text: &[u8]) {
         .any(|byte| matches!(byte, b',' | b'"' | b'\r' | b'\n' | b';' | b'\t'));
     out.extend(quoted.then_some(b'"'));
     // An apostrophe stops a spreadsheet from running the cell as a formula.
-    let formula = matches!(text.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', _, ..])
-        && number::plain(text).is_none();
-    out.extend(formula.then_some(b'\''));
+    out.extend(is_formula(text).then_some(b'\''));
     if quoted {
         for &byte in text {
             out.extend((byte == b'"').then_some(b'"'));
@@ -129,5 +143,21 @@ fn push_text(out: &mut Vec<u8>, text: &[u8]) {
         out.push(b'"');
     } else {
         out.extend_from_slice(text);
+    }
+}
+
+/// Whether a spreadsheet would run the text. A sign before a number, a phone number or a measure
+/// such as `-5 m` calls nothing and refers to nothing.
+fn is_formula(text: &[u8]) -> bool {
+    match text.trim_ascii_start() {
+        [b'=' | b'@', _, ..] => true,
+        [b'+' | b'-', rest @ ..] if !rest.is_empty() => {
+            let is_figure = |byte: &u8| byte.is_ascii_digit() || b" .,-()%".contains(byte);
+            let (figures, unit) = rest.split_at(rest.iter().take_while(|b| is_figure(b)).count());
+            let follows_number = matches!(figures, [.., b'0'..=b'9', b' ']);
+            let is_measure = follows_number && unit.iter().all(u8::is_ascii_alphabetic);
+            !(unit.is_empty() || is_measure || number::is_number(text))
+        }
+        _ => false,
     }
 }

@@ -2,7 +2,7 @@
 
 use dataset::{Table, TableFault};
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
 #[test]
 fn a_version_1_dataset_is_still_read() {

@@ -1,4 +1,5 @@
 //! The crate, used as a library.
 
 mod formats;
+mod parquet;
 mod tables;

@@ -2,22 +2,29 @@
 
 use dataset::{Column, Table, TableError};
 
-fn read(bytes: impl AsRef<[u8]>) -> Result<Table, TableError> {
+pub fn read(bytes: impl AsRef<[u8]>) -> Result<Table, TableError> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("dams.csv");
     std::fs::write(&path, bytes).unwrap();
     Table::read(path)
 }
 
-fn written(table: &Table, name: &str) -> Vec<u8> {
+pub fn written(table: &Table, name: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     table.write(folder.path().join(name)).unwrap();
     std::fs::read(folder.path().join(name)).unwrap()
 }
 
+/// As Windows PowerShell and Excel's "Unicode Text" save it.
+fn utf16(text: &str) -> Vec<u8> {
+    let units = std::iter::once(0xfeff).chain(text.encode_utf16());
+    units.flat_map(u16::to_le_bytes).collect()
+}
+
 #[test]
 fn every_way_of_saving_a_csv_gives_the_same_numbers() {
-    let files: [&[u8]; 10] = [
+    let files: [&[u8]; 11] = [
+        &utf16("km\tH\r\n8,25e-5\t17,333\r\n\t50\r\n0,001\t70\r\n"),
         b"km;H;Rg\n8.25e-5;17,333;0,5\n;50;0,5\n1e-3;70;0,5\n",
         b"site,km,H\nA,8.25e-5,17.333\nB,,50\nC,0.001,70\n",
         b"site;km;H\r\nA;8,25E-05;17,333\r\nB;NA;50\r\nC;0,001;70",
@@ -68,7 +75,7 @@ fn a_faulty_file_gets_a_message_with_the_place_and_the_cause() {
             b"km,H,note\n1,2,\"open\n3,4,b\n",
             "line 2 opens a quotation mark",
         ),
-        (b"\xff\xfek\0m\0", "save it as \"CSV UTF-8\""),
+        (b"PK\x03\x04\x14\0\0\0", "save it as \"CSV UTF-8\""),
         (b" \r\n\r\n", "the file is empty"),
         (b"PAR1 and no more", "cut short or damaged"),
     ];
@@ -91,14 +98,39 @@ fn an_exact_name_beats_one_in_another_case() {
 }
 
 #[test]
-fn a_copy_keeps_accents_and_ids_and_has_decimal_points() {
+fn a_copy_has_decimal_points_and_the_mark_that_shows_excel_its_accents() {
     let table = read(b"id;Regi\xe3o;H\n007;S\xe3o Paulo, SP;30,5\n008;;NA\n").unwrap();
-    assert_eq!(table.texts("região").unwrap()[1], None);
-    let table = table.with("ok", Column::flags([true, false]));
+    assert_eq!(table.texts("REGIÃO").unwrap()[1], None);
+    let table = (table.with_numbers(["H"])).with("ok", Column::flags([true, false]));
     assert_eq!(
-        written(&table, "out.csv"),
-        b"id,Regi\xe3o,H,ok\n007,\"S\xe3o Paulo, SP\",30.5,true\n008,,NA,false\n"
+        String::from_utf8(written(&table, "out.csv")).unwrap(),
+        "\u{feff}id,Região,H,ok\n007,\"São Paulo, SP\",30.5,true\n008,,NA,false\n"
     );
+}
+
+#[test]
+fn labels_that_look_like_numbers_are_copied_letter_for_letter() {
+    let labels = [
+        "007",
+        "1E5",
+        "1.10",
+        "1 234",
+        "12%",
+        "\"1,5\"",
+        "+5",
+        "-5 m",
+        "+351 912 345 678",
+        "12345678901234567890",
+        "NA",
+    ];
+    for label in labels {
+        let csv = format!("H,id,id\n2.5,{label},1\n3.5,4,2\n");
+        let table = read(&csv).unwrap().with_numbers(["H"]);
+        let through_parquet = read(written(&table, "out.parquet")).unwrap();
+        for table in [table, through_parquet] {
+            assert_eq!(String::from_utf8_lossy(&written(&table, "out.csv")), csv);
+        }
+    }
 }
 
 #[test]
