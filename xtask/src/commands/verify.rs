@@ -11,7 +11,7 @@ use scenarios::verify::{CASES, Case, CaseError, Check, Checks, EXAMPLES, Rectang
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::output::{Output, note, progress_bar};
+use crate::output::{Output, Overwrite, note, progress_bar};
 use crate::report::Table;
 use crate::report::number::{percent, plain, significant};
 
@@ -32,12 +32,14 @@ pub struct Args {
     /// Also save the cases' model files in this folder, as examples for `solve`
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn run(args: Args, output: Output) -> Result {
     scenarios::check_refine(args.resolution.refine).map_err(Error::bad_input)?;
     if let Some(folder) = &args.out {
-        save_examples(folder)?;
+        save_examples(folder, args.overwrite)?;
     }
     let is_wanted = |case: &Case| {
         args.names.is_empty()
@@ -77,11 +79,11 @@ pub fn run(args: Args, output: Output) -> Result {
     }
 }
 
-/// A file that is already there is left alone: it may be an example that the user has built on.
-fn save_examples(folder: &std::path::Path) -> Result {
+/// A file that is already there is kept unless forced: it may be an example that the user has built on.
+fn save_examples(folder: &std::path::Path, overwrite: Overwrite) -> Result {
     for example in EXAMPLES {
         let path = folder.join(example.name);
-        if path.exists() {
+        if path.exists() && !overwrite.force {
             note(format_args!("kept the existing {}", path.display()));
         } else {
             dataset::write_file(&path, example.text)?;

@@ -3,8 +3,10 @@
 mod design;
 mod general;
 mod init;
+mod out;
 mod pinn;
 mod sandbox;
+mod shared_files;
 mod solve;
 mod surrogate;
 mod sweep;

@@ -22,6 +22,12 @@ impl Sandbox {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    pub fn make_read_only(&self, name: &str) {
+        let mut permissions = self.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(self.path(name), permissions).unwrap();
+    }
+
     #[track_caller]
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
@@ -37,18 +43,7 @@ impl Sandbox {
     /// Runs the binary, which must exit with `status`.
     #[track_caller]
     pub fn exits(&self, status: i32, args: &[&str]) -> Printed {
-        let output = self.command(args).output().unwrap();
-        let printed = Printed {
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        };
-        assert_eq!(
-            output.status.code(),
-            Some(status),
-            "{args:?}: {}",
-            printed.stderr
-        );
-        printed
+        Printed::by(self.command(args), status)
     }
 
     /// What a successful run prints.
@@ -80,6 +75,16 @@ pub struct Printed {
 }
 
 impl Printed {
+    /// Runs a command, which must exit with `status`.
+    #[track_caller]
+    pub fn by(mut command: Command, status: i32) -> Self {
+        let output = command.output().unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert_eq!(output.status.code(), Some(status), "{command:?}: {stderr}");
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        Self { stdout, stderr }
+    }
+
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()

@@ -3,7 +3,7 @@ use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 
-const DAM: &str = r#"
+pub const DAM: &str = r#"
 [dam]
 height = 12
 length = 60
@@ -26,7 +26,7 @@ width = 1
 "#;
 
 /// Head falls from 5 to 3 across it, so 1e-4 m³/s flows per metre.
-const BLOCK: &str = r#"
+pub const BLOCK: &str = r#"
 zone = [{ name = "<b>sand", outline = [[0, 0], [4, 0], [4, 2], [0, 2]], soil = { ks = 1e-4 } }]
 boundary = [
     { name = "left", along = [[0, 0], [0, 2]], head = 5 },
@@ -158,10 +158,4 @@ fn bad_input_is_refused_and_writes_nothing() {
     sandbox.write("typo.toml", DAM.replace("[dam]", "[damm]"));
     sandbox.refuses(&["solve", "typo.toml"], &["damm", "did you mean"]);
     assert!(!sandbox.path("out").exists());
-}
-
-#[test]
-fn a_folder_that_cannot_be_written_fails_but_keeps_the_result() {
-    let printed = sandbox(BLOCK).exits(1, &["solve", "case.toml", "--out", "case.toml"]);
-    assert!(printed.stdout.contains("Discharge") && printed.stderr.contains("cannot write"));
 }

@@ -12,7 +12,7 @@ use scenarios::design::{Design, DesignError};
 use scenarios::input::Document;
 
 use crate::error::{Error, Result};
-use crate::output::Output;
+use crate::output::{Output, Overwrite, Writer};
 use estimate::Surrogate;
 use outcome::Outcome;
 
@@ -32,6 +32,8 @@ pub struct Args {
     /// Write report.html to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +43,9 @@ struct NotEnough;
 pub fn run(args: Args, output: Output) -> Result {
     let document = Document::read(&args.dam).map_err(Error::bad_input)?;
     let file = DamFile::from_document(&document).map_err(Error::bad_input)?;
+    let guard = args.overwrite.guard([&args.dam]);
+    let claim = |out| guard.folder(out, Writer::Design, ["report.html"]);
+    let folder = args.out.as_deref().map(claim).transpose()?;
     let surrogate = Surrogate::built_in();
     let proposal = surrogate.propose(&file.load_cases);
     let proposed = proposal.as_ref().ok().map(|prediction| prediction.value);
@@ -55,8 +60,9 @@ pub fn run(args: Args, output: Output) -> Result {
         proposal: &proposal,
     };
     output.print(&outcome)?;
-    if let Some(folder) = &args.out {
-        report::build(&document, &file, &outcome, &surrogate).write(folder)?;
+    if let Some(folder) = folder {
+        report::build(&document, &file, &outcome, &surrogate).write(folder.draft())?;
+        folder.publish()?;
     }
     if design.is_enough {
         Ok(())

@@ -1,7 +1,6 @@
 //! What `--out` writes.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use dataset::{Column, Table};
 use pinn2d::FlowNode;
@@ -13,22 +12,14 @@ use crate::error::{Error, Result};
 /// The intervals of `head.csv` between the base and the surface.
 const ROWS: usize = 40;
 
-#[derive(Debug, thiserror::Error)]
-#[error("cannot use {} as the folder for --out: {source}", path.display())]
-struct FolderError {
-    path: PathBuf,
-    source: io::Error,
-}
-
-/// Makes the folder first, so that a bad one is found before minutes of training.
-pub fn prepare(folder: &Path) -> Result {
-    std::fs::create_dir_all(folder).map_err(|source| {
-        Error::bad_input(FolderError {
-            path: folder.into(),
-            source,
-        })
-    })
-}
+/// The files of one run.
+pub const NAMES: [&str; 5] = [
+    "surface.csv",
+    "head.csv",
+    "loss.csv",
+    "weights.safetensors",
+    "report.html",
+];
 
 pub fn write(run: &Run, folder: &Path) -> Result {
     let of_surface = |value: fn(&Station) -> f64| Column::numbers(run.surface.iter().map(value));

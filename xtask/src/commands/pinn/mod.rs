@@ -20,7 +20,7 @@ use self::paper_tables::PaperTables;
 use self::run::{Job, Run};
 use self::sensitivity::Sensitivity;
 use crate::error::{Error, Result};
-use crate::output::{Output, progress_bar, warn};
+use crate::output::{Folder, Output, Overwrite, Writer, progress_bar, warn};
 
 const EXAMPLE: &str = "\
 Examples:
@@ -57,6 +57,9 @@ pub struct Args {
     /// Folder for the CSV files, the weights and report.html
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    #[command(flatten)]
+    overwrite: Overwrite,
 
     /// Steps of Adam, with the rate's schedule scaled to match [default: the paper's 40,000 or 50,000]
     #[arg(long, value_name = "N", help_heading = "With --recipe paper")]
@@ -111,41 +114,39 @@ pub fn run(args: Args, output: Output) -> Result {
         let job = args.job(dam.unwrap_or(RectangularDam::CASES[0]), Strategy::Explicit);
         return output.print(&Sensitivity::new(&train(Sensitivity::jobs(&job))));
     }
-    if let Some(folder) = &args.out {
-        files::prepare(folder)?;
-    }
-    let runs = if let Some(dam) = dam {
+    // Each job, and where in the folder its files go.
+    let (jobs, places): (Vec<_>, Vec<_>) = if let Some(dam) = dam {
         let usual = if args.sampling_option().is_some() {
             Strategy::Explicit
         } else {
             Strategy::Implicit
         };
-        let runs = train(vec![args.job(dam, args.strategy.unwrap_or(usual))]);
-        output.print(&runs[0])?;
-        save(&runs[0], args.out.as_deref())?;
-        runs
+        let job = args.job(dam, args.strategy.unwrap_or(usual));
+        (vec![job], vec![String::new()])
     } else {
         let strategies = args
             .strategy
             .map_or(Strategy::ALL.to_vec(), |strategy| vec![strategy]);
-        let jobs = (RectangularDam::CASES.iter())
-            .flat_map(|&dam| strategies.iter().map(move |&strategy| (dam, strategy)));
-        let runs = train(
-            jobs.map(|(dam, strategy)| args.job(dam, strategy))
-                .collect(),
-        );
-        output.print(&PaperTables { runs: &runs })?;
-        for run in &runs {
-            save(
-                run,
-                args.out
-                    .as_ref()
-                    .map(|folder| folder.join(run.folder_name()))
-                    .as_deref(),
-            )?;
-        }
-        runs
+        let cases = (1..).zip(RectangularDam::CASES);
+        cases
+            .flat_map(|case| strategies.iter().map(move |&strategy| (case, strategy)))
+            .map(|((case, dam), strategy)| {
+                (args.job(dam, strategy), format!("case-{case}-{strategy}"))
+            })
+            .unzip()
     };
+    let folder = args.claim(&places)?;
+    let runs = train(jobs);
+    match dam {
+        Some(_) => output.print(&runs[0])?,
+        None => output.print(&PaperTables { runs: &runs })?,
+    }
+    if let Some(folder) = folder {
+        for (run, place) in runs.iter().zip(places) {
+            files::write(run, &folder.draft().join(place))?;
+        }
+        folder.publish()?;
+    }
     for failure in runs.iter().filter_map(Run::failure) {
         // The paper's recipe is asked for to see what it gives, and that is never converged.
         match args.recipe {
@@ -157,6 +158,14 @@ pub fn run(args: Args, output: Output) -> Result {
 }
 
 impl Args {
+    fn claim(&self, places: &[String]) -> Result<Option<Folder>> {
+        let names =
+            (places.iter()).flat_map(|place| files::NAMES.map(|name| Path::new(place).join(name)));
+        let guard = self.overwrite.guard(None::<&Path>);
+        let folder = self.out.as_deref();
+        (folder.map(|out| guard.folder(out, Writer::Pinn, names))).transpose()
+    }
+
     fn sampling_option(&self) -> Option<&'static str> {
         let given = [
             ("density", self.density.is_some()),
@@ -204,10 +213,6 @@ fn train(jobs: Vec<Job>) -> Vec<Run> {
     } else {
         jobs.into_par_iter().map(|job| job.train(&bar)).collect()
     }
-}
-
-fn save(run: &Run, folder: Option<&Path>) -> Result {
-    folder.map_or(Ok(()), |folder| files::write(run, folder))
 }
 
 fn strategies() -> impl TypedValueParser<Value = Strategy> {

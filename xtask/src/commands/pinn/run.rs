@@ -136,14 +136,6 @@ impl Run {
             .position(|case| *case == self.dam)
     }
 
-    pub fn folder_name(&self) -> String {
-        format!(
-            "case-{}-{}",
-            self.case().map_or(0, |index| index + 1),
-            self.strategy
-        )
-    }
-
     pub fn dam_name(&self) -> String {
         let [reservoir, width, tailwater] =
             [self.dam.reservoir(), self.dam.width(), self.dam.tailwater()].map(plain);

@@ -11,8 +11,7 @@ use crate::exhibits::{contact, dam as drawn};
 use crate::report::Report;
 use crate::report::number::{percent, plain, significant};
 
-pub fn solve(job: Job) -> Result {
-    let file = DamFile::from_document(job.document).map_err(Error::bad_input)?;
+pub fn solve(job: Job, file: DamFile) -> Result {
     let subject = Subject {
         soils: file.dam.soils().collect(),
         section: (Axis::Z, file.dam.length),
@@ -38,8 +37,8 @@ pub fn solve(job: Job) -> Result {
     let probes = drawn::probes(&last.solved.probes);
     job.finish(&subject, &solved, &[&probes, &contact::facts(&along)])?;
     job.out.map_or(Ok(()), |out| {
-        files::write_contact(out, &along)?;
-        report(job, &file, &solved, &last, &along).write(out)
+        files::write_contact(out.draft(), &along)?;
+        report(job, &file, &solved, &last, &along).write(out.draft())
     })
 }
 

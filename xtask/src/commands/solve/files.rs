@@ -9,6 +9,24 @@ use scenarios::contact::Contact;
 use super::state::{CONTACT_GRADIENTS, Face, Gauge, ProbeState, State};
 use super::{Solved, Subject};
 use crate::error::Result;
+use crate::output::Folder;
+
+/// The files that a run will write. A transient one has its output `times`.
+pub fn names(is_dam: bool, times: Option<&[f64]>) -> Vec<String> {
+    let mut names = vec![
+        "report.html",
+        "result.vtu",
+        "nodes.csv",
+        "probes.csv",
+        "boundaries.csv",
+        "phreatic_line.csv",
+    ];
+    names.extend(is_dam.then_some("contact.csv"));
+    names.extend(times.iter().flat_map(|_| ["history.csv", "result.pvd"]));
+    let steps = times.iter().flat_map(|times| 0..=times.len());
+    let names = names.into_iter().map(str::to_owned);
+    names.chain(steps.map(fem3d::series_step_path)).collect()
+}
 
 pub fn write(out: &Path, subject: &Subject, solved: &Solved) -> Result {
     let Solved { flow, state, .. } = solved;
@@ -29,15 +47,13 @@ pub fn write(out: &Path, subject: &Subject, solved: &Solved) -> Result {
     field.and(tables)
 }
 
-/// Writes the newest step of a transient run, and a series that ends with it. A run that fails
-/// later can then still be looked at.
-pub fn write_step(out: &Path, subject: &Subject, flow: &Flow, times: &[f64]) -> Result {
+/// Writes the newest step of a transient run, and a series that ends with it, to be watched meanwhile.
+pub fn write_step(out: &Folder, subject: &Subject, flow: &Flow, times: &[f64]) -> Result {
     let step = fem3d::series_step_path(times.len() - 1);
-    write_vtu(&out.join(step), subject, flow)?;
-    let series = out.join("result.pvd");
-    Ok(write_file_with(&series, |file| {
-        fem3d::write_series(times, file)
-    })?)
+    write_vtu(&out.draft().join(step), subject, flow)?;
+    let series = out.draft().join("result.pvd");
+    write_file_with(&series, |file| fem3d::write_series(times, file))?;
+    out.preview()
 }
 
 /// The gradients along a dam's contact.

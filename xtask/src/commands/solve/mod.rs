@@ -11,11 +11,13 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use fem3d::{Axis, Flow, Soil};
+use scenarios::dam::DamFile;
 use scenarios::input::Document;
+use scenarios::model::Model;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::output::Output;
+use crate::output::{Folder, Output, Overwrite, Writer};
 use history::History;
 use state::State;
 
@@ -35,19 +37,39 @@ pub struct Args {
     /// Also write report.html, result.vtu and CSV tables to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn run(args: Args, output: Output) -> Result {
     scenarios::check_refine(args.resolution.refine).map_err(Error::bad_input)?;
+    let document = &Document::read(&args.file).map_err(Error::bad_input)?;
     let job = Job {
-        document: &Document::read(&args.file).map_err(Error::bad_input)?,
+        document,
         refine: args.resolution.refine,
-        out: args.out.as_deref(),
+        out: None,
         output,
     };
-    match scenarios::dam::DamFile::is_one(job.document) {
-        true => dam::solve(job),
-        false => model::solve(job),
+    if DamFile::is_one(document) {
+        let file = DamFile::from_document(document).map_err(Error::bad_input)?;
+        let times = file.transient.as_ref().map(|run| &run.times[..]);
+        let folder = args.claim(None, files::names(true, times))?;
+        dam::solve(job.writing(&folder), file)?;
+        folder.map_or(Ok(()), Folder::publish)
+    } else {
+        let model = Model::from_document(document).map_err(Error::bad_input)?;
+        let times = model.transient.as_ref().map(|run| &run.times[..]);
+        let folder = args.claim(model.mesh_file(), files::names(false, times))?;
+        model::solve(job.writing(&folder), model)?;
+        folder.map_or(Ok(()), Folder::publish)
+    }
+}
+
+impl Args {
+    fn claim(&self, mesh: Option<&Path>, names: Vec<String>) -> Result<Option<Folder>> {
+        let guard = self.overwrite.guard(mesh.into_iter().chain([&*self.file]));
+        let folder = self.out.as_deref();
+        (folder.map(|out| guard.folder(out, Writer::Solve, names))).transpose()
     }
 }
 
@@ -56,7 +78,7 @@ pub fn run(args: Args, output: Output) -> Result {
 struct Job<'a> {
     document: &'a Document,
     refine: f64,
-    out: Option<&'a Path>,
+    out: Option<&'a Folder>,
     output: Output,
 }
 
@@ -68,7 +90,12 @@ struct Subject<'a> {
     section: (Axis, f64),
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    fn writing(self, folder: &'a Option<Folder>) -> Self {
+        let out = folder.as_ref();
+        Self { out, ..self }
+    }
+
     /// Prints the last `state`, with `tables` below its totals. Then writes the files that dams and
     /// models share, if the user wants them.
     fn finish(self, subject: &Subject, solved: &Solved, tables: &[&dyn Display]) -> Result {
@@ -81,7 +108,7 @@ impl Job<'_> {
             tables,
         })?;
         self.out
-            .map_or(Ok(()), |out| files::write(out, subject, solved))
+            .map_or(Ok(()), |out| files::write(out.draft(), subject, solved))
     }
 }
 

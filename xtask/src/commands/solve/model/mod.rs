@@ -3,7 +3,7 @@
 mod report;
 
 use fem3d::{Axis, Flow, Mesh, Point};
-use scenarios::model::{Geometry, Model};
+use scenarios::model::Model;
 
 use super::state::{ProbeState, State};
 use super::{Job, Solved, Subject, history, page};
@@ -12,8 +12,7 @@ use crate::report::number::{fixed, optional};
 use crate::report::{Extent, Table};
 use report::report;
 
-pub fn solve(job: Job) -> Result {
-    let model = Model::from_document(job.document).map_err(Error::bad_input)?;
+pub fn solve(job: Job, model: Model) -> Result {
     let problem = model.problem(job.refine).map_err(Error::bad_input)?;
     let subject = Subject {
         soils: (model
@@ -43,12 +42,12 @@ pub fn solve(job: Job) -> Result {
     }
     job.out.map_or(Ok(()), |out| {
         let mut report = report(job, &model, &subject, &solved, &probes);
-        if let Geometry::Mesh { file, .. } = &model.geometry
+        if let Some(file) = model.mesh_file()
             && let Ok(contents) = std::fs::read(file)
         {
             report.input(page::file_name(file), contents);
         }
-        report.write(out)
+        report.write(out.draft())
     })
 }
 
