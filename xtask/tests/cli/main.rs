@@ -7,6 +7,8 @@ mod out;
 mod pinn;
 mod sandbox;
 mod shared_files;
+#[cfg(unix)]
+mod slurm;
 mod solve;
 mod surrogate;
 mod sweep;

@@ -23,7 +23,7 @@ const SWEEP: [&str; 7] = [
 ];
 const DATASET: &str = "data/paper-heights-12-41-dams-2-refine-0.5.parquet";
 
-fn sweep<'a>(more: &[&'a str]) -> Vec<&'a str> {
+pub fn sweep<'a>(more: &[&'a str]) -> Vec<&'a str> {
     [&SWEEP, more].concat()
 }
 
@@ -38,7 +38,7 @@ static UNDISTURBED: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 #[track_caller]
-fn assert_undisturbed(sandbox: &Sandbox, dataset: &str) {
+pub fn assert_undisturbed(sandbox: &Sandbox, dataset: &str) {
     assert!(
         fs::read(sandbox.path(dataset)).unwrap() == *UNDISTURBED,
         "the datasets differ"
@@ -248,57 +248,15 @@ fn wrong_options_are_refused_before_any_work() {
     );
 }
 
-/// Logs its options, and runs the job at once. Task 1 dies before it starts.
-#[cfg(unix)]
-const MOCK_SBATCH: &str = r#"#!/bin/sh
-printf '%s\n' "$@" >> sbatch.log
-for word; do case $word in --wrap=*) job=${word#--wrap=} ;; --array=*) is_array=1 ;; esac; done
-cd /
-if [ "$is_array" ]; then SLURM_ARRAY_TASK_ID=0 sh -c "$job" >&2; echo '41;cluster'; else sh -c "$job" >&2; echo 42; fi
-"#;
-
-#[cfg(unix)]
 #[test]
-fn slurm_jobs_keep_odd_paths_and_finish_what_a_task_left() {
-    use std::os::unix::fs::PermissionsExt;
-
+fn a_damaged_dataset_is_written_again_unless_it_is_read_only() {
     let sandbox = Sandbox::new();
-    sandbox.write("sbatch", MOCK_SBATCH);
-    fs::set_permissions(sandbox.path("sbatch"), fs::Permissions::from_mode(0o755)).unwrap();
-    let out = "it's \"here\" $HOME `pwd` 100%/a b.parquet";
-    let mut command = sandbox.command(&sweep(&[
-        "--json",
-        "--out",
-        out,
-        "--slurm",
-        "2",
-        "--",
-        "--comment=a 'b'",
-    ]));
-    let run = command
-        .env(
-            "PATH",
-            format!("{}:/usr/bin:/bin", sandbox.path("").display()),
-        )
-        .output()
-        .unwrap();
-    assert!(run.status.success(), "{run:?}");
-
-    let submitted: Value = serde_json::from_slice(&run.stdout).unwrap();
-    assert_eq!(
-        [&submitted["array_job"], &submitted["finishing_job"]],
-        ["41", "42"]
-    );
-    let log = sandbox.read("sbatch.log");
-    let times = |option| log.lines().filter(|line| *line == option).count();
-    assert_eq!(
-        ["--array=0-1", "--dependency=afterany:41", "--comment=a 'b'"].map(times),
-        [1, 1, 2]
-    );
-    assert!(log.contains("100%%/a b.parquet.work"), "{log}");
-    assert!(
-        String::from_utf8_lossy(&run.stderr)
-            .contains("Solving 14 scenarios, with 14 already saved")
-    );
-    assert_undisturbed(&sandbox, out);
+    sandbox.json(&sweep(&[]));
+    let mut bytes = UNDISTURBED.clone();
+    bytes[1000] ^= 1;
+    sandbox.write(DATASET, bytes);
+    sandbox.make_read_only(DATASET);
+    sandbox.refuses(&sweep(&[]), &["read-only", "--force"]);
+    assert_eq!(sandbox.json(&sweep(&["--force"]))["solved"], 0);
+    assert_undisturbed(&sandbox, DATASET);
 }

@@ -11,7 +11,7 @@ use scenarios::study::Study;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::output::{Output, note, progress_bar};
+use crate::output::{Output, Overwrite, note, progress_bar};
 use crate::report::Facts;
 use crate::report::number::count;
 
@@ -60,9 +60,8 @@ pub struct Args {
     #[arg(long, value_name = "F.parquet")]
     out: Option<PathBuf>,
 
-    /// Replace the output even if it is not this sweep's dataset
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
 
     /// Solve only share I of N, counting from 0; a plain sweep then writes the table
     #[arg(
@@ -89,10 +88,17 @@ pub fn run(args: Args, output: Output) -> Result {
         study = study.with_seed(seed);
     }
     let out = args.out.clone().unwrap_or_else(|| args.own_file(&study));
-    let sweep = Sweep::new(study, args.resolution.refine, out)?.force(args.force);
+    let sweep = Sweep::new(study, args.resolution.refine, out)?.force(args.overwrite.force);
+    let is_finished = sweep.finished()?.is_some();
+    if !is_finished {
+        let guard = args.overwrite.guard([&args.study]);
+        guard.file(sweep.out(), is_damaged_dataset)?;
+    }
 
-    if args.cluster.has_work(&sweep)? {
-        return args.cluster.run(&sweep, args.choices(), args.force, output);
+    if args.cluster.has_work(is_finished) {
+        return args
+            .cluster
+            .run(&sweep, args.choices(), args.overwrite.force, output);
     }
     let summary = solve(&sweep, args.shard)?;
     output.print(&summary)?;
@@ -106,6 +112,11 @@ pub fn run_default() -> Result {
     let summary = solve(&sweep, None)?;
     note(&summary);
     summary.check()
+}
+
+/// An unfinished sweep replaces only its own dataset, which is then still Parquet at one end.
+fn is_damaged_dataset(path: &Path) -> bool {
+    std::fs::read(path).is_ok_and(|bytes| dataset::has_parquet_magic(&bytes))
 }
 
 impl Args {
@@ -148,13 +159,28 @@ impl Args {
                 self.resolution.refine
             );
         }
-        Path::new(DEFAULT_DATASET).with_file_name(format!("{}{choices}.parquet", file_stem(study)))
+        Path::new(DEFAULT_DATASET)
+            .with_file_name(format!("{}{choices}.parquet", file_stem(study.name())))
     }
 }
 
-/// The study's name, which is free text, as part of a file's.
-fn file_stem(study: &Study) -> String {
-    study.name().replace(std::path::is_separator, "-")
+/// A study's name, which is free text, as the start of a file's name that any system allows.
+fn file_stem(name: &str) -> String {
+    /// Of a name's 255 bytes, the rest are for options, endings and drafts.
+    const LONGEST: usize = 120;
+    let name = name.trim().trim_start_matches('.');
+    let name = &name[..name.floor_char_boundary(LONGEST)];
+    let stem = name.replace(|c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c), "-");
+    // Windows keeps some names for devices, whatever follows a dot.
+    let start = stem.split('.').next().unwrap_or_default().trim_end();
+    let start = start.to_ascii_uppercase();
+    let port = (start.strip_prefix("COM")).or(start.strip_prefix("LPT"));
+    let is_device = ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&&*start)
+        || port.is_some_and(|port| port.parse().is_ok_and(char::is_numeric));
+    match is_device || stem.is_empty() {
+        true => format!("study-{stem}"),
+        false => stem,
+    }
 }
 
 fn solve(sweep: &Sweep, shard: Option<Shard>) -> Result<Summary<'_>> {
@@ -253,6 +279,21 @@ impl From<SweepError> for Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn any_study_name_gives_a_file_name_that_windows_allows() {
+        for (name, stem) in [
+            ("São Simão 2.1", "São Simão 2.1"),
+            ("a/b\\c: \"d\"<e>|f?*\n", "a-b-c- -d--e--f--"),
+            ("nul", "study-nul"),
+            ("Com3 .old", "study-Com3 .old"),
+            ("company", "company"),
+            ("..", "study-"),
+            (&"é".repeat(200), &"é".repeat(60)),
+        ] {
+            assert_eq!(file_stem(name), stem);
+        }
+    }
 
     #[test]
     fn failed_scenarios_are_failed_work_and_not_bad_input() {

@@ -1,5 +1,7 @@
 //! A sweep as a Slurm job array of shards, and a plain sweep after it.
 
+mod site;
+
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::io;
@@ -10,7 +12,7 @@ use dataset::Sweep;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::output::{FileText, Output};
+use crate::output::{FileText, Output, note};
 use crate::report::Facts;
 
 #[derive(clap::Args)]
@@ -46,6 +48,24 @@ enum SlurmError {
         "sbatch took the array, job {0}, but not the finishing job; when it ends, run the same sweep without --slurm"
     )]
     NoFinish(String),
+    #[error(
+        "sbatch reported no error, but gave no job id for the array, so no finishing job follows it; \
+         if squeue lists it, run the same sweep without --slurm when it ends"
+    )]
+    NoArrayId,
+    #[error(
+        "sbatch took the array, job {0}, but gave no job id for the finishing job; look for it with squeue"
+    )]
+    NoFinishId(String),
+    #[error(
+        "sbatch took the array, job {}, but the finishing job, {}, failed; its log is in {}",
+        .0.array_job, .0.finishing_job, .0.logs
+    )]
+    FinishFailed(Box<Submitted>),
+    #[error(
+        "the cluster allows no job arrays (its MaxArraySize is 0); submit a plain sweep, or one job for each --shard"
+    )]
+    NoArrays,
 }
 
 impl From<SlurmError> for Error {
@@ -59,8 +79,8 @@ impl From<SlurmError> for Error {
 
 impl Args {
     /// Whether there is a script to print or to run. A finished dataset needs no jobs.
-    pub fn has_work(&self, sweep: &Sweep) -> Result<bool> {
-        Ok(self.slurm.is_some() && (sweep.finished()?.is_none() || self.print_script))
+    pub fn has_work(&self, is_finished: bool) -> bool {
+        self.slurm.is_some() && (!is_finished || self.print_script)
     }
 
     pub fn run(
@@ -77,10 +97,11 @@ impl Args {
         {
             return Err(SlurmError::OwnArray(array.clone()).into());
         }
+        let tasks = self.tasks(sweep)?;
         // The jobs read a copy, so that editing the study while they queue changes nothing.
         let study = sweep
             .work_folder()
-            .join(format!("{}.toml", super::file_stem(sweep.study())));
+            .join(format!("{}.toml", super::file_stem(sweep.study().name())));
         let program = std::env::current_exe().map_err(SlurmError::from)?;
         let mut command = vec![absolute(&program)?, "sweep".into()];
         command.extend([
@@ -100,10 +121,10 @@ impl Args {
             .map(|threads| format!("--cpus-per-task={threads}"));
         let jobs = Jobs {
             command,
-            tasks: sweep.dam_count().min(self.slurm.unwrap_or(1) as usize),
-            options: cores
-                .into_iter()
-                .chain(self.sbatch.iter().cloned())
+            tasks,
+            // `--quiet` would hide the job ids.
+            options: (cores.into_iter())
+                .chain(site::QUIET.removed_from(&self.sbatch))
                 .collect(),
             logs: absolute(sweep.work_folder())?,
         };
@@ -115,6 +136,20 @@ impl Args {
             false => output.print(&jobs.submit()?),
         }
     }
+
+    fn tasks(&self, sweep: &Sweep) -> std::result::Result<usize, SlurmError> {
+        let wanted = sweep.dam_count().min(self.slurm.unwrap_or(1) as usize);
+        match site::most_tasks(&self.sbatch) {
+            0 => Err(SlurmError::NoArrays),
+            most if most < wanted => {
+                note(format_args!(
+                    "The cluster's arrays hold at most {most} tasks, so these share the dams."
+                ));
+                Ok(most)
+            }
+            _ => Ok(wanted),
+        }
+    }
 }
 
 fn absolute(path: &Path) -> std::result::Result<String, SlurmError> {
@@ -122,6 +157,9 @@ fn absolute(path: &Path) -> std::result::Result<String, SlurmError> {
     path.into_string()
         .map_err(|path| SlurmError::NotText(path.into()))
 }
+
+/// The script's exit status when `sbatch` succeeds but gives no job id.
+const NO_ID: i32 = 3;
 
 struct Jobs {
     command: Vec<String>,
@@ -143,6 +181,8 @@ impl Jobs {
             quoted(&format!("exec{}", words(&self.command))).into_owned(),
             words(&self.options),
         );
+        // Only the last job is waited for, so that both are queued at once.
+        let array_options = words(&site::WAIT.removed_from(&self.options));
         let (task_log, finish_log) = (self.log("task-%A_%a.log"), self.log("finish-%j.log"));
         let (tasks, last) = (self.tasks, self.tasks - 1);
         format!(
@@ -152,14 +192,28 @@ set -eu
 sweep={sweep}
 threads='--threads ${{SLURM_CPUS_PER_TASK:-${{SLURM_CPUS_ON_NODE:-1}}}}'
 
-# One shard per task.
-array=$(sbatch --job-name=seepwrap --output={task_log}{options} \
-  --parsable --array=0-{last} --wrap="$sweep $threads --shard \$SLURM_ARRAY_TASK_ID/{tasks}")
-echo "$array"
+# Sets $job to ID or ID;CLUSTER, from the last line that has one: sites print banners around it.
+# A job may exist whatever $status is, since with --wait that is the job's own.
+submit() {{
+  status=0
+  said=$(sbatch "$@") || status=$?
+  id='^[[:space:]]*(Submitted batch job )?([0-9]+)((;| on cluster )([^[:space:]]+))?[[:space:]]*$'
+  job=$(printf '%s\n' "$said" | LC_ALL=C sed -n -E "s/$id/\\2;\\5/p" | tail -n 1)
+  job=${{job%;}}
+  [ "$said" = "$job" ] || printf '%s\n' "$said" >&2
+  [ -n "$job" ] || exit $((status == 0 ? {NO_ID} : 1))
+  echo "$job"
+}}
 
-# However the tasks end, solve what they left and write the table.
-sbatch --job-name=seepwrap-finish --output={finish_log}{options} \
-  --parsable --dependency="afterany:${{array%%;*}}" --wrap="$sweep $threads"
+# One shard per task.
+submit --job-name=seepwrap --output={task_log}{array_options} \
+  --parsable --array=0-{last} --wrap="$sweep $threads --shard \$SLURM_ARRAY_TASK_ID/{tasks}"
+
+# However the tasks end, solve what they left and write the table. An id holds on one cluster only.
+case $job in *\;*) cluster=${{job#*;}} ;; *) cluster= ;; esac
+submit --job-name=seepwrap-finish --output={finish_log}{options} \
+  --parsable ${{cluster:+"--clusters=$cluster"}} --dependency="afterany:${{job%%;*}}" --wrap="$sweep $threads"
+exit "$status"
 "#
         )
     }
@@ -179,21 +233,28 @@ sbatch --job-name=seepwrap-finish --output={finish_log}{options} \
             .stderr(Stdio::inherit())
             .output()?;
         let printed = String::from_utf8_lossy(&run.stdout);
-        // `--parsable` prints "id" or "id;cluster".
-        let mut ids = printed
-            .lines()
-            .filter_map(|line| line.split(';').next())
-            .filter(|id| !id.is_empty())
-            .map(str::to_owned);
-        let array_job = ids.next().ok_or(SlurmError::Refused)?;
-        match ids.next().filter(|_| run.status.success()) {
-            Some(finishing_job) => Ok(Submitted {
-                array_job,
-                tasks: self.tasks,
-                finishing_job,
-                logs: self.logs,
-            }),
-            None => Err(SlurmError::NoFinish(array_job)),
+        let mut jobs = printed.lines().map(|job| match job.split_once(';') {
+            Some((id, cluster)) => (id.to_owned(), Some(cluster.to_owned())),
+            None => (job.to_owned(), None),
+        });
+        match (jobs.next(), jobs.next(), run.status.code()) {
+            (None, _, Some(NO_ID)) => Err(SlurmError::NoArrayId),
+            (None, ..) => Err(SlurmError::Refused),
+            (Some((array, _)), None, Some(NO_ID)) => Err(SlurmError::NoFinishId(array)),
+            (Some((array, _)), None, _) => Err(SlurmError::NoFinish(array)),
+            (Some((array_job, cluster)), Some((finishing_job, _)), status) => {
+                let submitted = Submitted {
+                    array_job,
+                    tasks: self.tasks,
+                    finishing_job,
+                    cluster,
+                    logs: self.logs,
+                };
+                match status {
+                    Some(0) => Ok(submitted),
+                    _ => Err(SlurmError::FinishFailed(submitted.into())),
+                }
+            }
         }
     }
 }
@@ -210,17 +271,22 @@ fn quoted(word: &str) -> Cow<'_, str> {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 struct Submitted {
     array_job: String,
     tasks: usize,
     finishing_job: String,
+    cluster: Option<String>,
     logs: String,
 }
 
 impl Display for Submitted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Facts::new()
+        let mut facts = Facts::new();
+        if let Some(cluster) = &self.cluster {
+            facts.add("Cluster", cluster);
+        }
+        facts
             .add(
                 "Job array",
                 format!("{}, of {} tasks", self.array_job, self.tasks),
