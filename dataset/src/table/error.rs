@@ -59,6 +59,8 @@ pub enum TableFault {
         columns: usize,
         separator: char,
     },
+    #[error("line {line} holds the sums of the rows above it, and is not data; delete the line")]
+    Totals { line: u64 },
     #[error("line {line} opens a quotation mark that is never closed")]
     OpenQuote { line: u64 },
     #[error("no column is named {name:?}; the columns are {}", known.join(", "))]

@@ -35,11 +35,36 @@ pub(super) fn read(text: &str) -> Result<Table, TableFault> {
     let marks = decimal_marks(&cells, layout.separator);
     let columns = std::iter::zip(cells, marks)
         .map(|(cells, marks)| Column::new(Values::Written(cells, marks)));
-    Ok(Table {
+    let table = Table {
         columns: std::iter::zip(names, columns).collect(),
         lines,
         ..Table::default()
-    })
+    };
+    match table.lines.last() {
+        Some(&line) if ends_in_totals(&table) => Err(TableFault::Totals { line }),
+        _ => Ok(table),
+    }
+}
+
+/// Whether each number in the last row is the sum of its column, too often for chance.
+fn ends_in_totals(table: &Table) -> bool {
+    /// A spreadsheet saves sums as it shows them, rounded.
+    const ROUNDING: f64 = 1e-3;
+    /// A sum of fewer terms than this proves nothing: 1, 2, 3 is a common column.
+    const LEAST_TERMS: usize = 3;
+    let last = table.row_count() - 1;
+    let mut proofs = 0;
+    for (_, column) in &table.columns {
+        let number = |row| column.cell(row).number().ok().flatten();
+        let Some(total) = number(last) else { continue };
+        let terms = (0..last).filter_map(number).filter(|&term| term != 0.0);
+        let (sum, count) = terms.fold((0.0, 0), |(sum, count), term| (sum + term, count + 1));
+        if (sum - total).abs() > ROUNDING * total.abs() {
+            return false;
+        }
+        proofs += usize::from(count >= LEAST_TERMS && total != 0.0);
+    }
+    proofs >= 2
 }
 
 /// Each column's marks: those that its own cells prove, or else the file's only one, or else the usual one for the separator.

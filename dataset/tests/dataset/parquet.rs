@@ -54,7 +54,7 @@ fn a_partitioned_folder_is_one_table_with_a_column_for_each_key() {
     assert_eq!(heights, [12.5, 30.0, 30.0].map(Some));
     assert_eq!(
         csv(&table),
-        "Rg,H,site\n0.079,12.5,007\n-1.005,30,\n,30,a b/c\n"
+        "Rg,span,H,site\n0.079,90s,12.5,007\n-1.005,0s,30,\n,,30,a b/c\n"
     );
     let copy = read(written(&table, "out.parquet")).unwrap();
     assert_eq!(copy.texts("Rg").unwrap(), table.texts("Rg").unwrap());

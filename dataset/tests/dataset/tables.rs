@@ -48,7 +48,7 @@ fn every_way_of_saving_a_csv_gives_the_same_numbers() {
 
 #[test]
 fn a_faulty_file_gets_a_message_with_the_place_and_the_cause() {
-    let cases: [(&[u8], &str); 11] = [
+    let cases: [(&[u8], &str); 12] = [
         (
             b"km,height\n1,2\n",
             "no column is named \"H\"; the columns are km, height",
@@ -77,6 +77,10 @@ fn a_faulty_file_gets_a_message_with_the_place_and_the_cause() {
         ),
         (b"PK\x03\x04\x14\0\0\0", "save it as \"CSV UTF-8\""),
         (b" \r\n\r\n", "the file is empty"),
+        (
+            b"id;km;H\na;0,1;2\nb;0,2;3\nc;0,3;9\nSoma;0,6;14\n",
+            "line 5 holds the sums",
+        ),
         (b"PAR1 and no more", "cut short or damaged"),
     ];
     for (file, words) in cases {
@@ -88,6 +92,17 @@ fn a_faulty_file_gets_a_message_with_the_place_and_the_cause() {
             message.contains("dams.csv: ") && message.contains(words),
             "{message}"
         );
+    }
+}
+
+#[test]
+fn a_last_row_is_data_unless_all_of_it_is_sums() {
+    for (csv, rows) in [
+        ("a,b\n1,10\n2,20\n3,30", 3),
+        ("a,b,c\n1,2,5\n1,2,5\n1,2,5\n3,6,5", 4),
+        ("a,b\n-1,1\n-1,1\n2,-2\n0,0", 4),
+    ] {
+        assert_eq!(read(csv).unwrap().row_count(), rows);
     }
 }
 

@@ -19,10 +19,16 @@ use crate::table::column::{Texts, Values};
 pub(super) fn field(kind: &ParquetType, described: Option<&Field>) -> Option<Field> {
     let schema = parquet_to_arrow_schema(std::slice::from_ref(kind));
     let mut field = schema.iter_values().next()?.clone();
+    let described = described.map(Field::dtype);
+    // Parquet stores a duration as a bare count.
+    if let (ArrowDataType::Int64, Some(span @ ArrowDataType::Duration(_))) =
+        (&field.dtype, described)
+    {
+        field.dtype = span.clone();
+    }
     if let ParquetType::PrimitiveType(leaf) = kind
         && let PhysicalType::FixedLenByteArray(width) = leaf.physical_type
     {
-        let described = described.map(Field::dtype);
         field.dtype = match (field.dtype, leaf.logical_type) {
             _ if let Some(wide @ (ArrowDataType::Int128 | ArrowDataType::UInt128)) = described => {
                 wide.clone()
