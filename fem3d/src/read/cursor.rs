@@ -32,7 +32,8 @@ impl<'a> Cursor<'a> {
         let before = &self.bytes[..self.offset];
         match self.encoding {
             Encoding::Text => {
-                Position::Line(1 + before.iter().filter(|&&byte| byte == b'\n').count())
+                let count = |end| memchr::memchr_iter(end, before).count();
+                Position::Line(1 + count(b'\n').max(count(b'\r')))
             }
             Encoding::Binary(_) => Position::Byte(self.offset),
         }
@@ -56,12 +57,14 @@ impl<'a> Cursor<'a> {
 
     /// What is left of the line. The cursor stays on it.
     pub fn rest_of_line(&mut self) -> &'a [u8] {
-        self.take_while(|byte| byte != b'\n').trim_ascii()
+        self.take_while(|byte| !b"\r\n".contains(&byte))
+            .trim_ascii()
     }
 
     /// Moves to the start of the next line, if there is one.
     pub fn next_line(&mut self) -> bool {
         self.rest_of_line();
+        self.offset += usize::from(self.bytes[self.offset..].starts_with(b"\r\n"));
         self.take::<1>("a line").is_ok()
     }
 

@@ -103,14 +103,14 @@ fn tetgen_rows_may_have_commas_and_headers_may_be_short() {
         rows.collect::<Vec<_>>().join("\n")
     };
     let folder = tempfile::tempdir().unwrap();
-    for comma in [",", ", ", " , "] {
+    for (comma, line_end) in [(",", "\n"), (", ", "\r\n"), (" , ", "\r")] {
         for ending in ["node", "ele", "face"] {
             let mut text = std::fs::read_to_string(fixture(&format!("blocks.1.{ending}"))).unwrap();
             if ending == "node" {
                 text.replace_range(text.find(' ').unwrap()..text.find('\n').unwrap(), "");
             }
             let path = folder.path().join("a").with_extension(ending);
-            std::fs::write(path, commas(&text, comma)).unwrap();
+            std::fs::write(path, commas(&text, comma).replace('\n', line_end)).unwrap();
         }
         let mesh = Mesh::read_tetgen(folder.path().join("a.ele")).unwrap();
         assert_close([volume(&mesh, "7"), area(&mesh, "4")], [1.0, 8.0]);

@@ -183,11 +183,15 @@ fn syntax_error(path: &Path, text: &str, error: &toml::de::Error) -> InputError 
 
 /// Recognises the slips that people make in TOML, for which the parser's own words help little.
 fn likely_fix(line: &str) -> Option<&'static str> {
-    let line = line.split('#').next()?.trim();
+    let line = line.split('#').next()?.trim_ascii();
     if line.contains(['“', '”', '‘', '’']) {
         return Some("use straight quotes (\"), not curly ones");
     }
-    if line.contains(['\u{a0}', '\u{202f}']) && !line.contains('"') {
+    if line.starts_with("```") {
+        return Some("delete this Markdown fence, and the one that closes it");
+    }
+    let mut unquoted = line.split(['"', '\'']).step_by(2);
+    if unquoted.any(|part| part.contains(['\u{a0}', '\u{202f}'])) {
         return Some("it holds a no-break space; retype the line");
     }
     let Some((_, value)) = line.split_once('=') else {

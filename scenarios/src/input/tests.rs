@@ -63,6 +63,7 @@ fn a_doubtful_number_is_refused_with_its_cause() {
         ("98 ft", "goes in quotes"),
         (".5", "digit on both sides"),
         ("“98 ft”", "straight quotes"),
+        ("\u{a0}\"98 ft\"", "no-break space"),
     ] {
         assert_refused(read(text, |value| value.quantity(Dimension::Length)), cause);
     }
