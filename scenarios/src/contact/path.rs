@@ -9,6 +9,9 @@ use crate::dam::Dam;
 const LEVELS_PER_HEIGHT: f64 = 100.0;
 const MAX_FOUNDATION_LEVELS: f64 = 200.0;
 
+/// Levels within a gauge of the reservoir level.
+const LEVELS_UNDER_WATERLINE: f64 = 40.0;
+
 /// A node of the concrete, and its head.
 type Node = (Point, f64);
 
@@ -190,6 +193,9 @@ impl Path<'_> {
                 .map(|foundation| 0.0 - foundation.cutoff_depth),
         );
         elevations.extend(self.hanging_base());
+        // The gradient from the upstream slope rises towards the waterline, until its gauge dries.
+        let depths = steps(dam.contact.gauge, LEVELS_UNDER_WATERLINE);
+        elevations.extend(depths.map(|depth| (dam.reservoir_level - depth).max(0.0)));
         let corners = dam
             .zones
             .iter()

@@ -1,4 +1,5 @@
 use super::*;
+use crate::dam::tests::assert_close;
 use crate::dam::{DamFile, DamSolver};
 use crate::input::Document;
 
@@ -15,14 +16,6 @@ fn with_heads(dam: &Dam, length: f64, points: &[[f64; 2]]) -> Contact {
     let elevations = (-250..=300).map(|i| f64::from(i) / 10.0);
     let profiles = elevations.map(|y| Profile::new(y, points.to_vec(), path.extent(y), 1e-9));
     Contact::new(&path, profiles.collect(), &[])
-}
-
-#[track_caller]
-fn assert_close(found: f64, expected: f64, tolerance: f64) {
-    assert!(
-        (found / expected - 1.0).abs() <= tolerance,
-        "{found} is not {expected}"
-    );
 }
 
 #[test]

@@ -14,7 +14,7 @@ mod regions;
 mod run;
 mod solver;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod validate;
 
 use fem3d::{Point, Soil};

@@ -7,7 +7,7 @@
 
 use super::lines::{Focus, Lines, subdivided};
 use super::outline::Side;
-use super::zones;
+use super::{gauges, zones};
 use crate::dam::Dam;
 
 /// A base grid's density, and the number of equal parts that its elements are then cut into.
@@ -44,6 +44,7 @@ pub(super) fn planes(dam: &Dam, length: f64, resolution: Resolution) -> Vec<f64>
         z.require(length);
         let reach = resolved(dam, (length * height).sqrt().min(dam.length - length));
         z.focus(wall_tip(dam, length, reach, 8.0));
+        z.focus(gauges::wall_edge(dam, length));
         size = size.min(0.11 * length.max(0.2 * height));
     }
     z.focus(Focus::Range {
@@ -142,6 +143,7 @@ fn y_lines(dam: &Dam, sides: &[Side], range: [f64; 2], count: f64) -> Lines {
             resolved(dam, gap.min(0.65 * dam.height)),
             6.0,
         ));
+        y.focus(gauges::wall_edge(dam, base));
     }
     for focus in zones::foci(dam, 1) {
         y.focus(focus);
@@ -150,7 +152,7 @@ fn y_lines(dam: &Dam, sides: &[Side], range: [f64; 2], count: f64) -> Lines {
 }
 
 fn foundation_lines(dam: &Dam, sides: &[Side]) -> Option<Lines> {
-    dam.foundation.as_ref()?;
+    let anisotropy = dam.foundation.as_ref()?.soil.anisotropy;
     let share = foundation_share(dam);
     let mut y = y_lines(
         dam,
@@ -161,6 +163,7 @@ fn foundation_lines(dam: &Dam, sides: &[Side]) -> Option<Lines> {
     if let Some(([[_, floor], _], reach)) = trench_corners(dam) {
         y.focus(Focus::corner(floor, reach, 3.5));
     }
+    gauges::grade_foundation(dam, anisotropy, &mut y);
     prefer_gauges(dam, 1, &mut y);
     Some(y)
 }
@@ -184,6 +187,7 @@ fn fill_lines(dam: &Dam, sides: &[Side]) -> Lines {
         0.08,
     ));
     y.focus(range(0.97, 0.97, 0.05));
+    gauges::grade_fill(dam, weight, &mut y);
     prefer_gauges(dam, 1, &mut y);
     if dam.outlet() == dam.toe() {
         // Under a slope that seeps, gauges get their X lines from its corners on the grid.
@@ -226,7 +230,8 @@ fn x_lines(dam: &Dam, sides: &[Side], y: &[f64]) -> Lines {
     let share = foundation_share(dam);
     x.focus(Focus::corner(dam.outlet(), reach, 7.5));
     // The toe is a sharp edge only if the fill is the tighter soil.
-    x.focus(Focus::corner(0.0, reach, 7.5 * (0.3 + 0.7 * share * share)));
+    let sharpness = 0.3 + 0.7 * share * share;
+    x.focus(Focus::corner(0.0, reach, 7.5 * sharpness));
     for face in dam.wall_faces() {
         x.focus(wall_tip(dam, face, 0.65 * height, 6.0));
     }
@@ -252,6 +257,7 @@ fn x_lines(dam: &Dam, sides: &[Side], y: &[f64]) -> Lines {
     });
     prefer_gauges(dam, 0, &mut x);
     follow_slopes(dam, sides, y, &mut x);
+    gauges::grade_columns(dam, sharpness, &mut x);
     x
 }
 

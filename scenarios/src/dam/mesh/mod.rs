@@ -1,5 +1,6 @@
 //! A dam's tetrahedral mesh: one graded section, extruded along the axis round the wraparound.
 
+mod gauges;
 mod grid;
 mod lines;
 mod outline;
@@ -56,11 +57,20 @@ impl DamSection {
             0.0
         };
         let planes = grid::planes(dam, length, self.resolution);
-        let tetrahedra = 3 * self.section.triangles.len() * (planes.len() - 1);
+        let tetrahedra = self.tetrahedra_between(&planes);
         if tetrahedra > DamSolver::MOST_TETRAHEDRA {
             return Err(DamError::TooLarge { tetrahedra });
         }
         Ok(Layout { length, planes })
+    }
+
+    /// About how many tetrahedra the mesh would have with a wraparound of `length`.
+    pub fn tetrahedra(&self, dam: &Dam, length: f64) -> usize {
+        self.tetrahedra_between(&grid::planes(dam, length, self.resolution))
+    }
+
+    fn tetrahedra_between(&self, planes: &[f64]) -> usize {
+        3 * self.section.triangles.len() * (planes.len() - 1)
     }
 
     pub fn points(&self) -> &[[f64; 2]] {

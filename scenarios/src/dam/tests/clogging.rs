@@ -2,7 +2,8 @@
 
 use fem3d::Soil;
 
-use super::{parse, starter_with};
+use super::{assert_close, parse, solve, starter_with, stored_file};
+use crate::contact::Contact;
 use crate::dam::Dam;
 
 const CHIMNEY: &str = "[[90, 0], [90, 25], [92, 25], [92, 0]]";
@@ -125,4 +126,18 @@ fn other_zones_are_not() {
         assert!(doubtful(&zones).is_empty(), "{zones:?}");
         assert_ne!(soils(&blocked(&zones)), [Soil::CLAY]);
     }
+}
+
+#[test]
+fn a_clogged_chimney_raises_the_exit_gradient_nearly_threefold() {
+    let mut dam = stored_file("blocked-chimney").dam;
+    let doubtful = dam.doubtful_drains();
+    assert!(matches!(doubtful[..], [zone] if zone.name == "chimney and blanket"));
+    (dam.zones[1].drain, dam.wraparound.length) = (Some(true), 51.5);
+    let dam = dam.with_drains_blocked();
+    let [_, solved] = solve(&dam, 1.0);
+    let exit = Contact::read(&dam, 51.5, &solved.flow)
+        .measures
+        .exit_gradient;
+    assert_close(exit.unwrap(), 0.83, 0.05);
 }

@@ -2,11 +2,11 @@
 
 use std::f64::consts::PI;
 
-use super::{parse, starter_with};
+use super::{assert_close, parse, starter_with, stored_file};
 use crate::dam::{Dam, DamSolver};
 
 /// A watertight dam with a base 145 m wide under 26 m of head, on a foundation.
-fn tight_dam(foundation: &str) -> Dam {
+pub(super) fn tight_dam(foundation: &str) -> Dam {
     let dam = "[dam]\nheight = 30\nlength = 200\ncrest_width = 10\nupstream_slope = 2.5\n\
         downstream_slope = 2\nreservoir_level = 26\nsoil = { preset = \"clay\", ks = 1e-13 }";
     parse(&format!(
@@ -41,14 +41,6 @@ fn blanket_theory(ks: f64, effective: impl Fn(f64) -> f64) -> f64 {
     let transmissivity = 1e-4 * 22.0;
     let leakage_length = f64::sqrt(transmissivity * 3.0 / ks);
     transmissivity * 26.0 / (145.0 + 2.0 * effective(leakage_length))
-}
-
-#[track_caller]
-fn assert_close(found: f64, expected: f64, tolerance: f64) {
-    assert!(
-        (found / expected - 1.0).abs() <= tolerance,
-        "{found} is not {expected}"
-    );
 }
 
 #[test]
@@ -120,6 +112,17 @@ fn deep_anisotropic_ground_passes_the_exact_flow_under_a_flat_floor() {
     }
 }
 
+/// The values are the limits of finer meshes on longer ground.
+#[test]
+fn a_clay_dam_on_capped_or_deep_sand_passes_all_its_water() {
+    for (name, expected) in [
+        ("foundation-clay-cap", 7.60e-5),
+        ("foundation-deep", 5.14e-4),
+    ] {
+        assert_close(discharge(&stored_file(name).dam), expected, 0.01);
+    }
+}
+
 /// The starter dam with a core, on tight rock under 6 m of gravel, with `cutoff` in `[foundation]`.
 fn on_gravel(cutoff: &str) -> Dam {
     let zones = "[[zone]]\nname = \"core\"\nsoil = \"silty-clay\"\noutline = [[70, 0], [77, 30], [83, 30], [90, 0]]\n\
@@ -141,4 +144,16 @@ fn the_trench_cuts_the_layers_and_holds_the_soil_that_stands_on_it() {
     assert_close(discharge(&named), closed, 1e-4);
     let of_gravel = on_gravel("cutoff_depth = 6\ncutoff_soil = \"sand\"");
     assert_close(discharge(&of_gravel), open, 0.005);
+}
+
+#[test]
+fn layers_drawn_across_a_trench_equal_those_drawn_round_it() {
+    let across = stored_file("layers-over-cutoff").dam;
+    let mut round = stored_file("blocked-chimney").dam;
+    round.drain = across.drain;
+    assert_close(discharge(&across), discharge(&round), 0.003);
+
+    let mut open = across.clone();
+    open.foundation.as_mut().unwrap().cutoff_depth = 0.0;
+    assert!(discharge(&across) < 0.96 * discharge(&open));
 }

@@ -2,6 +2,7 @@
 
 mod any_dam;
 mod clogging;
+mod gauges;
 mod ground;
 mod hanging_wall;
 mod invariants;
@@ -16,6 +17,20 @@ fn reference_dam(name: &str) -> Dam {
     DamFile::read(format!("{REFERENCE}/{name}.toml").as_ref() as &std::path::Path)
         .unwrap()
         .dam
+}
+
+/// A dam file that once gave a wrong answer.
+pub(crate) fn stored_file(name: &str) -> DamFile {
+    let path = format!("{}/tests/dams/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+    DamFile::read(path.as_ref() as &std::path::Path).unwrap()
+}
+
+#[track_caller]
+pub(crate) fn assert_close(found: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (found / expected - 1.0).abs() <= tolerance,
+        "{found} is not {expected}"
+    );
 }
 
 pub(super) fn parse(text: &str) -> Result<DamFile, String> {
