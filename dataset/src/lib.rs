@@ -25,7 +25,9 @@ mod sweep;
 mod table;
 mod whole_file;
 
-pub use sweep::{Event, Outcome, Shard, ShardError, Sweep, SweepError};
+pub use sweep::{
+    Event, Outcome, RecallError, SOLVER_KEY, Shard, ShardError, Sweep, SweepError, recall_details,
+};
 pub use table::{
     Column, CompleteRows, NumberError, Place, Table, TableError, TableFault, has_parquet_magic,
     is_parquet,

@@ -1,6 +1,7 @@
 //! Solving a study, dam by dam, into a dataset.
 
 mod error;
+mod recall;
 mod record;
 mod rows;
 mod shard;
@@ -18,6 +19,7 @@ use scenarios::study::{Case, Study};
 use scenarios::{SOLVER_VERSION, check_refine};
 
 pub use error::SweepError;
+pub use recall::{RecallError, recall_details};
 pub use shard::{Shard, ShardError};
 
 use crate::table::{Metadata, is_parquet, read_parquet_metadata, write_parquet};
@@ -30,6 +32,13 @@ const FINGERPRINT_KEY: &str = "seepwrap.fingerprint";
 const FAILED_KEY: &str = "seepwrap.failed";
 const FIRST_FAILURE_KEY: &str = "seepwrap.first_failure";
 const SUMMARY_KEY: &str = "seepwrap.summary";
+const STUDY_KEY: &str = "seepwrap.study";
+const HEIGHTS_KEY: &str = "seepwrap.heights";
+const DAMS_KEY: &str = "seepwrap.dams_per_height";
+const SEED_KEY: &str = "seepwrap.seed";
+
+/// The key, in a dataset's metadata, of the version of the solver that made it.
+pub const SOLVER_KEY: &str = "seepwrap.solver_version";
 
 /// The table is written this many scenarios at a time, so that memory does not grow with the study.
 const ROW_GROUP_SCENARIOS: usize = 1000;
@@ -255,13 +264,13 @@ impl Sweep {
             (SUMMARY_KEY, summary),
             (FAILED_KEY, outcome.failed.to_string()),
             ("seepwrap.study_name", name.to_owned()),
-            ("seepwrap.study", study.text().to_owned()),
-            ("seepwrap.heights", format!("{heights:?}")),
-            ("seepwrap.dams_per_height", dams.to_string()),
-            ("seepwrap.seed", study.seed().to_string()),
+            (STUDY_KEY, study.text().to_owned()),
+            (HEIGHTS_KEY, format!("{heights:?}")),
+            (DAMS_KEY, dams.to_string()),
+            (SEED_KEY, study.seed().to_string()),
             ("seepwrap.refine", refine.to_string()),
-            ("seepwrap.solver_version", SOLVER_VERSION.to_string()),
-            ("seepwrap.units", rows::units()),
+            (SOLVER_KEY, SOLVER_VERSION.to_string()),
+            ("seepwrap.units", rows::units(&self.cases[0])),
         ];
         let failure = outcome
             .first_failure

@@ -2,7 +2,8 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use scenarios::dam::{DamError, DamFlow, DamSolver};
+use scenarios::contact::Contact;
+use scenarios::dam::{Dam, DamError, DamFlow, DamSolver};
 use scenarios::study::Case;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,15 @@ pub(super) struct Solved {
     pub discharge: f64,
     pub baseline_discharge: f64,
     pub mass_balance: f64,
+    pub contact: ContactGradients,
     pub readings: Vec<Reading>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ContactGradients {
+    pub wall: Option<f64>,
+    pub tip: Option<f64>,
+    pub exit: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +47,7 @@ impl DamRecord {
                 case.scenarios
                     .iter()
                     .map(|scenario| match solver.solve(scenario.length) {
-                        Ok(flow) => Ok(Solved::new(&flow, baseline_discharge)),
+                        Ok(flow) => Ok(Solved::new(&case.dam, &flow, baseline_discharge)),
                         Err(error) => Err(error.to_string()),
                     });
             Ok(Self(results.collect()))
@@ -64,7 +73,8 @@ impl DamRecord {
 }
 
 impl Solved {
-    fn new(solved: &DamFlow, baseline_discharge: f64) -> Self {
+    fn new(dam: &Dam, solved: &DamFlow, baseline_discharge: f64) -> Self {
+        let contact = Contact::read(dam, solved.length, &solved.flow).measures;
         let readings = solved.probes.iter().map(|probe| Reading {
             head: probe.head,
             gradient: probe.gradient,
@@ -75,6 +85,11 @@ impl Solved {
             discharge: solved.flow.discharge(),
             baseline_discharge,
             mass_balance: solved.flow.mass_balance(),
+            contact: ContactGradients {
+                wall: contact.contact_gradient,
+                tip: contact.tip_gradient,
+                exit: contact.exit_gradient,
+            },
             readings: readings.collect(),
         }
     }

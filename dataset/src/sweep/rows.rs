@@ -1,41 +1,61 @@
 //! The dataset's columns.
 
+use std::iter::repeat_n;
+
 use scenarios::dam::Probe;
-use scenarios::features::{FEATURES, features};
+use scenarios::features::{Detail, FEATURES, details, features};
 use scenarios::study::{Case, Scenario};
 
 use super::record::{DamRecord, Reading, Solved};
 use crate::{Column, Table};
 
-/// Each unit, and the columns in it. The other numbers have none.
+/// Each unit, and the columns in it besides the dam's details. The other numbers have none.
 const UNITS: [(&str, &[&str]); 3] = [
     (
         "m",
-        &[
-            "H",
-            "Bc",
-            "zs",
-            "Wa",
-            "Lt",
-            "X",
-            "Y",
-            "Z",
-            "La",
-            "rockfill_width",
-            "cutoff_depth",
-            "head",
-        ],
+        &["H", "Bc", "zs", "Wa", "Lt", "X", "Y", "Z", "La", "head"],
     ),
     ("m/s", &["km", "kf"]),
     ("m3/s", &["discharge", "baseline_discharge"]),
 ];
 
-/// A JSON object from column to unit.
-pub(super) fn units() -> String {
+/// The details that stand before the results. The others follow them.
+const LEADING_DETAILS: usize = 3;
+
+/// A JSON object from column to unit. Any dam of the study will do.
+pub(super) fn units(case: &Case) -> String {
     let pairs = UNITS
         .iter()
-        .flat_map(|(unit, columns)| columns.iter().map(move |column| (*column, *unit)));
-    pairs.collect::<serde_json::Value>().to_string()
+        .flat_map(|(unit, columns)| columns.iter().map(move |&column| (column.into(), *unit)));
+    let details = details(case).into_iter().filter_map(|detail| match detail {
+        (name, Detail::Number(_, unit)) if !unit.is_empty() => Some((name, unit)),
+        _ => None,
+    });
+    (pairs.chain(details).collect::<serde_json::Value>()).to_string()
+}
+
+/// A column for each of the details of `dams`, which has one dam for each row.
+pub(super) fn detail_columns(dams: &[&Case]) -> Vec<(String, Column)> {
+    let runs: Vec<_> = (dams.chunk_by(|a, b| a.dam_id == b.dam_id))
+        .map(|run| (details(run[0]), run.len()))
+        .collect();
+    let column = |(index, (name, first)): (usize, &(String, Detail))| {
+        let cells = runs
+            .iter()
+            .flat_map(|(dam, rows)| repeat_n(&dam[index].1, *rows));
+        let column = match first {
+            Detail::Number(..) => Column::numbers(cells.map(Detail::number)),
+            Detail::Label(_) => Column::texts(cells.map(|cell| cell.label().unwrap_or_default())),
+        };
+        (name.clone(), column)
+    };
+    let first = runs.iter().take(1).flat_map(|(dam, _)| dam);
+    first.enumerate().map(column).collect()
+}
+
+/// `table` with these columns at its right.
+pub(super) fn joined(table: Table, columns: impl IntoIterator<Item = (String, Column)>) -> Table {
+    (columns.into_iter()).fold(table, |table, (name, column)| table.with(name, column))
 }
 
 struct Row<'a> {
@@ -120,26 +140,10 @@ pub(super) fn table(cases: &[Case], records: &[DamRecord]) -> Table {
             Column::numbers(inputs.iter().map(|inputs| inputs[index])),
         );
     }
-    table
-        .with("La", given(|row| row.scenario.length))
-        .with(
-            "soil",
-            Column::texts(rows.iter().map(|row| &row.case.soil_name)),
-        )
-        .with(
-            "rockfill_width",
-            given(|row| row.case.dam.drain.rockfill_width),
-        )
-        .with(
-            "cutoff_depth",
-            given(|row| {
-                row.case
-                    .dam
-                    .foundation
-                    .as_ref()
-                    .map_or(0.0, |below| below.cutoff_depth)
-            }),
-        )
+    let dams: Vec<&Case> = rows.iter().map(|row| row.case).collect();
+    let mut details = detail_columns(&dams).into_iter();
+    table = table.with("La", given(|row| row.scenario.length));
+    table = joined(table, details.by_ref().take(LEADING_DETAILS))
         .with("head", found(|_, reading| reading.head))
         .with("gradient", found(|_, reading| reading.gradient))
         .with(
@@ -152,4 +156,8 @@ pub(super) fn table(cases: &[Case], records: &[DamRecord]) -> Table {
             found(|solved, _| Some(solved.baseline_discharge)),
         )
         .with("mass_balance", found(|solved, _| Some(solved.mass_balance)))
+        .with("contact_gradient", found(|solved, _| solved.contact.wall))
+        .with("tip_gradient", found(|solved, _| solved.contact.tip))
+        .with("exit_gradient", found(|solved, _| solved.contact.exit));
+    joined(table, details)
 }

@@ -54,3 +54,22 @@ fn a_failed_scenario_stays_as_rows_with_its_reason() {
     }
     assert_eq!(table.complete_rows(&["km", "X", "La"]).unwrap().dropped, 0);
 }
+
+#[test]
+fn a_stored_dataset_regains_the_values_of_its_dams() {
+    let fixture = "tests/fixtures/dataset-v1.parquet";
+    let stored = Table::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(fixture)).unwrap();
+    let recalled = recall_details(&stored).unwrap().unwrap();
+    for name in stored.names() {
+        assert_eq!(recalled.texts(name).unwrap(), stored.texts(name).unwrap());
+    }
+    assert_eq!(recalled.numbers("dam.length").unwrap(), [Some(200.0); 168]);
+    assert_eq!(recalled.numbers("dam.soil.n").unwrap()[0], Some(1.09));
+    assert!(recall_details(&recalled).unwrap().is_none());
+
+    let edited = stored.with("Bc", crate::Column::numbers([7.0; 168]));
+    assert!(matches!(
+        recall_details(&edited),
+        Err(RecallError::OtherDams)
+    ));
+}

@@ -105,6 +105,12 @@ impl Family {
         self.fills[self.soil_choice("dam", values)].0
     }
 
+    /// The same for the foundation, if there is one.
+    pub fn foundation_name(&self, values: &[f64]) -> Option<&'static str> {
+        let chosen = self.foundations.get(self.soil_choice("foundation", values));
+        chosen.map(|(name, _)| *name)
+    }
+
     /// Whether `dam` lies within the family's ranges, at its own height and with any wraparound length.
     pub fn spans(&self, dam: &Dam) -> bool {
         let usual = ContactLayer::usual(dam.height);

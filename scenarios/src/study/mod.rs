@@ -62,6 +62,8 @@ pub struct Case {
     pub dam: Dam,
     /// The preset of its embankment soil, or `custom`.
     pub soil_name: String,
+    /// The same for its foundation; `None` on rock.
+    pub foundation_name: Option<String>,
     /// Its wraparounds, from short to long.
     pub scenarios: Vec<Scenario>,
 }
@@ -206,6 +208,7 @@ impl Study {
                     dam_id,
                     dam,
                     soil_name: self.family.fill_name(values).into(),
+                    foundation_name: self.family.foundation_name(values).map(Into::into),
                     scenarios,
                 });
             }

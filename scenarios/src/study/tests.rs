@@ -1,6 +1,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::*;
+use crate::dam::{TABLES, Zone};
+use crate::features::{details, features};
+use crate::input::soil;
 
 fn paper() -> Study {
     Study::load("paper").unwrap()
@@ -202,4 +205,106 @@ fn the_starter_draws_its_dams() {
     let study =
         Study::from_document(&Document::parse("study.toml", Study::STARTER).unwrap()).unwrap();
     assert_eq!(study.cases().unwrap().len(), 100);
+}
+
+#[test]
+fn every_value_that_a_study_can_vary_is_a_column() {
+    let properties = "ks = [1e-6, 1e-5], anisotropy = [1, 4], alpha = [1, 2], n = [1.2, 1.5], \
+        air_entry = [0.02, 0.1], theta_r = [0.05, 0.1], theta_s = [0.3, 0.4], \
+        specific_storage = [1e-4, 1e-3]";
+    let text = format!(
+        "[study]\nheights = 30\ndams = 2\nreference_height = 30\n\
+        [dam]\nlength = [150, 200]\ncrest_width = [6, 10]\nupstream_slope = [2, 3]\n\
+        downstream_slope = [2, 3]\nsoil = {{ {properties} }}\nreservoir_level = [20, 25]\n\
+        tailwater_level = [0, 2]\n\
+        [foundation]\nthickness = [20, 30]\nsoil = {{ {properties} }}\ncutoff_depth = [5, 8]\n\
+        extent = [60, 90]\n\
+        [drain]\nblanket_length = [15, 20]\nrockfill_width = [5, 10]\n\
+        [wraparound]\nlength = 10\nwidth = [1, 2]\n\
+        [contact]\nfactor = [1, 10]\nthickness = [0.2, 0.5]\n"
+    );
+    let read = |text: &str| Study::from_document(&Document::parse("all.toml", text)?);
+    let study = read(&text).unwrap();
+    let family = &study.family;
+    for (table, keys) in TABLES {
+        for key in keys.iter().filter(|key| family.index(table, key).is_none()) {
+            let header = format!("[{table}]\n");
+            let with_key = text.replace(&header, &format!("{header}{key} = 5\n"));
+            assert!(read(&with_key).is_err(), "vary {table}.{key} above");
+        }
+    }
+    assert!((soil::PROPERTIES.iter()).all(|(key, _)| family.index("dam", key).is_some()));
+
+    let case = study.cases().unwrap().swap_remove(0);
+    let row = |changed: Option<usize>| {
+        let levels =
+            family.columns.iter().enumerate().map(|(index, column)| {
+                column.factor.landmarks()[usize::from(changed == Some(index))]
+            });
+        let dam = family.dam(&Vec::from_iter(levels), 30.0).unwrap();
+        let inputs = features(&dam, [0.0; 3], 0.0);
+        (
+            inputs,
+            details(&Case {
+                dam,
+                ..case.clone()
+            }),
+        )
+    };
+    for (index, column) in family.columns.iter().enumerate() {
+        assert_ne!(
+            row(Some(index)),
+            row(None),
+            "{}.{}",
+            column.table,
+            column.key
+        );
+    }
+}
+
+/// Stored datasets are drawn again from their seeds, so no release of a library may change this.
+#[test]
+fn a_seed_always_draws_the_same_dams() {
+    for (name, dams, expected) in [
+        ("paper", 120, "8b7df522443737f8"),
+        ("continuous", 45, "f5f621391c103885"),
+    ] {
+        let mut digest = Sha256::new();
+        let study = Study::load(name).unwrap().with_dams(dams).unwrap();
+        for case in study.cases().unwrap() {
+            let inputs = features(&case.dam, [0.0; 3], 0.0);
+            let lengths = case.scenarios.iter().map(|scenario| scenario.length);
+            for value in inputs.into_iter().chain(lengths) {
+                // Machines may differ in the last digits of a power.
+                digest.update((value as f32).to_le_bytes());
+            }
+        }
+        assert_eq!(hex::encode(&digest.finalize()[..8]), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_dam_with_a_part_that_the_study_lacks_is_not_spanned() {
+    let cases = paper().cases().unwrap().into_iter();
+    let mut dams = cases.map(|case| case.dam);
+    let dam = dams.find(|dam| dam.foundation.as_ref().unwrap().cutoff_depth > 0.0);
+    let changes: [fn(&mut Dam); 5] = [
+        |dam| dam.wraparound.base = Some(-4.0),
+        |dam| dam.foundation.as_mut().unwrap().extent = Some(60.0),
+        |dam| dam.foundation.as_mut().unwrap().cutoff_soil = Some(fem3d::Soil::SILT),
+        |dam| dam.soil.curve = fem3d::Curve::Saturated,
+        |dam| {
+            dam.zones.push(Zone {
+                name: "chimney".into(),
+                outline: vec![[70.0, 0.0], [72.0, 0.0], [72.0, 15.0]],
+                soil: dam.soil.clone(),
+                drain: Some(true),
+            })
+        },
+    ];
+    for (index, change) in changes.into_iter().enumerate() {
+        let mut dam = dam.clone().unwrap();
+        change(&mut dam);
+        assert!(!paper_spans(&dam), "change {index}");
+    }
 }
