@@ -91,6 +91,21 @@ impl Architecture {
         parameters
     }
 
+    /// The start of scikit-learn's `MLPRegressor`: biases are drawn like weights, and a logistic
+    /// network's bound is √3 times smaller than Glorot's.
+    pub fn glorot_with_biases(&self, seed: u64) -> Vec<f64> {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let is_logistic = self.layers[0].activation == Activation::Logistic;
+        let factor = if is_logistic { 2.0 } else { 6.0 };
+        let mut parameters = vec![0.0; self.parameter_count()];
+        for layer in &self.layers {
+            let bound = (factor / (layer.inputs + layer.outputs) as f64).sqrt();
+            parameters[layer.weights.start..layer.biases.end]
+                .fill_with(|| random.random_range(-bound..bound));
+        }
+        parameters
+    }
+
     fn last(&self) -> &Layer {
         &self.layers[self.layers.len() - 1]
     }

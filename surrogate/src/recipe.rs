@@ -39,7 +39,7 @@ pub enum Scaling {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Optimiser {
-    /// Adam on batches of 200 rows, until ten passes bring no gain.
+    /// Adam on batches of 200 rows, until more than ten passes in a row bring no gain.
     Adam,
     /// L-BFGS on all the rows.
     Lbfgs,
@@ -60,7 +60,8 @@ impl Default for Recipe {
 }
 
 impl Recipe {
-    /// The paper's best: A15-30-20-1, tanh, min-max scaling and 2,000 iterations of L-BFGS.
+    /// The paper's best: A15-30-20-1, tanh, min-max scaling and at most 2,000 iterations of L-BFGS,
+    /// with the start, the penalty and the tolerances of scikit-learn's `MLPRegressor`.
     pub fn paper() -> Self {
         Self {
             hidden: vec![30, 20],
@@ -81,6 +82,11 @@ impl Recipe {
             &[&[features], &self.hidden[..], &[1]].concat(),
             self.activation,
         )
+    }
+
+    /// Whether it stops as `MLPRegressor` does, which goes with the paper's scaling.
+    pub(crate) fn stops_like_scikit_learn(&self) -> bool {
+        self.scaling == Scaling::MinMax && self.optimiser != Optimiser::LmLbfgs
     }
 
     pub(crate) fn check(&self, features: usize) -> Result<(), TrainError> {

@@ -18,6 +18,8 @@ pub struct Lbfgs {
     pub memory: usize,
     /// It has converged when no component of the gradient is larger than this.
     pub gradient_tolerance: f64,
+    /// Or when a step gains less than this share of the objective, or of 1 if that is larger.
+    pub gain_tolerance: f64,
 }
 
 impl Default for Lbfgs {
@@ -26,6 +28,7 @@ impl Default for Lbfgs {
             max_iterations: 1000,
             memory: 10,
             gradient_tolerance: 1e-8,
+            gain_tolerance: 0.0,
         }
     }
 }
@@ -76,7 +79,7 @@ impl Lbfgs {
                 factor = DampedFactor::new(&estimate, 0.0).or(factor);
             }
             let direction = descent_direction(&history, factor.as_ref(), &gradient);
-            let slope = dot(&gradient, &direction);
+            let (before, slope) = (state.value, dot(&gradient, &direction));
             let Some((length, next)) = line_search(&mut objective, &mut state, &direction, slope)
             else {
                 if history.is_empty() {
@@ -98,6 +101,10 @@ impl Lbfgs {
             gradient = next;
             state.iterations += 1;
             observe(state.progress());
+            let size = before.abs().max(state.value.abs()).max(1.0);
+            if before - state.value < self.gain_tolerance * size {
+                state.stop = Stop::Converged;
+            }
         }
         state
     }

@@ -160,3 +160,17 @@ fn the_seed_alone_fixes_the_weights() {
     assert_eq!(architecture.glorot(1), architecture.glorot(1));
     assert_ne!(architecture.glorot(1), architecture.glorot(2));
 }
+
+#[test]
+fn scikit_learns_start_fills_its_bounds_with_biases_too() {
+    for (activation, factor) in [(Activation::Tanh, 6.0), (Activation::Logistic, 2.0)] {
+        let architecture = Architecture::new(&[50, 150, 1], activation);
+        let start = architecture.glorot_with_biases(1);
+        let first = &architecture.layers()[0];
+        for part in [&first.weights, &first.biases] {
+            let sizes = start[part.clone()].iter().map(|value| value.abs());
+            let share = sizes.fold(0.0, f64::max) / f64::sqrt(factor / 200.0);
+            assert!((0.95..=1.0).contains(&share), "{share}");
+        }
+    }
+}

@@ -54,6 +54,22 @@ fn lbfgs_says_why_it_stopped() {
 }
 
 #[test]
+fn lbfgs_stops_at_the_first_step_that_gains_too_little() {
+    let optimiser = Lbfgs {
+        gain_tolerance: 1e-3,
+        ..Lbfgs::default()
+    };
+    let mut values = Vec::new();
+    let end = optimiser.minimise(valley, START.to_vec(), |step| values.push(step.value));
+    let is_small = |&[before, after]: &[f64; 2]| before - after < 1e-3 * before.max(1.0);
+    assert_eq!(end.stop, Stop::Converged);
+    assert_eq!(
+        values.array_windows().position(is_small),
+        Some(values.len() - 2)
+    );
+}
+
+#[test]
 fn geodesic_acceleration_shortens_levenberg_marquardt() {
     let [plain, bent] = [false, true].map(|geodesic| {
         let optimiser = LevenbergMarquardt {

@@ -76,15 +76,16 @@ impl Objective {
         }
     }
 
-    /// The parameters to start from. The paper's recipe keeps Glorot's.
+    /// The parameters to start from. The paper's recipe has scikit-learn's.
     pub fn start(&self, seed: u64) -> Vec<f64> {
-        let mut parameters = self.architecture.glorot(seed);
-        if self.scaling != Scaling::MinMax {
-            let first = self.architecture.layers()[0].weights.clone();
-            parameters[first]
-                .iter_mut()
-                .for_each(|weight| *weight *= NEARLY_LINEAR);
+        if self.scaling == Scaling::MinMax {
+            return self.architecture.glorot_with_biases(seed);
         }
+        let mut parameters = self.architecture.glorot(seed);
+        let first = self.architecture.layers()[0].weights.clone();
+        parameters[first]
+            .iter_mut()
+            .for_each(|weight| *weight *= NEARLY_LINEAR);
         parameters
     }
 

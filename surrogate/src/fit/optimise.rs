@@ -13,7 +13,12 @@ use crate::{Optimiser, Recipe};
 const ADAM_RATE: f64 = 1e-3;
 const ADAM_BATCH_ROWS: usize = 200;
 const ADAM_PATIENCE: usize = 10;
-/// The share by which a pass must lower the loss to count as a gain.
+/// Its `tol`: the largest slope at which L-BFGS stops, and the least gain of a pass of Adam.
+const PAPER_TOLERANCE: f64 = 1e-4;
+/// SciPy's `ftol` for L-BFGS-B, which scikit-learn leaves as it is.
+const PAPER_STEP_GAIN: f64 = 1e7 * f64::EPSILON;
+
+/// In other recipes, the share by which a pass of Adam must lower the loss to count as a gain.
 const ADAM_GAIN: f64 = 0.01;
 
 /// The steps that one preconditioner serves.
@@ -33,18 +38,15 @@ pub(super) fn minimise(
     let start = objective.start(recipe.seed);
     let mut random = ChaCha8Rng::seed_from_u64(recipe.seed);
     let evaluate = |parameters: &[f64]| objective.evaluate(parameters, &objective.rows);
-    let lbfgs = Lbfgs {
+    let mut lbfgs = Lbfgs {
         max_iterations: recipe.max_iterations,
         ..Lbfgs::default()
     };
+    if recipe.stops_like_scikit_learn() {
+        (lbfgs.gradient_tolerance, lbfgs.gain_tolerance) = (PAPER_TOLERANCE, PAPER_STEP_GAIN);
+    }
     match recipe.optimiser {
-        Optimiser::Adam => adam(
-            objective,
-            start,
-            recipe.max_iterations,
-            &mut random,
-            observe,
-        ),
+        Optimiser::Adam => adam(objective, start, recipe, &mut random, observe),
         Optimiser::Lbfgs => lbfgs.minimise(evaluate, start, observe),
         Optimiser::LmLbfgs => {
             let curvature = |step: Progress<'_>| {
@@ -73,7 +75,7 @@ fn damped_curvature(
 fn adam(
     objective: &Objective,
     parameters: Vec<f64>,
-    passes: usize,
+    recipe: &Recipe,
     random: &mut ChaCha8Rng,
     mut observe: impl FnMut(Progress<'_>),
 ) -> Minimum {
@@ -88,7 +90,7 @@ fn adam(
         evaluations: 0,
     };
     let (mut best, mut best_pass) = (f64::INFINITY, 0);
-    for pass in 1..=passes {
+    for pass in 1..=recipe.max_iterations {
         order.shuffle(random);
         (state.iterations, state.value) = (pass, 0.0);
         for batch in order.chunks(ADAM_BATCH_ROWS) {
@@ -99,9 +101,15 @@ fn adam(
             state.evaluations += 1;
         }
         observe(state.progress());
-        if state.value < (1.0 - ADAM_GAIN) * best {
+        if recipe.stops_like_scikit_learn() {
+            if state.value <= best - PAPER_TOLERANCE {
+                best_pass = pass;
+            }
+            best = best.min(state.value);
+        } else if state.value < (1.0 - ADAM_GAIN) * best {
             (best, best_pass) = (state.value, pass);
-        } else if pass - best_pass >= ADAM_PATIENCE {
+        }
+        if pass - best_pass > ADAM_PATIENCE {
             state.stop = Stop::Stalled;
             break;
         }
