@@ -22,7 +22,8 @@ pub struct Folder {
     guard: Guard,
     writer: Writer,
     names: Vec<PathBuf>,
-    is_new: bool,
+    /// How many folders, from this one up, the run had to make.
+    new_levels: usize,
     holds_earlier_run: bool,
     _lock: Option<File>,
 }
@@ -39,7 +40,7 @@ impl Guard {
             path: path.into(),
             cause,
         };
-        let is_new = !path.exists();
+        let new_levels = path.ancestors().take_while(|up| !up.exists()).count();
         fs::create_dir_all(path).map_err(unusable)?;
         // Some systems cannot lock a folder.
         let lock = File::open(path).ok();
@@ -52,7 +53,7 @@ impl Guard {
             guard: self.clone(),
             writer,
             names: names.into_iter().map(|name| path.join(name)).collect(),
-            is_new,
+            new_levels,
             holds_earlier_run: false,
             _lock: lock,
         };
@@ -133,8 +134,8 @@ impl Drop for Folder {
     fn drop(&mut self) {
         // What cannot be removed costs only space.
         let _ = fs::remove_dir_all(&self.draft);
-        if self.is_new {
-            let _ = fs::remove_dir(&self.path);
+        for made in self.path.ancestors().take(self.new_levels) {
+            let _ = fs::remove_dir(made);
         }
     }
 }
