@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
+use crate::assess::extent;
+use crate::{DamValue, Samples};
+
 /// The paper's inputs, in its order.
 pub const FEATURES: [&str; 15] = [
     "km", "H", "im", "ij", "Bc", "zs", "Wa", "Lt", "E", "kf", "T", "X", "Y", "Z", "Rg",
@@ -9,11 +14,14 @@ pub const FEATURES: [&str; 15] = [
 /// The paper's target: the wraparound's length in metres.
 pub const TARGET: &str = "La";
 
+pub(crate) const FILL: usize = 0;
 pub(crate) const HEIGHT: usize = 1;
 pub(crate) const REDUCTION: usize = 14;
 pub(crate) const POSITION: Range<usize> = 11..14;
-/// The inputs that vary between the rows of one dam.
-pub(crate) const PER_ROW: Range<usize> = 11..15;
+/// The inputs that describe the dam.
+pub(crate) const DAM_INPUTS: Range<usize> = 0..11;
+/// The columns that vary between the rows of one dam.
+pub(crate) const PER_ROW: [&str; 5] = ["X", "Y", "Z", "Rg", TARGET];
 
 /// Inputs that belong together, by their place in [`Ratios`].
 pub(crate) const PHYSICAL_GROUPS: [(&str, &[usize]); 8] = [
@@ -33,6 +41,8 @@ const LEAST_RUN: f64 = 0.05;
 const LEAST_CONTRAST: f64 = 1e-4;
 /// Keeps -ln(1 - Rg) finite.
 const LEAST_REMAINDER: f64 = 1e-5;
+/// A positive input whose greatest value is this many times its least is seen as a logarithm.
+const LOG_SPAN: f64 = 5.0;
 
 /// A row with its lengths made dimensionless, so that any of them can change without the others.
 ///
@@ -43,7 +53,7 @@ pub(crate) struct Ratios(pub [f64; 15]);
 
 impl Ratios {
     pub fn of(row: &[f64]) -> Self {
-        let row: [f64; 15] = row.try_into().expect("a dam has 15 inputs");
+        let row: [f64; 15] = *row.first_chunk().expect("a dam has 15 inputs");
         let [km, h, im, ij, bc, zs, wa, lt, e, kf, t, x, y, z, rg] = row;
         let [bc, zs, wa, lt, x, y, z] = [bc, zs, wa, lt, x, y, z].map(|length| length / h);
         let mut ratios = Self([km, h, im, ij, bc, zs, wa, lt, e, kf, t, x, y, z, rg]);
@@ -106,10 +116,56 @@ impl Ratios {
     }
 }
 
-/// Whether these are the paper's columns, in any letter case.
+/// An input after the paper's 15.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Extra {
+    /// Whether it is a length that is taken over H.
+    pub is_size: bool,
+    /// Whether the network sees its logarithm.
+    is_log: bool,
+}
+
+impl Extra {
+    /// One for each input of `samples` after the paper's, if they are dams.
+    pub fn all_of(samples: &Samples) -> Vec<Self> {
+        let extras = samples.features().iter().enumerate().skip(FEATURES.len());
+        let extra = |(index, name): (usize, &String)| {
+            let mut extra = Self {
+                is_size: DamValue::named(name).is_some_and(DamValue::is_size),
+                is_log: false,
+            };
+            let (least, most) = extent(samples.rows().map(|row| extra.ratio(row, row[index])));
+            extra.is_log = least > 0.0 && most > LOG_SPAN * least;
+            extra
+        };
+        extras.filter(|_| samples.are_dams()).map(extra).collect()
+    }
+
+    /// The extra inputs of `row`, with sizes over H.
+    pub fn ratios(extras: &[Self], row: &[f64]) -> impl Iterator<Item = f64> {
+        let values = extras.iter().zip(&row[FEATURES.len()..]);
+        values.map(|(extra, &value)| extra.ratio(row, value))
+    }
+
+    /// What the network sees of them.
+    pub fn network_inputs(extras: &[Self], row: &[f64]) -> impl Iterator<Item = f64> {
+        let ratios = extras.iter().zip(Self::ratios(extras, row));
+        ratios.map(|(extra, ratio)| if extra.is_log { ratio.ln() } else { ratio })
+    }
+
+    fn ratio(self, row: &[f64], value: f64) -> f64 {
+        if self.is_size {
+            value / row[HEIGHT]
+        } else {
+            value
+        }
+    }
+}
+
+/// Whether the target is the paper's and the inputs start with the paper's, in any letter case.
 pub(crate) fn are_paper_columns(features: &[String], target: &str) -> bool {
     let same = |(name, known): (&String, &str)| name.eq_ignore_ascii_case(known);
-    features.len() == FEATURES.len()
+    features.len() >= FEATURES.len()
         && features.iter().zip(FEATURES).all(same)
         && target.eq_ignore_ascii_case(TARGET)
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use crate::assess::{extent, mean_and_deviation};
-use crate::dam::{self, Ratios};
+use crate::dam::{self, Extra, Ratios};
 use crate::{Samples, Scaling};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -13,6 +13,8 @@ pub(crate) struct Encoding {
     scaling: Scaling,
     inputs: Vec<Scale>,
     target: Scale,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    extras: Vec<Extra>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -46,7 +48,11 @@ impl Scale {
 impl Encoding {
     pub fn fit(samples: &Samples, scaling: Scaling) -> Self {
         let width = samples.features().len();
-        let unscaled = unscaled(scaling, samples.inputs());
+        let extras = match scaling {
+            Scaling::Dimensionless => Extra::all_of(samples),
+            Scaling::MinMax | Scaling::Standard => Vec::new(),
+        };
+        let unscaled = unscaled(scaling, &extras, samples.inputs());
         let column = |index: usize| unscaled.chunks(width).map(move |row| row[index]);
         let targets = samples.rows().zip(samples.targets());
         Self {
@@ -58,11 +64,18 @@ impl Encoding {
                 targets.map(|(row, target)| target / size(scaling, row)),
                 scaling,
             ),
+            extras,
         }
     }
 
     pub fn width(&self) -> usize {
         self.inputs.len()
+    }
+
+    /// Whether it can encode rows of `width` features.
+    pub fn suits(&self, width: usize) -> bool {
+        self.width() == width
+            && (!self.is_dimensionless() || width == dam::FEATURES.len() + self.extras.len())
     }
 
     pub fn is_dimensionless(&self) -> bool {
@@ -72,7 +85,7 @@ impl Encoding {
     /// The network's inputs for row-major `rows`.
     pub fn inputs(&self, rows: &[f64]) -> Vec<f32> {
         let mut inputs = Vec::with_capacity(rows.len());
-        for row in unscaled(self.scaling, rows).chunks(self.width()) {
+        for row in unscaled(self.scaling, &self.extras, rows).chunks(self.width()) {
             inputs.extend(
                 row.iter()
                     .zip(&self.inputs)
@@ -98,13 +111,16 @@ impl Encoding {
     }
 }
 
-fn unscaled(scaling: Scaling, rows: &[f64]) -> Cow<'_, [f64]> {
+fn unscaled<'a>(scaling: Scaling, extras: &[Extra], rows: &'a [f64]) -> Cow<'a, [f64]> {
     if scaling != Scaling::Dimensionless {
         return rows.into();
     }
-    let rows = rows.chunks(dam::FEATURES.len());
-    let inputs: Vec<_> = rows.map(|row| Ratios::of(row).network_inputs()).collect();
-    inputs.into_flattened().into()
+    let mut inputs = Vec::with_capacity(rows.len());
+    for row in rows.chunks(dam::FEATURES.len() + extras.len()) {
+        inputs.extend(Ratios::of(row).network_inputs());
+        inputs.extend(Extra::network_inputs(extras, row));
+    }
+    inputs.into()
 }
 
 /// What the target is measured by.

@@ -85,6 +85,9 @@ pub enum ModelError {
          or train the model again"
     )]
     Newer(u64),
+    /// It has changed since it was written.
+    #[error("is damaged: it is not as it was written; copy it again, or train the model again")]
+    Damaged,
     /// Its description cannot be read.
     #[error("has a damaged description ({0}); train the model again")]
     Description(#[from] serde_json::Error),

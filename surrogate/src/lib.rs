@@ -30,15 +30,17 @@ mod samples;
 mod search;
 mod split;
 mod training;
+mod values;
 
 pub use assess::{CrossValidation, Importance, LearningPoint, Scores};
 pub use dam::{FEATURES, TARGET};
 pub use error::{ModelError, TrainError};
 pub use fit::Checkpoint;
-pub use model::{FORMAT_VERSION, Model, OutOfRange, Prediction, Record};
+pub use model::{FORMAT_VERSION, LEAST_INTERVAL_DAMS, Model, OutOfRange, Prediction, Record};
 pub use nn::{Activation, Stop};
 pub use recipe::{Optimiser, Recipe, Scaling};
 pub use samples::Samples;
 pub use search::{Candidate, SEARCH_ROWS, search, search_grid};
 pub use split::Split;
 pub use training::{Trained, Training};
+pub use values::{Cells, DAM_VALUES, DamColumns, DamValue, Role};

@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use crate::TrainError;
 use crate::dam::{self, Ratios};
-use crate::{FEATURES, TrainError};
 
 /// Squares and sums of anything smaller cannot overflow.
 const LARGEST_VALUE: f64 = 1e100;
@@ -23,7 +23,7 @@ pub struct Samples {
 
 impl Samples {
     /// `inputs` is row-major. Without `groups`, rows are of one dam when they agree in every
-    /// feature but `X`, `Y`, `Z` and `Rg`, or in those when there is no other.
+    /// feature but `X`, `Y`, `Z`, `Rg` and `La`, or in those when there is no other.
     pub fn new(
         features: &[impl AsRef<str>],
         target: &str,
@@ -41,7 +41,7 @@ impl Samples {
         rows.sort_by(|(_, a), (_, b)| a.partial_cmp(b).expect("the values are finite"));
 
         let is_per_row = |name: &String| {
-            FEATURES[dam::PER_ROW]
+            dam::PER_ROW
                 .iter()
                 .any(|known| name.eq_ignore_ascii_case(known))
         };
@@ -105,7 +105,7 @@ impl Samples {
         &self.targets
     }
 
-    /// Whether the columns are the paper's and every row is a possible dam, in the units and axes
+    /// Whether the columns start with the paper's and every row is a possible dam, in the units and axes
     /// of the studies. Only then can they be made dimensionless.
     pub fn are_dams(&self) -> bool {
         self.are_dams
@@ -113,6 +113,11 @@ impl Samples {
 
     pub(crate) fn rows(&self) -> std::slice::Chunks<'_, f64> {
         self.inputs.chunks(self.features.len())
+    }
+
+    /// Each row's dam, counted from 0.
+    pub(crate) fn groups(&self) -> &[usize] {
+        &self.groups
     }
 
     /// The same rows, each a group of its own.

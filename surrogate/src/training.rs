@@ -1,17 +1,21 @@
 use std::borrow::Cow;
 
+use rayon::prelude::*;
+
 use crate::assess::{self, LEARNING_DIVISORS};
 use crate::fit::Fit;
 use crate::{
-    Checkpoint, CrossValidation, Importance, LearningPoint, Model, Recipe, Record, Samples,
-    Scaling, Split, Stop, TrainError,
+    Checkpoint, CrossValidation, Importance, LEAST_INTERVAL_DAMS, LearningPoint, Model, Recipe,
+    Record, Samples, Scaling, Split, Stop, TrainError,
 };
 
 /// One dam in this many is a test dam.
 pub(crate) const TEST_FOLDS: usize = 5;
-/// Two test dams are the least: one to calibrate the interval, and one to check it.
+/// Two test dams are the least that can be scored.
 const LEAST_GROUPS: usize = TEST_FOLDS + 1;
 const MOST_FOLDS: usize = 100;
+/// With fewer test dams than this, networks are fitted to other folds to calibrate the interval.
+const ENOUGH_HELD_DAMS: usize = 60;
 
 /// A recipe, and how to assess what it makes.
 ///
@@ -76,7 +80,8 @@ impl Default for Training {
 }
 
 impl Training {
-    /// The number of networks that [`run`](Self::run) fits.
+    /// The number of networks that [`run`](Self::run) reports as fitted. With few dams, it fits up
+    /// to five more for the interval.
     pub fn fit_count(&self) -> usize {
         if self.folds == 0 {
             1
@@ -115,8 +120,9 @@ impl Training {
             split: self.split,
             train: fit.score(&train),
             test: fit.score(&test),
-            coverage: 0.0,
-            mean_interval: 0.0,
+            coverage: None,
+            mean_interval: None,
+            interval_dams: None,
             recipe,
         };
         let (rows, seed) = (train.row_count(), record.recipe.seed);
@@ -125,8 +131,10 @@ impl Training {
             train: record.train,
             test: record.test,
         });
+        let mut model = Model::new(&fit, &train, &test, record);
+        self.calibrate(&mut model, samples, &test);
         Ok(Trained {
-            model: Model::new(&fit, &train, &test, record),
+            model,
             iterations: fit.iterations,
             kept_iteration: fit.kept_iteration,
             stop: fit.stop,
@@ -138,6 +146,27 @@ impl Training {
             group_importance: assess::by_physical_group(&fit, &test, seed),
             test,
         })
+    }
+
+    /// Calibrates the interval on whole dams, whatever the split.
+    fn calibrate(&self, model: &mut Model, samples: &Samples, test: &Samples) {
+        let dams = samples.group_count();
+        if dams < LEAST_INTERVAL_DAMS {
+            return;
+        }
+        let misses = |fold: usize| {
+            if fold == 0 && self.split == Split::Dams {
+                return model.misses(test);
+            }
+            let record = model.record().clone();
+            let (train, held) = samples.fold(fold, TEST_FOLDS, record.recipe.seed);
+            Model::new(&Fit::new(&train, &record.recipe), &train, &held, record).misses(&held)
+        };
+        let folds = (ENOUGH_HELD_DAMS * TEST_FOLDS)
+            .div_ceil(dams)
+            .min(TEST_FOLDS);
+        let held: Vec<_> = (0..folds).into_par_iter().flat_map_iter(misses).collect();
+        model.calibrate(&held);
     }
 
     /// The samples in the groups that the split keeps together, if these settings suit them.

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Scores, mean_and_deviation};
 use crate::Samples;
-use crate::dam::{PHYSICAL_GROUPS, Ratios};
+use crate::dam::{Extra, FEATURES, HEIGHT, PHYSICAL_GROUPS, Ratios};
 use crate::fit::Fit;
 use crate::split::shuffled;
 
@@ -34,6 +34,7 @@ pub(crate) fn by_physical_group(fit: &Fit, test: &Samples, seed: u64) -> Vec<Imp
     if !test.are_dams() {
         return Vec::new();
     }
+    let extras = Extra::all_of(test);
     ranked(
         fit,
         test,
@@ -44,7 +45,14 @@ pub(crate) fn by_physical_group(fit: &Fit, test: &Samples, seed: u64) -> Vec<Imp
             for &index in PHYSICAL_GROUPS[group].1 {
                 mixed.0[index] = donor.0[index];
             }
-            row.copy_from_slice(&mixed.row());
+            let growth = mixed.0[HEIGHT] / row[HEIGHT];
+            let (papers, others) = row.split_at_mut(FEATURES.len());
+            papers.copy_from_slice(&mixed.row());
+            let sizes = others
+                .iter_mut()
+                .zip(&extras)
+                .filter(|(_, extra)| extra.is_size);
+            sizes.for_each(|(size, _)| *size *= growth);
         },
     )
 }

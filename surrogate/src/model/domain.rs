@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Samples;
 use crate::assess::extent;
-use crate::dam::{self, Ratios};
+use crate::dam::{self, Extra, Ratios};
+use crate::values::Condition;
 
 /// How far past its range an input may lie, as a share of that range, for rounded values.
 const INPUT_MARGIN: f64 = 0.01;
@@ -48,6 +49,8 @@ pub enum OutOfRange {
     Probe,
     /// Each input is in range, but together they ask for a target that is not.
     Target,
+    /// A column of the row's table shows a dam unlike those that the model was trained on.
+    Column(usize),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,6 +61,9 @@ pub(super) struct Domain {
     target: Bound,
     /// Empty when any point will do.
     probes: Vec<[f64; 3]>,
+    /// A dam's inputs after the paper's, whose bounds follow the [`DAM_QUANTITIES`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    extras: Vec<Extra>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -99,17 +105,38 @@ impl Domain {
     pub fn of(train: &Samples, test: &Samples) -> Self {
         let are_dams = train.are_dams();
         let rows = || train.rows().chain(test.rows());
-        let names: Vec<&str> = match are_dams {
-            true => DAM_QUANTITIES.into(),
-            false => train.features().iter().map(String::as_str).collect(),
+        let extras = Extra::all_of(train);
+        let extra_names = train
+            .features()
+            .iter()
+            .skip(dam::FEATURES.len())
+            .zip(&extras);
+        let extra_names = extra_names.map(|(name, extra)| match extra.is_size {
+            true => format!("{name}/H"),
+            false => name.clone(),
+        });
+        let names: Vec<String> = match are_dams {
+            true => DAM_QUANTITIES
+                .map(String::from)
+                .into_iter()
+                .chain(extra_names)
+                .collect(),
+            false => train.features().to_vec(),
         };
-        let values: Vec<_> = rows().map(|row| quantities(are_dams, row)).collect();
+        let values: Vec<_> = rows()
+            .map(|row| quantities(are_dams, &extras, row))
+            .collect();
         let bound = |(index, name)| Bound::of(name, values.iter().map(|row| row[index]));
         let targets = rows().zip(train.targets().iter().chain(test.targets()));
         let target = if are_dams { "La/H" } else { train.target() };
         Self {
             are_dams,
-            inputs: names.into_iter().enumerate().map(bound).collect(),
+            inputs: names
+                .iter()
+                .map(String::as_str)
+                .enumerate()
+                .map(bound)
+                .collect(),
             target: Bound::of(
                 target,
                 targets.map(|(row, &value)| relative(are_dams, row, value)),
@@ -119,13 +146,21 @@ impl Domain {
             } else {
                 Vec::new()
             },
+            extras,
         }
+    }
+
+    pub fn are_dams(&self) -> bool {
+        self.are_dams
     }
 
     /// Whether it can judge rows of `width` features.
     pub fn suits(&self, width: usize) -> bool {
         match self.are_dams {
-            true => width == dam::FEATURES.len() && self.inputs.len() == DAM_QUANTITIES.len(),
+            true => {
+                width == dam::FEATURES.len() + self.extras.len()
+                    && self.inputs.len() == DAM_QUANTITIES.len() + self.extras.len()
+            }
             false => width == self.inputs.len() && self.probes.is_empty(),
         }
     }
@@ -134,7 +169,7 @@ impl Domain {
         if !row.iter().all(|value| value.is_finite()) {
             return Some(OutOfRange::Missing);
         }
-        let values = quantities(self.are_dams, row);
+        let values = quantities(self.are_dams, &self.extras, row);
         let mut bounded = self.inputs.iter().zip(values.iter());
         if let Some(index) = bounded.position(|(bound, &value)| !bound.admits_input(value)) {
             Some(OutOfRange::Input(index))
@@ -155,7 +190,7 @@ impl Domain {
         bounds.map(|bound| (bound.name.as_str(), bound.least, bound.most))
     }
 
-    pub fn explain(&self, reason: OutOfRange) -> String {
+    pub fn explain(&self, reason: OutOfRange, conditions: &[Condition]) -> String {
         let span = |bound: &Bound| format!("{} to {}", rounded(bound.least), rounded(bound.most));
         match reason {
             OutOfRange::Missing => "an input is missing".into(),
@@ -165,6 +200,7 @@ impl Domain {
                 }
                 bound => format!("{} is outside the trained {}", bound.name, span(bound)),
             },
+            OutOfRange::Column(index) => conditions[index].explain(),
             OutOfRange::Probe => {
                 format!(
                     "X, Y, Z is none of the {} probes that it was trained on",
@@ -182,12 +218,13 @@ impl Domain {
     }
 }
 
-fn quantities(are_dams: bool, row: &[f64]) -> Cow<'_, [f64]> {
+fn quantities<'a>(are_dams: bool, extras: &[Extra], row: &'a [f64]) -> Cow<'a, [f64]> {
     if !are_dams {
         return row.into();
     }
     let ratios = Ratios::of(row);
-    [&ratios.0[..], &[ratios.run()]].concat().into()
+    let own = ratios.0.into_iter().chain([ratios.run()]);
+    own.chain(Extra::ratios(extras, row)).collect()
 }
 
 fn relative(are_dams: bool, row: &[f64], target: f64) -> f64 {
@@ -222,7 +259,7 @@ fn distinct_probes(rows: &[Cow<'_, [f64]>]) -> Vec<[f64; 3]> {
 }
 
 /// To three significant figures.
-fn rounded(value: f64) -> String {
+pub(crate) fn rounded(value: f64) -> String {
     let value: f64 = format!("{value:.2e}").parse().unwrap_or(value);
     if value == 0.0 || value.abs() >= 0.01 {
         format!("{value}")

@@ -1,4 +1,6 @@
 //! A model as a safetensors file: the two networks' tensors, and a description in JSON.
+//!
+//! The description's `checksum` is the SHA-256 of the whole file with zeros in its own place.
 
 use std::collections::HashMap;
 
@@ -6,26 +8,38 @@ use candle_core::{DType, Device};
 use candle_nn::VarBuilder;
 use nn::Mlp;
 use safetensors::SafeTensors;
+use serde_json::json;
+use sha2::{Digest, Sha256};
 
 use super::{Description, Model, spread};
-use crate::{FEATURES, ModelError};
+use crate::ModelError;
 
 /// The version of the model files that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u64 = 1;
+pub const FORMAT_VERSION: u64 = 2;
 
 /// The only metadata key: several would be written in a different order each time.
 const DESCRIPTION_KEY: &str = "seepwrap";
 const SPREAD_PREFIX: &str = "spread";
+const CHECKSUM_KEY: &str = "checksum";
+const BLANK_CHECKSUM: &str = "0000000000000000000000000000000000000000000000000000000000000000";
 
 impl Model {
     /// The contents of its safetensors file. Equal models give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let description = serde_json::to_string(&self.description).expect("it is plain data");
+        let fields = serde_json::to_value(&self.description).expect("it is plain data");
+        // The checksum comes before any text of the user's, in which it might also be found.
+        let mut description =
+            json!({ "format_version": FORMAT_VERSION, CHECKSUM_KEY: BLANK_CHECKSUM });
+        for (key, field) in fields.as_object().into_iter().flatten() {
+            description[key] = field.clone();
+        }
+        let description = description.to_string();
         let metadata = HashMap::from([(DESCRIPTION_KEY.to_owned(), description)]);
         let spread = self.spread.tensors();
         let spread = spread.map(|(name, tensor)| (format!("{SPREAD_PREFIX}.{name}"), tensor));
-        safetensors::serialize(self.network.tensors().chain(spread), Some(metadata))
-            .expect("the tensors are on the CPU")
+        let blank = safetensors::serialize(self.network.tensors().chain(spread), Some(metadata))
+            .expect("the tensors are on the CPU");
+        replaced(&blank, BLANK_CHECKSUM, &checksum(&blank)).expect("the blank was written")
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one.
@@ -33,11 +47,19 @@ impl Model {
         let description = read_description(bytes)?;
         let width = description.features.len();
         let tensors = VarBuilder::from_slice_safetensors(bytes, DType::F32, &Device::Cpu)?;
-        Ok(Self {
+        let model = Self {
             network: Mlp::load(description.record.recipe.architecture(width), &tensors)?,
             spread: Mlp::load(spread::architecture(width), &tensors.pp(SPREAD_PREFIX))?,
             description,
-        })
+        };
+        // The first format has no checksum to show this.
+        for module in [&model.network, &model.spread] {
+            let network = module.to_network::<f32>()?;
+            if !network.parameters().iter().all(|weight| weight.is_finite()) {
+                return Err(ModelError::Damaged);
+            }
+        }
+        Ok(model)
     }
 }
 
@@ -49,10 +71,15 @@ fn read_description(bytes: &[u8]) -> Result<Description, ModelError> {
         .and_then(|metadata| metadata.get(DESCRIPTION_KEY));
     let json: serde_json::Value = serde_json::from_str(text.ok_or(ModelError::Foreign)?)?;
     // The version comes first, because a newer description may have any other fields.
-    if let Some(version) = json["format_version"].as_u64()
-        && version > FORMAT_VERSION
-    {
-        return Err(ModelError::Newer(version));
+    let is_whole = match (json["format_version"].as_u64(), json[CHECKSUM_KEY].as_str()) {
+        (Some(version), _) if version > FORMAT_VERSION => return Err(ModelError::Newer(version)),
+        (_, Some(stored)) => {
+            replaced(bytes, stored, BLANK_CHECKSUM).is_some_and(|blank| checksum(&blank) == stored)
+        }
+        (version, None) => version == Some(1),
+    };
+    if !is_whole {
+        return Err(ModelError::Damaged);
     }
     let description: Description = serde_json::from_value(json)?;
     let Description {
@@ -63,13 +90,22 @@ fn read_description(bytes: &[u8]) -> Result<Description, ModelError> {
         ..
     } = &description;
     let width = features.len();
-    let agrees = record.recipe.check(width).is_ok()
-        && domain.suits(width)
-        && encoding.width() == width
-        && (!encoding.is_dimensionless() || width == FEATURES.len());
+    let agrees = record.recipe.check(width).is_ok() && domain.suits(width) && encoding.suits(width);
     if agrees {
         Ok(description)
     } else {
         Err(ModelError::Inconsistent)
     }
+}
+
+fn checksum(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// `bytes` with `new` in place of the first `old`, which must be as long.
+fn replaced(bytes: &[u8], old: &str, new: &str) -> Option<Vec<u8>> {
+    let start = bytes
+        .windows(new.len())
+        .position(|found| found == old.as_bytes())?;
+    Some([&bytes[..start], new.as_bytes(), &bytes[start + new.len()..]].concat())
 }

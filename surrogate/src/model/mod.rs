@@ -1,7 +1,10 @@
 //! The trained model: its networks, its range and its record.
 
+mod calibration;
+mod conditions;
 mod domain;
 mod file;
+mod remoteness;
 mod spread;
 
 use std::sync::LazyLock;
@@ -11,19 +14,20 @@ use nn::Mlp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use calibration::LEAST_INTERVAL_DAMS;
+use calibration::{Calibration, Miss};
 use domain::Domain;
 pub use domain::OutOfRange;
+pub(crate) use domain::rounded;
 pub use file::FORMAT_VERSION;
+use remoteness::Remoteness;
 
-use crate::assess::quantile;
 use crate::encoding::Encoding;
 use crate::fit::{Fit, TILE_ROWS};
+use crate::values::Condition;
 use crate::{Recipe, Samples, Scores, Split};
 
-/// The share of unseen rows that the interval is made to cover.
-const CONFIDENCE: f64 = 0.9;
-
-/// A trained network, with a 90% interval and the range in which it can be trusted.
+/// A trained network, with the range in which it can be trusted and, given enough dams, a 90% interval.
 #[derive(Clone, Debug)]
 pub struct Model {
     network: Mlp,
@@ -35,14 +39,17 @@ pub struct Model {
 /// Everything but the weights.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Description {
-    format_version: u64,
     features: Vec<String>,
     target: String,
     record: Record,
     domain: Domain,
     encoding: Encoding,
-    /// The interval's half-width over the expected error.
-    interval_factor: f64,
+    /// The interval's half-width over the expected error; `None` without an interval.
+    interval_factor: Option<f64>,
+    /// The first format has none.
+    remoteness: Option<Remoteness>,
+    #[serde(default)]
+    conditions: Vec<Condition>,
 }
 
 /// Where a model came from, and how good it is.
@@ -62,11 +69,13 @@ pub struct Record {
     pub train: Scores,
     /// On the test rows.
     pub test: Scores,
-    /// The share of rows inside their interval, on the half of the test dams that did not
-    /// calibrate it.
-    pub coverage: f64,
-    /// The interval's mean width on those rows.
-    pub mean_interval: f64,
+    /// The share of rows inside their interval, on held-back dams that did not calibrate it.
+    /// `None` with fewer than [`LEAST_INTERVAL_DAMS`], since there is then no interval.
+    pub coverage: Option<f64>,
+    /// The interval's mean width on held-back dams.
+    pub mean_interval: Option<f64>,
+    /// How many dams calibrated it. `None` too in the first format, which counted rows.
+    pub interval_dams: Option<usize>,
 }
 
 /// A model's answer for one row. The numbers are NaN where the inputs allow none.
@@ -74,7 +83,7 @@ pub struct Record {
 pub struct Prediction {
     /// The target.
     pub value: f64,
-    /// The lower end of its 90% interval.
+    /// The lower end of its 90% interval. There is none out of range, or from too few dams.
     pub low: f64,
     /// The upper end.
     pub high: f64,
@@ -91,6 +100,11 @@ impl Prediction {
         out_of_range: Some(OutOfRange::Missing),
     };
 
+    /// Whether it has an interval.
+    pub fn has_interval(&self) -> bool {
+        (self.high - self.low).is_finite()
+    }
+
     /// Whether the interval holds `truth`.
     pub fn covers(&self, truth: f64) -> bool {
         (self.low..=self.high).contains(&truth)
@@ -99,6 +113,15 @@ impl Prediction {
     /// Whether the row is like those that the model was trained on.
     pub fn in_range(&self) -> bool {
         self.out_of_range.is_none()
+    }
+
+    /// The same value, out of range. No data say how far wrong it may be.
+    fn outside(self, reason: OutOfRange) -> Self {
+        Self {
+            value: self.value,
+            out_of_range: Some(reason),
+            ..Self::MISSING
+        }
     }
 }
 
@@ -113,48 +136,46 @@ impl Model {
         &MODEL
     }
 
-    /// Calibrates the interval on half the `test` dams, and records how it does on the others.
+    /// A model with no interval yet.
     pub(crate) fn new(fit: &Fit, train: &Samples, test: &Samples, record: Record) -> Self {
-        let seed = record.recipe.seed;
         let module = |network| Mlp::from_network(network).expect("a network fits its own shape");
-        let mut model = Self {
+        Self {
             network: module(&fit.network),
-            spread: module(&spread::fit(fit, train, seed)),
+            spread: module(&spread::fit(fit, train, record.recipe.seed)),
             description: Description {
-                format_version: FORMAT_VERSION,
                 features: train.features().to_vec(),
                 target: train.target().into(),
                 record,
                 domain: Domain::of(train, test),
                 encoding: fit.encoding.clone(),
-                interval_factor: 1.0,
+                interval_factor: None,
+                remoteness: Some(Remoteness::of(train, &fit.encoding)),
+                conditions: Vec::new(),
             },
-        };
-        let (calibration, check) = test.fold(0, 2, seed);
-        let answers = |model: &Self, samples: &Samples| -> Vec<(Prediction, f64)> {
-            model
-                .predict(samples.inputs())
-                .into_iter()
-                .zip(samples.targets().to_vec())
-                .collect()
-        };
-        let mut factors: Vec<f64> = answers(&model, &calibration)
-            .iter()
-            .map(|(answer, truth)| (answer.value - truth).abs() / (answer.high - answer.value))
-            .collect();
-        model.description.interval_factor = quantile(&mut factors, CONFIDENCE);
+        }
+    }
 
-        let checked = answers(&model, &check);
-        let covered = checked
-            .iter()
-            .filter(|(answer, truth)| answer.covers(*truth));
-        let widths: f64 = checked
-            .iter()
-            .map(|(answer, _)| answer.high - answer.low)
-            .sum();
-        model.description.record.coverage = covered.count() as f64 / checked.len() as f64;
-        model.description.record.mean_interval = widths / checked.len() as f64;
-        model
+    /// Its errors on the rows of each of these dams.
+    pub(crate) fn misses(&self, held: &Samples) -> Vec<Vec<Miss>> {
+        let tiles = held.inputs().chunks(TILE_ROWS * self.features().len());
+        let outputs = tiles.flat_map(|tile| self.values_and_scales(tile));
+        let mut dams = vec![Vec::new(); held.group_count()];
+        for (([value, scale], truth), &dam) in outputs.zip(held.targets()).zip(held.groups()) {
+            let error = (value - truth).abs();
+            dams[dam].push(Miss { error, scale });
+        }
+        dams
+    }
+
+    /// Gives it the interval that the [`misses`](Self::misses) of models like it support, if any.
+    pub(crate) fn calibrate(&mut self, dams: &[Vec<Miss>]) {
+        if let Some(calibration) = Calibration::new(dams) {
+            self.description.interval_factor = Some(calibration.factor);
+            let record = &mut self.description.record;
+            record.coverage = Some(calibration.coverage);
+            record.mean_interval = Some(calibration.mean_width);
+            record.interval_dams = Some(dams.len());
+        }
     }
 
     /// The names of its inputs, in the order that it takes them.
@@ -175,11 +196,6 @@ impl Model {
     /// Each quantity that must be in range, with the least and the most that it was trained on.
     pub fn ranges(&self) -> impl Iterator<Item = (&str, f64, f64)> {
         self.description.domain.ranges()
-    }
-
-    /// Says why a row is out of range.
-    pub fn explain(&self, reason: OutOfRange) -> String {
-        self.description.domain.explain(reason)
     }
 
     /// Answers for one row.
@@ -205,37 +221,49 @@ impl Model {
     }
 
     fn predict_tile(&self, rows: &[f64]) -> Vec<Prediction> {
+        let factor = self.description.interval_factor.unwrap_or(f64::NAN);
+        let answer = |(row, [value, scale]): (&[f64], [f64; 2])| {
+            let answer = Prediction {
+                value,
+                low: value - factor * scale,
+                high: value + factor * scale,
+                out_of_range: None,
+            };
+            let reason = self.description.domain.check(row, value);
+            reason.map_or(answer, |reason| answer.outside(reason))
+        };
+        let each = rows.chunks(self.features().len());
+        each.zip(self.values_and_scales(rows)).map(answer).collect()
+    }
+
+    /// Each row's target, and its interval's half-width before calibration.
+    fn values_and_scales(&self, rows: &[f64]) -> Vec<[f64; 2]> {
         let Description {
             encoding,
-            domain,
-            interval_factor,
+            remoteness,
             ..
         } = &self.description;
+        let inputs = encoding.inputs(rows);
         let [outputs, spreads] = self
-            .outputs(rows)
+            .outputs(&inputs)
             .expect("the shapes were checked on loading");
-        let answer = |((row, output), spread): ((&[f64], f32), f32)| {
-            let value = encoding.target(row, output);
-            let margin = interval_factor * encoding.unit(row) * f64::from(spread.exp());
-            let out_of_range = domain.check(row, value);
-            Prediction {
-                value,
-                low: value - margin,
-                high: value + margin,
-                out_of_range,
-            }
-        };
-        rows.chunks(encoding.width())
-            .zip(outputs)
-            .zip(spreads)
-            .map(answer)
+        let rows = rows
+            .chunks(encoding.width())
+            .zip(inputs.chunks(encoding.width()));
+        rows.zip(outputs.into_iter().zip(spreads))
+            .map(|((row, inputs), (output, spread))| {
+                let widening = remoteness
+                    .as_ref()
+                    .map_or(1.0, |far| far.widening(row, inputs));
+                let scale = widening * encoding.unit(row) * f64::from(spread.exp());
+                [encoding.target(row, output), scale]
+            })
             .collect()
     }
 
-    fn outputs(&self, rows: &[f64]) -> candle_core::Result<[Vec<f32>; 2]> {
+    fn outputs(&self, inputs: &[f32]) -> candle_core::Result<[Vec<f32>; 2]> {
         let width = self.features().len();
-        let inputs = self.description.encoding.inputs(rows);
-        let inputs = Tensor::from_vec(inputs, (rows.len() / width, width), &Device::Cpu)?;
+        let inputs = Tensor::from_slice(inputs, (inputs.len() / width, width), &Device::Cpu)?;
         let run = |module: &Mlp| module.forward(&inputs)?.flatten_all()?.to_vec1();
         Ok([run(&self.network)?, run(&self.spread)?])
     }

@@ -16,7 +16,8 @@ pub(super) fn architecture(features: usize) -> Architecture {
     Architecture::new(&[features, HIDDEN_UNITS, 1], Activation::Tanh)
 }
 
-/// The network whose output is the log of the most likely Laplace scale of the encoded errors.
+/// The network whose output is the log of the most likely Laplace scale of the encoded errors,
+/// over their mean. Errors on the training rows give the shape, but say nothing of the size.
 pub(super) fn fit(fit: &Fit, train: &Samples, seed: u64) -> Network<f32> {
     let rows = train
         .rows()
@@ -53,10 +54,6 @@ pub(super) fn fit(fit: &Fit, train: &Samples, seed: u64) -> Network<f32> {
         max_iterations: ITERATIONS,
         ..Lbfgs::default()
     };
-    let mut parameters = optimiser
-        .minimise(objective, architecture.glorot(seed), |_| {})
-        .parameters;
-    let output_bias = parameters.len() - 1;
-    parameters[output_bias] += f64::from(mean.ln());
-    Network::new(architecture, &parameters)
+    let end = optimiser.minimise(objective, architecture.glorot(seed), |_| {});
+    Network::new(architecture, &end.parameters)
 }

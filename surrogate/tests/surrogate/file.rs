@@ -64,3 +64,16 @@ fn newer_foreign_and_damaged_files_are_told_apart() {
         ));
     }
 }
+
+#[test]
+fn a_changed_bit_in_any_byte_is_found() {
+    let training = quick(Recipe::default());
+    let trained = training.run(&Rows::draw(6, 1).samples(), "", || {});
+    let whole = trained.unwrap().model.to_bytes();
+    assert!(Model::from_bytes(&whole).is_ok());
+    for index in 0..whole.len() {
+        let mut bytes = whole.clone();
+        bytes[index] ^= 1 << (index % 8);
+        assert!(Model::from_bytes(&bytes).is_err(), "byte {index}");
+    }
+}

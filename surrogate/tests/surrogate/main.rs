@@ -3,4 +3,5 @@
 mod built_in;
 mod dams;
 mod file;
+mod interval;
 mod training;

@@ -7,17 +7,23 @@ use std::path::{Path, PathBuf};
 
 use dataset::{Column, Table};
 use serde::Serialize;
-use surrogate::{Model, ModelError, OutOfRange, Prediction, Scores};
+use surrogate::{
+    DamColumns, LEAST_INTERVAL_DAMS, Model, ModelError, OutOfRange, Prediction, Scores,
+};
 
-use super::train_surrogate::{scores_table, unit};
+use super::train_surrogate::{dams, scores_table, unit};
 use crate::error::{Error, Result};
-use crate::output::{Output, warn};
+use crate::output::{Output, Overwrite, warn};
 use crate::report::Facts;
 use crate::report::number::{count, percent};
 
 const EXAMPLE: &str = "Example:
   seepwrap predict --input dams.csv --out lengths.csv
   seepwrap predict --input dams.csv --out lengths.csv --model data/surrogate/model.safetensors";
+
+/// The end of the prediction's name, after the target's.
+const PREDICTED: &str = "_predicted";
+const IN_RANGE: &str = "in_range";
 
 /// Predict the wraparound's length, with a 90% interval, for each row of a table
 #[derive(clap::Args)]
@@ -35,6 +41,8 @@ pub struct Args {
     /// Give values for rows out of the model's range too. They can be far wrong
     #[arg(long)]
     extrapolate: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 #[derive(Serialize)]
@@ -56,7 +64,8 @@ struct Comparison {
     rows: usize,
     #[serde(flatten)]
     scores: Scores,
-    coverage: f64,
+    /// Of those of the rows that have an interval.
+    coverage: Option<f64>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -71,6 +80,8 @@ enum ModelFileError {
 }
 
 pub fn run(args: Args, output: Output) -> Result {
+    let inputs = std::iter::once(&args.input).chain(&args.model);
+    (args.overwrite.guard(inputs)).file(&args.out, is_prediction)?;
     let loaded = args
         .model
         .as_deref()
@@ -80,9 +91,8 @@ pub fn run(args: Args, output: Output) -> Result {
     let model = loaded.as_ref().unwrap_or_else(|| Model::built_in());
     let table = Table::read(&args.input).map_err(Error::bad_input)?;
     let answers = predict(model, &table)?;
-    let is_given = |answer: &Prediction| {
-        (answer.in_range() || args.extrapolate) && (answer.high - answer.low).is_finite()
-    };
+    let is_given =
+        |answer: &Prediction| (answer.in_range() || args.extrapolate) && answer.value.is_finite();
     let given = || {
         answers
             .iter()
@@ -103,12 +113,18 @@ pub fn run(args: Args, output: Output) -> Result {
     let column =
         |pick: fn(&Prediction) -> f64| Column::numbers(given().map(|answer| answer.map(pick)));
     let target = model.target();
+    let inputs = input_columns(model, &table);
     table
-        .with(format!("{target}_predicted"), column(|answer| answer.value))
+        .with_numbers(inputs)
+        .with_numbers([target])
+        .with(
+            format!("{target}{PREDICTED}"),
+            column(|answer| answer.value),
+        )
         .with(format!("{target}_low"), column(|answer| answer.low))
         .with(format!("{target}_high"), column(|answer| answer.high))
         .with(
-            "in_range",
+            IN_RANGE,
             Column::flags(answers.iter().map(Prediction::in_range)),
         )
         .write(&args.out)?;
@@ -123,7 +139,38 @@ pub fn run(args: Args, output: Output) -> Result {
             "{outside} of {rows} rows are incomplete or out of the model's range, and {fate}"
         ));
     }
+    if args.model.is_some() {
+        warn_of_interval(model);
+    }
     output.print(&summary)
+}
+
+/// Whether this command wrote the file.
+fn is_prediction(path: &Path) -> bool {
+    Table::read(path).is_ok_and(|table| {
+        table.has(IN_RANGE) && table.names().any(|name| name.ends_with(PREDICTED))
+    })
+}
+
+fn input_columns(model: &Model, table: &Table) -> Vec<String> {
+    let inputs = model.features().iter();
+    inputs.map(|name| dams::column_for(table, name)).collect()
+}
+
+fn warn_of_interval(model: &Model) {
+    let record = model.record();
+    match (record.coverage, record.interval_dams) {
+        (None, _) => warn(format_args!(
+            "the model gives no interval: it was trained on {} dams, and it takes at least \
+             {LEAST_INTERVAL_DAMS} to calibrate one",
+            record.dams
+        )),
+        (Some(_), None) => warn(
+            "this model's interval was calibrated on rows and not on dams, so it may cover far \
+             less than 90%; train the model again",
+        ),
+        _ => {}
+    }
 }
 
 fn load(path: &Path) -> std::result::Result<Model, ModelFileError> {
@@ -139,9 +186,15 @@ fn load(path: &Path) -> std::result::Result<Model, ModelFileError> {
 
 /// An answer for each row, complete or not.
 fn predict(model: &Model, table: &Table) -> Result<Vec<Prediction>> {
-    let complete = table
-        .complete_rows(model.features())
-        .map_err(Error::bad_input)?;
+    let recalled = dataset::recall_details(table).unwrap_or_else(|cause| {
+        warn(format_args!(
+            "only the table's own columns are checked for range: {cause}"
+        ));
+        None
+    });
+    let table = recalled.as_ref().unwrap_or(table);
+    let inputs = input_columns(model, table);
+    let complete = table.complete_rows(&inputs).map_err(Error::bad_input)?;
     let mut answers = vec![Prediction::MISSING; table.row_count()];
     for (row, answer) in complete
         .rows
@@ -149,6 +202,18 @@ fn predict(model: &Model, table: &Table) -> Result<Vec<Prediction>> {
         .zip(model.predict(&complete.values))
     {
         answers[row] = answer;
+    }
+    if model.is_of_dams() {
+        let mut columns = DamColumns::default();
+        dams::read_into(&mut columns, table, &Vec::from_iter(0..answers.len()))?;
+        let unjudged = model.check(&columns, &mut answers);
+        if !unjudged.is_empty() {
+            warn(format_args!(
+                "the model does not record what its dams had in {}, so no row is checked against \
+                 that; train it again on data with those columns",
+                unjudged.join(", ")
+            ));
+        }
     }
     Ok(answers)
 }
@@ -176,6 +241,10 @@ fn compare<'a>(
         .iter()
         .filter(|(answer, truth)| answer.covers(*truth))
         .count();
+    let with_interval = pairs
+        .iter()
+        .filter(|(answer, _)| answer.has_interval())
+        .count();
     let (predicted, truth): (Vec<_>, Vec<_>) = pairs
         .iter()
         .map(|(answer, truth)| (answer.value, *truth))
@@ -183,7 +252,7 @@ fn compare<'a>(
     (!pairs.is_empty()).then(|| Comparison {
         rows: pairs.len(),
         scores: Scores::new(&truth, &predicted),
-        coverage: covered as f64 / pairs.len() as f64,
+        coverage: (with_interval > 0).then(|| covered as f64 / with_interval as f64),
     })
 }
 
@@ -205,14 +274,13 @@ impl Display for Summary<'_> {
         else {
             return facts.fmt(f);
         };
-        facts.add(
-            "90% interval",
-            format!(
-                "covers {} of the input's own {}",
-                percent(*coverage, 1),
-                self.target
-            ),
-        );
+        if let Some(coverage) = coverage {
+            let share = percent(*coverage, 1);
+            facts.add(
+                "90% interval",
+                format!("covers {share} of the input's own {}", self.target),
+            );
+        }
         let table = scores_table("Rows compared", [(count(*rows), scores)], unit(self.target));
         write!(f, "{facts}\n{table}")
     }

@@ -12,4 +12,5 @@ mod slurm;
 mod solve;
 mod surrogate;
 mod sweep;
+mod varied;
 mod verify;

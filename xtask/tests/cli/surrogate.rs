@@ -9,7 +9,7 @@ const DAM: &str = "8.25e-5,30,2.5,2,10,26,2,25,1,0.001,0,93.3,0,0";
 const TRAIN: &str =
     "train-surrogate --features a,b --target c --group site --hidden 5 --max-iter 60";
 
-fn words(line: &str) -> Vec<&str> {
+pub fn words(line: &str) -> Vec<&str> {
     line.split(' ').collect()
 }
 
@@ -147,4 +147,79 @@ fn the_built_in_model_agrees_with_the_solver_on_dams_that_it_never_saw() {
         score("rows") > 450.0 && score("rmse") < 2.0 && score("r2") > 0.998,
         "{result}"
     );
+}
+
+#[test]
+fn predict_replaces_only_its_own_results_unless_forced() {
+    let sandbox = sandbox();
+    sandbox.text(&words(&format!(
+        "{TRAIN} --data rows.csv --folds 0 --out m"
+    )));
+    sandbox.write("notes.txt", "my own");
+    let predict = |out| format!("predict --model m/model.safetensors --input rows.csv --out {out}");
+    for (out, why) in [
+        ("m/model.safetensors", "an input"),
+        ("./rows.csv", "an input"),
+        ("m/test-rows.csv", "not an earlier result"),
+        ("notes.txt", "not an earlier result"),
+    ] {
+        let before = fs::read(sandbox.path(out)).unwrap();
+        sandbox.refuses(&words(&predict(out)), &[out, why, "--force"]);
+        assert!(fs::read(sandbox.path(out)).unwrap() == before);
+    }
+    for out in [
+        "c.csv",
+        "c.csv",
+        "c.parquet",
+        "c.parquet",
+        "rows.csv --force",
+    ] {
+        sandbox.text(&words(&predict(out)));
+    }
+    assert_eq!(sandbox.read("rows.csv"), sandbox.read("c.csv"));
+}
+
+#[test]
+fn training_never_cuts_its_own_input() {
+    let sandbox = sandbox();
+    sandbox.text(&words(&format!(
+        "{TRAIN} --data rows.csv --folds 0 --out m"
+    )));
+    let before = sandbox.read("m/test-rows.csv");
+    let again = "train-surrogate --features a,b --target c --data m/test-rows.csv --out m";
+    sandbox.refuses(&words(again), &["test-rows.csv", "an input"]);
+    assert_eq!(sandbox.read("m/test-rows.csv"), before);
+}
+
+#[test]
+fn columns_that_predict_only_copies_come_out_as_they_went_in() {
+    let sandbox = Sandbox::new();
+    let ids = [
+        "007",
+        "1E5",
+        "12%",
+        "+351 912 345 678",
+        "12345678901234567890",
+    ];
+    let rows = ids.map(|id| format!("{id},1.10,{DAM},0.8\n"));
+    sandbox.write("dams.csv", format!("id,id,{HEADER}\n{}", rows.concat()));
+    sandbox.text(&words("predict --input dams.csv --out La.parquet"));
+    for input in ["dams.csv", "La.parquet"] {
+        sandbox.text(&words(&format!("predict --input {input} --out La.csv")));
+        let written = sandbox.read("La.csv");
+        let starts = written.lines().map(|line| line.split(',').take(2));
+        let expected = std::iter::once(["id"; 2]).chain(ids.map(|id| [id, "1.10"]));
+        assert!(starts.flatten().eq(expected.flatten()), "{written}");
+    }
+}
+
+#[test]
+fn a_folder_of_parquet_files_is_trained_on_as_one_table() {
+    let sandbox = sandbox();
+    let table = dataset::Table::read(sandbox.path("rows.csv")).unwrap();
+    for part in ["parts/0.parquet", "parts/1.parquet"] {
+        table.write(sandbox.path(part)).unwrap();
+    }
+    let trained = sandbox.json(&words(&format!("{TRAIN} --data parts --folds 0")));
+    assert_eq!([&trained["rows"], &trained["dams"]], [400, 20]);
 }

@@ -149,6 +149,14 @@ fn range(report: &mut Report, summary: &Summary<'_>) {
     let caption =
         "The range of the data. Outside it, predict gives no value without --extrapolate.";
     report.section("Range").table(&table, caption);
+    let mut table = Table::new(["Quantity", "Trained on"]);
+    for (name, trained) in summary.trained.model.conditions() {
+        table.row([name, trained]);
+    }
+    if !table.is_empty() {
+        let caption = "The dams' other values. A table that gives one is held to it too.";
+        report.table(&table, caption);
+    }
 }
 
 fn beside_the_paper(report: &mut Report, summary: &Summary<'_>) {

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use surrogate::{
-    Candidate, Checkpoint, CrossValidation, Importance, LearningPoint, Recipe, Record, Scores,
-    Split, TARGET, Trained,
+    Candidate, Checkpoint, CrossValidation, Importance, LEAST_INTERVAL_DAMS, LearningPoint, Recipe,
+    Record, Scores, Split, TARGET, Trained,
 };
 
+use super::data::Data;
+use super::inputs::LeftOut;
 use crate::report::number::{count, fixed, percent, significant};
 use crate::report::{Facts, Table};
 
@@ -17,6 +19,8 @@ pub struct Summary<'a> {
     #[serde(flatten)]
     pub record: &'a Record,
     dropped: usize,
+    features: &'a [String],
+    left_out: &'a [LeftOut],
     iterations: usize,
     stop: String,
     fit_seconds: f64,
@@ -41,12 +45,14 @@ impl<'a> Summary<'a> {
     pub fn new(
         trained: &'a Trained,
         search: &'a [Candidate],
-        dropped: usize,
+        data: &'a Data,
         model: PathBuf,
     ) -> Self {
         Self {
             record: trained.model.record(),
-            dropped,
+            dropped: data.dropped,
+            features: trained.model.features(),
+            left_out: &data.left_out,
             iterations: trained.iterations,
             stop: trained.stop.to_string(),
             fit_seconds: trained.fit_seconds,
@@ -83,8 +89,6 @@ impl<'a> Summary<'a> {
             rows,
             dams,
             recipe,
-            coverage,
-            mean_interval,
             ..
         } = self.record;
         let Recipe {
@@ -113,7 +117,6 @@ impl<'a> Summary<'a> {
                 self.trained.kept_iteration
             );
         }
-        let (coverage, width) = (percent(*coverage, 1), self.amount(*mean_interval));
         let mut facts = Facts::new();
         facts
             .add("Data", dataset)
@@ -121,6 +124,15 @@ impl<'a> Summary<'a> {
                 "Rows",
                 format!("{rows} of {dams} dams; {dropped} dropped for a missing value"),
             )
+            .add("Inputs", self.features.join(", "));
+        for values in self.left_out.chunk_by(|a, b| a.reason == b.reason) {
+            let names: Vec<&str> = values.iter().map(|value| value.column).collect();
+            facts.add(
+                "Varied, but no input",
+                format!("{}: {}", names.join(", "), values[0].reason),
+            );
+        }
+        facts
             .add("Split", split)
             .add(
                 "Network",
@@ -130,11 +142,21 @@ impl<'a> Summary<'a> {
                 ),
             )
             .add("Fit", fit)
-            .add(
-                "90% interval",
-                format!("covers {coverage} of held-back rows; mean width {width}"),
-            );
+            .add("90% interval", self.interval());
         facts
+    }
+
+    fn interval(&self) -> String {
+        let record = self.record;
+        match (record.coverage, record.mean_interval, record.interval_dams) {
+            (Some(coverage), Some(width), Some(dams)) => format!(
+                "covers {} of the rows of {} held-back dams; mean width {}",
+                percent(coverage, 1),
+                count(dams),
+                self.amount(width)
+            ),
+            _ => format!("none: it takes at least {LEAST_INTERVAL_DAMS} dams to calibrate one"),
+        }
     }
 
     pub fn scores(&self) -> Table {
