@@ -39,8 +39,8 @@ class Dam:
     slope_up: float = 2.5
     slope_down: float = 2.0
     depth: float = 25.0
-    x_min: float = -60.0
-    x_max: float = 205.0
+    # The ground beyond each toe: the file's `foundation.extent`.
+    extent: float = 60.0
     length: float = 200.0
     reservoir: float = 26.0
     blanket_x: float = 120.0
@@ -87,7 +87,7 @@ def make_grid(p: Dam) -> tuple[Array, Array, Array]:
     (w0, w1), xb, la, level = p.wall_x, p.blanket_x, p.La, p.level
     shore = p.slope_up * p.reservoir  # must be a cell edge, or refinement is erratic
     x = graded_axis(
-        [p.x_min, 0.0, shore, w0, w1, xb, toe_x(p), p.x_max],
+        [-p.extent, 0.0, shore, w0, w1, xb, toe_x(p), toe_x(p) + p.extent],
         [
             (0.0, 8.0, 0.4),
             (shore, 2.0, 0.3),

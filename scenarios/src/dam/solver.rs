@@ -2,6 +2,7 @@
 
 use fem3d::{Flow, MeshError, ProblemError, SolveError};
 
+use super::mesh::DamSection;
 use super::meshed::MeshedDam;
 use super::{Dam, ProbeReading};
 use crate::RefineError;
@@ -80,6 +81,15 @@ impl DamSolver {
             baseline: read(dam, 0.0, flow, None),
             meshed,
         })
+    }
+
+    /// The size of the largest mesh for any of `lengths`, found without building or solving it.
+    pub(crate) fn most_tetrahedra(dam: &Dam, refine: f64, lengths: &[f64]) -> usize {
+        let section = DamSection::new(dam, refine);
+        let sizes = lengths
+            .iter()
+            .map(|&length| section.tetrahedra(dam, length));
+        sizes.max().unwrap_or(0)
     }
 
     /// The dam with no wraparound.

@@ -11,17 +11,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
 mod criteria;
 mod search;
 #[cfg(test)]
 mod tests;
 mod trials;
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use crate::dam::{DamError, DamFile};
+use crate::dam::{DamError, DamFile, DamSolver};
+pub use check::Check;
 pub use criteria::{Criterion, Limit, LoadCase, WALL_PROBES};
-use search::Search;
+use search::{Mesh, Search};
 use trials::Trials;
 pub use trials::{Solved, Summary};
 
@@ -52,6 +55,22 @@ pub enum DesignError {
     /// The refinement is out of range.
     #[error("--refine is {0} but must be from {least} to {most}, since a finer mesh confirms the answer", least = REFINES.start(), most = REFINES.end())]
     Refine(f64),
+    /// The finer mesh would be past the limit.
+    #[error(
+        "at --refine {refine}, the finer mesh that confirms the answer would have up to {} million \
+         tetrahedra, past the limit of {} million; use {}",
+        .tetrahedra.div_ceil(1_000_000),
+        DamSolver::MOST_TETRAHEDRA / 1_000_000,
+        .fitting.map_or("simpler zones".to_owned(), |refine| format!("--refine {refine} or less"))
+    )]
+    TooLarge {
+        /// The refinement asked for.
+        refine: f64,
+        /// About how many it would have.
+        tetrahedra: usize,
+        /// A refinement that fits.
+        fitting: Option<f64>,
+    },
     /// A load case blocks the drain, and the file does not say whether some zones are part of it.
     #[error(
         "load case \"{case}\" blocks the drain, but does not settle whether \"{}\" clogs too: such a zone joins \
@@ -112,17 +131,6 @@ pub struct Design {
     governing: usize,
 }
 
-/// One limit in one load case.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Check {
-    /// The position of the load case in [`Design::cases`].
-    pub case: usize,
-    /// The limit.
-    pub limit: Limit,
-    /// The less favourable of the two meshes' values; `None` where there is nothing to limit.
-    pub value: Option<f64>,
-}
-
 /// What was solved for one load case.
 #[derive(Clone, Debug)]
 pub struct Evidence {
@@ -169,6 +177,7 @@ impl Design {
         }
         let last = (LONGEST_SHARE * file.dam.length / STEP + 1e-9) as usize;
         let mut steps = search::survey(last, file.dam.height / 10.0 / STEP);
+        check_size(&cases, refine, &steps)?;
         let proposed = proposed.map(|length| ((length / STEP).ceil() as usize).min(last));
         steps.extend(
             proposed
@@ -185,21 +194,24 @@ impl Design {
             Trials::new(&cases, FINER * refine)?.keeping_flows()
         });
         let (mut fine, (mut coarse, search)) = (fine?, surveyed?);
-        let found = search.run(|step| coarse.margins(step), |step| fine.margins(step))?;
+        let found = search.run(|mesh, step| match mesh {
+            Mesh::Cheap => coarse.margins(step),
+            Mesh::Costly => {
+                fine.margins(step)?;
+                let checks = fine.checks(&coarse, refine, step);
+                let margin = |check: &Check| check.margin().unwrap_or(f64::INFINITY);
+                Ok(checks.iter().map(margin).collect())
+            }
+        })?;
 
         let length = found.step as f64 * STEP;
         let solves = coarse.solves() + fine.solves();
-        let cases = Trials::evidence(coarse, fine, found.step);
         Ok(Self {
             is_enough: found.is_enough,
             length,
             longest: last as f64 * STEP,
-            checks: cases
-                .iter()
-                .enumerate()
-                .flat_map(|(index, case)| case.checks(index))
-                .collect(),
-            cases,
+            checks: fine.checks(&coarse, refine, found.step),
+            cases: Trials::evidence(coarse, fine, found.step)?,
             solves,
             governing: found.governing,
         })
@@ -216,9 +228,7 @@ impl Design {
         let passes = |index: &usize| {
             self.checks.iter().all(|&check| {
                 let value = self.cases[check.case].searched[*index].value(check.limit.criterion);
-                Check { value, ..check }
-                    .margin()
-                    .is_none_or(|margin| margin >= 0.0)
+                value.is_none_or(|value| check.limit.margin(value) >= 0.0)
             })
         };
         let searched = &self.cases[0].searched;
@@ -228,11 +238,33 @@ impl Design {
     }
 }
 
-impl Check {
-    /// By how much the limit is met, as a fraction of it; negative if it is not.
-    pub fn margin(&self) -> Option<f64> {
-        self.value.map(|value| self.limit.margin(value))
+/// Refuses, before anything is solved, a search whose finer mesh could pass the limit.
+fn check_size(
+    cases: &[&LoadCase],
+    refine: f64,
+    steps: &BTreeSet<usize>,
+) -> Result<(), DesignError> {
+    let lengths: Vec<f64> = steps.iter().map(|&step| step as f64 * STEP).collect();
+    let largest = |refine: f64| {
+        let size =
+            |case: &&LoadCase| DamSolver::most_tetrahedra(&case.dam, FINER * refine, &lengths);
+        let surveyed = cases.iter().map(size).max().unwrap_or(0);
+        // A length between those surveyed may need a plane or two more.
+        surveyed + surveyed / 10
+    };
+    let tetrahedra = largest(refine);
+    if tetrahedra <= DamSolver::MOST_TETRAHEDRA {
+        return Ok(());
     }
+    let quarters = (1..(4.0 * refine).ceil() as u32).rev();
+    let fitting = quarters
+        .map(|quarters| f64::from(quarters) / 4.0)
+        .find(|&refine| largest(refine) <= DamSolver::MOST_TETRAHEDRA);
+    Err(DesignError::TooLarge {
+        refine,
+        tetrahedra,
+        fitting,
+    })
 }
 
 impl Evidence {
@@ -243,20 +275,6 @@ impl Evidence {
                 .iter()
                 .find(|summary| summary.length == self.with.summary.length);
             found.expect("the answer is solved on both meshes")
-        })
-    }
-
-    fn checks(&self, case: usize) -> impl Iterator<Item = Check> {
-        self.case.limits.iter().map(move |&limit| {
-            let values = self
-                .meshes()
-                .into_iter()
-                .filter_map(|summary| summary.value(limit.criterion));
-            Check {
-                case,
-                limit,
-                value: values.min_by(|&a, &b| limit.margin(a).total_cmp(&limit.margin(b))),
-            }
         })
     }
 }

@@ -29,6 +29,14 @@ pub(super) struct Found {
     pub governing: usize,
 }
 
+/// The two meshes.
+#[derive(Clone, Copy)]
+pub(super) enum Mesh {
+    Cheap,
+    /// Asked only about steps that the cheap one has solved.
+    Costly,
+}
+
 pub(super) struct Search {
     coarse: BTreeMap<usize, Margins>,
     fine: BTreeMap<usize, Margins>,
@@ -45,8 +53,7 @@ impl Search {
 
     pub fn run<E>(
         mut self,
-        mut coarse: impl FnMut(usize) -> Result<Margins, E>,
-        mut fine: impl FnMut(usize) -> Result<Margins, E>,
+        mut solve: impl FnMut(Mesh, usize) -> Result<Margins, E>,
     ) -> Result<Found, E> {
         loop {
             let tried: Vec<_> = self
@@ -60,7 +67,7 @@ impl Search {
             let mut gaps = 1..first.map_or(tried.len(), |first| first + 1);
             if let Some(gap) = gaps.find(|&gap| could_pass(&tried, gap)) {
                 let middle = tried[gap - 1].0.midpoint(tried[gap].0);
-                self.coarse.insert(middle, coarse(middle)?);
+                self.coarse.insert(middle, solve(Mesh::Cheap, middle)?);
                 continue;
             }
             let closest = || {
@@ -85,7 +92,7 @@ impl Search {
                     governing: least(&tried[deciding].1).0,
                 });
             }
-            self.fine.insert(step, fine(step)?);
+            self.fine.insert(step, solve(Mesh::Costly, step)?);
         }
     }
 
@@ -166,13 +173,13 @@ mod tests {
             .into_iter()
             .map(|step| (step, coarse(step as f64)));
         let mut asked = 0;
-        let found = Search::new(surveyed.collect()).run::<()>(
-            |step| Ok(coarse(step as f64)),
-            |step| {
+        let found = Search::new(surveyed.collect()).run::<()>(|mesh, step| match mesh {
+            Mesh::Cheap => Ok(coarse(step as f64)),
+            Mesh::Costly => {
                 asked += 1;
                 Ok(fine(step as f64))
-            },
-        );
+            }
+        });
         (found.unwrap(), asked)
     }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::dam::DamSolver;
+use crate::dam::tests::stored_file;
 use crate::input::Document;
 
 /// Coarse meshes keep these tests quick.
@@ -15,27 +15,27 @@ fn design(criteria: &str) -> Design {
     Design::find(&file(criteria), REFINE, None).unwrap()
 }
 
+/// The file's first limit, with a wraparound of `length`.
+fn check(file: &DamFile, length: f64, refine: f64) -> Check {
+    let case = &file.load_cases[0];
+    let [coarse, fine] = [refine, FINER * refine].map(|refine| summary(case, length, refine));
+    Check::new(0, case.limits[0], [&coarse, &fine], refine)
+}
+
+fn summary(case: &LoadCase, length: f64, refine: f64) -> Summary {
+    let mut solver = DamSolver::new(&case.dam, refine).unwrap();
+    Solved::new(case, solver.solve(length).unwrap()).summary
+}
+
 #[test]
-fn the_answer_passes_on_both_meshes_and_a_step_less_does_not() {
+fn the_answer_passes_with_its_error_and_a_step_less_does_not() {
     let file = file("gradient_reduction = 0.6");
     let design = Design::find(&file, REFINE, None).unwrap();
-    let least_reduction = |length: f64| {
-        let flows = [REFINE, FINER * REFINE].map(|refine| {
-            DamSolver::new(&file.dam, refine)
-                .unwrap()
-                .solve(length)
-                .unwrap()
-        });
-        let probes = flows
-            .iter()
-            .flat_map(|flow| &flow.probes)
-            .filter(|probe| probe.name.starts_with("s1"));
-        probes
-            .filter_map(|probe| probe.reduction.ok())
-            .fold(1.0, f64::min)
-    };
-    assert!(design.is_enough);
-    assert!(least_reduction(design.length) >= 0.6 && least_reduction(design.length - STEP) < 0.6);
+    let [at_answer, shorter] = [0.0, STEP].map(|less| {
+        let check = check(&file, design.length - less, REFINE);
+        check.value.unwrap() - check.error
+    });
+    assert!(design.is_enough && at_answer >= 0.6 && shorter < 0.6);
     for proposed in [3.0, 1e9] {
         assert_eq!(
             Design::find(&file, REFINE, Some(proposed)).unwrap().length,
@@ -77,4 +77,52 @@ fn no_limit_is_assumed() {
         Design::find(&file(""), REFINE, None),
         Err(DesignError::NoCriteria)
     ));
+}
+
+#[test]
+fn meshes_that_pass_but_disagree_prove_nothing() {
+    let file = file("exit_gradient = 0.73");
+    let (case, limit) = (&file.load_cases[0], file.load_cases[0].limits[0]);
+    let solved = summary(case, 0.0, REFINE);
+    let margin = |values: [f64; 2]| {
+        let mut meshes = [solved; 2];
+        for (mesh, value) in meshes.iter_mut().zip(values) {
+            mesh.contact.exit_gradient = Some(value);
+        }
+        Check::new(0, limit, meshes.each_ref(), 1.0)
+            .margin()
+            .unwrap()
+    };
+    assert!(margin([0.526, 0.728]) < -0.25);
+    // Nor do two that agree, at the very limit.
+    assert!(margin([0.729, 0.729]) < 0.0 && margin([0.71, 0.71]) > 0.0);
+}
+
+/// Asserts that the default design meets its first limit on the mesh of `refine`, by less than 4%.
+fn assert_holds(file: &DamFile, refine: f64) {
+    let (case, design) = (&file.load_cases[0], Design::find(file, 1.0, None).unwrap());
+    let limit = case.limits[0];
+    let value = summary(case, design.length, refine).value(limit.criterion);
+    let margin = limit.margin(value.unwrap());
+    assert!(
+        design.is_enough && (0.0..0.04).contains(&margin),
+        "{margin} at {} m",
+        design.length
+    );
+}
+
+#[test]
+fn a_wall_for_a_gradient_at_either_toe_holds_on_a_mesh_four_times_as_fine() {
+    for name in ["short-gauge", "default-gauge"] {
+        assert_holds(&stored_file(name), 4.0);
+    }
+}
+
+#[test]
+fn a_finer_mesh_past_the_limit_is_refused_with_a_refinement_that_fits() {
+    let refusal = Design::find(&file("creep_ratio = 2"), 3.0, None).unwrap_err();
+    let DesignError::TooLarge { fitting, .. } = refusal else {
+        panic!("{refusal}")
+    };
+    assert_eq!(fitting, Some(2.25));
 }

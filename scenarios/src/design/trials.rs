@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::search::Margins;
-use super::{Criterion, DesignError, Evidence, LoadCase, STEP, WALL_PROBES};
+use super::{Check, Criterion, DesignError, Evidence, LoadCase, STEP, WALL_PROBES};
 use crate::contact::{Contact, Measures};
 use crate::dam::{DamError, DamFlow, DamSolver};
 
@@ -51,7 +51,7 @@ impl Summary {
 }
 
 impl Solved {
-    fn new(case: &LoadCase, flow: DamFlow) -> Self {
+    pub(super) fn new(case: &LoadCase, flow: DamFlow) -> Self {
         let contact = Contact::read(&case.dam, flow.length, &flow.flow);
         let reductions = flow.probes[..WALL_PROBES]
             .iter()
@@ -81,7 +81,8 @@ struct CaseTrials<'a> {
     case: &'a LoadCase,
     solver: DamSolver,
     summaries: BTreeMap<usize, Summary>,
-    /// Whole flows take much memory, so only the mesh that is reported keeps them.
+    /// Whole flows take much memory, so only the mesh that is reported keeps any: that without
+    /// a wraparound, the latest, and its neighbours.
     flows: Option<BTreeMap<usize, Solved>>,
 }
 
@@ -102,7 +103,7 @@ impl<'a> Trials<'a> {
         started.into_iter().collect::<Result<_, _>>().map(Self)
     }
 
-    /// Keeps every flow from now on, and first that without a wraparound.
+    /// Keeps flows from now on, and first that without a wraparound.
     pub fn keeping_flows(mut self) -> Result<Self, DesignError> {
         for case in &mut self.0 {
             case.flows = Some(BTreeMap::new());
@@ -138,35 +139,54 @@ impl<'a> Trials<'a> {
         Ok(margins.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
     }
 
+    /// Each limit of each case at a step that this mesh and `coarse`, that of `refine`, have solved.
+    pub fn checks(&self, coarse: &Self, refine: f64, step: usize) -> Vec<Check> {
+        let cases = coarse.0.iter().zip(&self.0).enumerate();
+        let checks = cases.flat_map(|(index, (coarse, fine))| {
+            let meshes = [coarse, fine].map(|trials| &trials.summaries[&step]);
+            (fine.case.limits.iter()).map(move |&limit| Check::new(index, limit, meshes, refine))
+        });
+        checks.collect()
+    }
+
     pub fn solves(&self) -> usize {
         self.0.iter().map(|case| case.summaries.len()).sum()
     }
 
     /// What both meshes found, for an answer `step` steps long. `fine` has kept its flows.
-    pub fn evidence(coarse: Self, fine: Self, step: usize) -> Vec<Evidence> {
-        let evidence = |(coarse, fine): (CaseTrials, CaseTrials)| {
-            let flows = fine.flows.unwrap_or_default();
-            Evidence {
+    pub fn evidence(coarse: Self, fine: Self, step: usize) -> Result<Vec<Evidence>, DesignError> {
+        let evidence = |(coarse, mut fine): (CaseTrials, CaseTrials)| {
+            Ok(Evidence {
+                without: fine.solved(0)?,
+                with: fine.solved(step)?,
                 case: fine.case.clone(),
                 searched: coarse.summaries.into_values().collect(),
                 confirmed: fine.summaries.into_values().collect(),
-                without: flows[&0].clone(),
-                with: flows[&step].clone(),
-            }
+            })
         };
         coarse.0.into_iter().zip(fine.0).map(evidence).collect()
     }
 }
 
 impl CaseTrials<'_> {
-    fn summary(&mut self, step: usize) -> Result<Summary, DesignError> {
-        if let Some(&known) = self.summaries.get(&step) {
-            return Ok(known);
+    fn solved(&mut self, step: usize) -> Result<Solved, DesignError> {
+        if let Some(kept) = self.flows.as_ref().and_then(|flows| flows.get(&step)) {
+            return Ok(kept.clone());
         }
         let (case, length) = (self.case, step as f64 * STEP);
         let flow = self.solver.solve(length);
         let flow = flow.map_err(|cause| failure(case, length, cause))?;
-        let solved = Solved::new(case, flow);
+        Ok(Solved::new(case, flow))
+    }
+
+    fn summary(&mut self, step: usize) -> Result<Summary, DesignError> {
+        if let Some(&known) = self.summaries.get(&step) {
+            return Ok(known);
+        }
+        if let Some(flows) = &mut self.flows {
+            flows.retain(|&kept, _| kept == 0 || kept.abs_diff(step) == 1);
+        }
+        let solved = self.solved(step)?;
         let summary = solved.summary;
         self.summaries.insert(step, summary);
         if let Some(flows) = &mut self.flows {

@@ -93,6 +93,21 @@ fn a_blocked_drain_is_refused_until_a_pervious_zone_says_whether_it_clogs() {
 }
 
 #[test]
+fn each_margin_is_what_the_mesh_error_leaves() {
+    let answer = with_criteria("exit_gradient = 0.25").json(&DESIGN);
+    let [value, error, margin] =
+        ["value", "error", "margin"].map(|key| answer["checks"][0][key].as_f64().unwrap());
+    assert!(error >= 0.01 * value && margin >= 0.0, "{answer}");
+    assert!((value + error - 0.25 * (1.0 - margin)).abs() < 1e-12);
+}
+
+#[test]
+fn a_refinement_too_fine_to_confirm_is_refused() {
+    let design = ["design", "dam.toml", "--refine", "3"];
+    with_criteria("creep_ratio = 2").refuses(&design, &["20 million", "use --refine 2"]);
+}
+
+#[test]
 fn without_criteria_it_says_what_to_add() {
     with_criteria("").refuses(&DESIGN, &["dam.toml", "[criteria]", "creep_ratio"]);
 }
@@ -106,12 +121,12 @@ fn the_tutorial_gives_the_answer_that_it_prints() {
         .filter_map(|block| block.strip_prefix("toml"));
     let sandbox = Sandbox::new();
     sandbox.write("dam.toml", blocks.collect::<String>());
-    let answer = sandbox.json(&DESIGN);
+    let answer = sandbox.json(&DESIGN[..2]);
 
     let (_, last_headline) = tutorial.rsplit_once("A wraparound ").unwrap();
     let printed: f64 = last_headline.split(' ').next().unwrap().parse().unwrap();
     assert!(
-        (answer["length"].as_f64().unwrap() / printed - 1.0).abs() < 0.05,
+        (answer["length"].as_f64().unwrap() - printed).abs() <= 0.5,
         "{answer}"
     );
     assert_eq!(answer["governing_case"], "flood");

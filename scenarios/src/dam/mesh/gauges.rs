@@ -15,9 +15,15 @@ fn point(at: f64, size: f64) -> Focus {
     Focus::Range { from, to, size }
 }
 
-/// At an edge of the wraparound. The contact layer spreads the peak over its equivalent thickness.
-pub(super) fn wall_edge(dam: &Dam, at: f64) -> Focus {
+/// At the wraparound's tip. The contact layer spreads the peak over its equivalent thickness.
+pub(super) fn wall_tip(dam: &Dam, at: f64) -> Focus {
     point(at, (dam.contact.gauge + dam.contact_thickness()) / 3.0)
+}
+
+/// Where a hanging wall's base meets the spillway wall. The contact layer's own flow turns round
+/// that corner, so it spreads nothing.
+pub(super) fn wall_base(dam: &Dam, at: f64) -> Focus {
+    point(at, dam.contact.gauge / 5.0)
 }
 
 /// The foundation's rows, under the toes and the drain's tip.
@@ -45,7 +51,7 @@ pub(super) fn grade_columns(dam: &Dam, sharpness: f64, x: &mut Lines) {
     x.focus(Focus::corner(dam.outlet(), gauge, WITHIN_GAUGE));
     x.focus(point(dam.reservoir_level * dam.upstream_slope, 0.5 * gauge));
     for face in dam.wall_faces() {
-        x.focus(wall_edge(dam, face));
+        x.focus(wall_tip(dam, face));
     }
     if dam.foundation.is_none() {
         return;

@@ -44,7 +44,10 @@ pub(super) fn planes(dam: &Dam, length: f64, resolution: Resolution) -> Vec<f64>
         z.require(length);
         let reach = resolved(dam, (length * height).sqrt().min(dam.length - length));
         z.focus(wall_tip(dam, length, reach, 8.0));
-        z.focus(gauges::wall_edge(dam, length));
+        z.focus(gauges::wall_tip(dam, length));
+        if dam.hanging_base().is_some() {
+            z.focus(gauges::wall_base(dam, 0.0));
+        }
         size = size.min(0.11 * length.max(0.2 * height));
     }
     z.focus(Focus::Range {
@@ -143,7 +146,7 @@ fn y_lines(dam: &Dam, sides: &[Side], range: [f64; 2], count: f64) -> Lines {
             resolved(dam, gap.min(0.65 * dam.height)),
             6.0,
         ));
-        y.focus(gauges::wall_edge(dam, base));
+        y.focus(gauges::wall_base(dam, base));
     }
     for focus in zones::foci(dam, 1) {
         y.focus(focus);

@@ -66,7 +66,14 @@ fn the_shortest_gauge_reads_much_the_same_on_a_finer_mesh() {
     beside_trench.wraparound.length = 0.0;
     let mut by_tailwater = reference_dam("clay-on-rock-70");
     (by_tailwater.drain, by_tailwater.tailwater_level) = (Drain::default(), 6.0);
-    for mut dam in [beside_trench, by_tailwater, reference_dam("plain-10")] {
+    let mut hanging = reference_dam("sand-on-sand-30");
+    (hanging.wraparound.base, hanging.wraparound.width) = (Some(-8.0), 0.5);
+    for mut dam in [
+        beside_trench,
+        by_tailwater,
+        hanging,
+        reference_dam("plain-10"),
+    ] {
         dam.contact.gauge = dam.height / 50.0;
         let [default, fine] = [1.0, 2.0].map(|refine| {
             let found = measures(&dam, refine);

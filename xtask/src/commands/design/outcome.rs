@@ -75,10 +75,13 @@ impl Outcome<'_> {
                 format!("at {} m", plain(design.length))
             };
             let value = optional(check.value, |value| significant(value, 3));
-            format!("The best margin is {margin}, {best}: the {rule} is missed, at {value}.")
+            let error = significant(check.error, 2);
+            format!(
+                "The best margin is {margin}, {best}: the {rule} is missed, at {value} ± {error}."
+            )
         } else if design.length > 0.0 {
             format!(
-                "It is the shortest that does, in steps of {STEP} m, and a finer mesh confirms it. The {rule} governs."
+                "It is the shortest that does, in steps of {STEP} m, with the mesh's error allowed for. The {rule} governs."
             )
         } else if check.value.is_some() {
             format!(
@@ -96,6 +99,7 @@ impl Outcome<'_> {
             "Limit",
             "No wraparound",
             "Value",
+            "Mesh error",
             "Margin",
             "",
         ]);
@@ -115,6 +119,7 @@ impl Outcome<'_> {
                 &bound(check.limit),
                 &optional(without, |value| significant(value, 3)),
                 &optional(check.value, |value| significant(value, 3)),
+                &optional(check.value, |_| significant(check.error, 2)),
                 &optional(check.margin(), |margin| percent(margin, 1)),
                 remark,
             ]);
@@ -174,6 +179,7 @@ impl Serialize for Outcome<'_> {
                 "criterion": check.limit.criterion,
                 "limit": check.limit.value,
                 "value": check.value,
+                "error": check.value.map(|_| check.error),
                 "margin": check.margin(),
             })
         });

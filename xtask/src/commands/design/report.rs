@@ -1,6 +1,6 @@
 //! The calculation note that a checker reads.
 
-use scenarios::dam::DamFile;
+use scenarios::dam::{Dam, DamFile};
 use scenarios::design::{Criterion, Design, Evidence, FINER, STEP, Summary};
 use scenarios::input::Document;
 
@@ -35,7 +35,7 @@ pub fn build(
         .table(
             &outcome.checks(),
             format!(
-                "The criteria {}. Each value is the less favourable of two meshes'.",
+                "The criteria {}. Each margin is what remains with the mesh's estimated error on the unsafe side.",
                 wall(design)
             ),
         )
@@ -69,8 +69,9 @@ pub fn build(
             format!("{} m", plain(length))
         });
     report.section("Mesh study").paragraph(format!(
-        "The finer mesh's elements are {FINER} times smaller each way, and the wraparound must meet \
-         every limit on both. The search mesh alone gives {alone}."
+        "The finer mesh's elements are {FINER} times smaller each way. Its values are the ones \
+         reported, and their errors are estimated from the change between the meshes. The search mesh \
+         alone, with no allowance for error, gives {alone}."
     ));
     for evidence in &design.cases {
         report.table(
@@ -140,7 +141,10 @@ fn add_contact(report: &mut Report, Evidence { case, with, .. }: &Evidence) {
                 vec![[start, root], [back, end]]
             }
             (Criterion::ContactGradient, None) => vec![[start, end]],
-            (Criterion::TipGradient, Some([_, near, far, _])) => vec![[near - gauge, far + gauge]],
+            (Criterion::TipGradient, Some([root, near, far, _])) => {
+                let hangs = case.dam.hanging_base().is_some();
+                vec![[if hangs { root } else { near - gauge }, far + gauge]]
+            }
             (Criterion::ExitGradient, _) => vec![[end - gauge, end]],
             _ => continue,
         };
@@ -208,17 +212,24 @@ fn load_cases(design: &Design) -> Table {
             dam.contact.factor,
             dam.contact.thickness,
         ];
-        let drain = if dam.drain.blocked {
-            "blocked"
-        } else {
-            "as built"
-        };
         table.row(
             [case.name.clone()]
                 .into_iter()
                 .chain(numbers.map(plain))
-                .chain([drain.to_owned()]),
+                .chain([drain(dam)]),
         );
     }
     table
+}
+
+/// The state of the drain, with what each of its zones conducts once clogged.
+fn drain(dam: &Dam) -> String {
+    if !dam.drain.blocked {
+        return "as built".to_owned();
+    }
+    let zones = dam.zones.iter().filter(|zone| zone.is_drain());
+    zones.fold("blocked".to_owned(), |text, zone| {
+        let ks = significant(zone.soil.ks, 3);
+        format!("{text}; \"{}\" has Ks {ks} m/s", zone.name)
+    })
 }
