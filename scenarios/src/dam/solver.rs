@@ -70,7 +70,7 @@ pub struct DamSolver {
 
 impl DamSolver {
     /// Meshes larger than this are refused. That is a `refine` of about 5.
-    pub const MOST_TETRAHEDRA: usize = 20_000_000;
+    pub const MOST_TETRAHEDRA: usize = 25_000_000;
 
     /// Meshes a valid dam, with every element size divided by `refine`, and solves it with no
     /// wraparound.

@@ -104,7 +104,7 @@ fn each_margin_is_what_the_mesh_error_leaves() {
 #[test]
 fn a_refinement_too_fine_to_confirm_is_refused() {
     let design = ["design", "dam.toml", "--refine", "3"];
-    with_criteria("creep_ratio = 2").refuses(&design, &["20 million", "use --refine 2"]);
+    with_criteria("creep_ratio = 2").refuses(&design, &["25 million", "use --refine 2"]);
 }
 
 #[test]
