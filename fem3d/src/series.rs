@@ -54,6 +54,13 @@ impl Series {
         &self.0
     }
 
+    /// The lowest and the highest value.
+    pub fn range(&self) -> [f64; 2] {
+        let values = self.0.iter().map(|point| point[1]);
+        let lowest = values.clone().fold(f64::INFINITY, f64::min);
+        [lowest, values.fold(lowest, f64::max)]
+    }
+
     /// The value at `time`; at a jump, the value before it.
     ///
     /// ```

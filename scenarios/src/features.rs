@@ -140,6 +140,7 @@ pub fn soil_details(table: &str, soil: Option<&Soil>) -> impl Iterator<Item = (S
 fn curve_name(curve: &Curve) -> String {
     match curve {
         Curve::Saturated => "saturated".into(),
+        Curve::Sharp => "sharp".into(),
         Curve::VanGenuchten { .. } => "van-genuchten".into(),
         Curve::Gardner { .. } => "gardner".into(),
         Curve::Tabulated(points) => {

@@ -28,4 +28,4 @@ pub use refine::{RefineError, check_refine};
 
 /// Raised whenever a change to the mesh or the solver changes results, so that saved work from
 /// another version is never mixed in.
-pub const SOLVER_VERSION: u32 = 3;
+pub const SOLVER_VERSION: u32 = 4;

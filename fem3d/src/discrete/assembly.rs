@@ -24,7 +24,7 @@ pub(crate) struct Span {
 /// The off-diagonal entries of the saturated stiffness matrix, negated, and kept apart by soil.
 pub(crate) struct Spans<'a> {
     ground: &'a Ground,
-    planes: usize,
+    pub planes: usize,
     pub list: Vec<Span>,
     conductances: Vec<f64>,
     /// Spans are chained by their first point.

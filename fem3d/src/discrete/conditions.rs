@@ -5,7 +5,7 @@ use super::network::Network;
 use crate::{Boundary, Series};
 
 /// A boundary, reduced to nodes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct BoundaryPatch {
     pub name: String,
     /// Independent nodes of the mesh, with the area that each stands for.
@@ -13,7 +13,7 @@ pub(crate) struct BoundaryPatch {
     pub rule: Rule,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Rule {
     Uniform(Boundary<Series>),
     /// One head for each of the patch's nodes.

@@ -3,10 +3,13 @@
 use nalgebra::Vector3;
 
 use crate::mesh::Prisms;
-use crate::{Axis, Mesh, Point, Soil};
+use crate::{Axis, Curve, CurvePoint, Mesh, Point, Soil};
+
+/// As a share of the model's height.
+const LEAST_FRINGE: f64 = 2e-4;
 
 /// A mesh with a soil in every tetrahedron.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Ground {
     pub mesh: Mesh,
     pub soils: Vec<Soil>,
@@ -15,13 +18,15 @@ pub(crate) struct Ground {
     pub contacts: Vec<Contact>,
     /// Elevations and heads are solved for relative to this, to keep their digits.
     pub datum: f64,
+    /// From the lowest node to the highest.
+    pub height: f64,
     /// Whether the mesh is extruded sideways, with the same soils in every layer and no contact that cuts
     /// through a prism. Any other is one plane, whose points are its independent nodes.
     is_layered: bool,
 }
 
 /// A triangle that conducts like `thickness` more of a soil.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Contact {
     pub corners: [u32; 3],
     pub soil: u32,
@@ -37,8 +42,10 @@ impl Ground {
                     .iter()
                     .all(|contact| prisms.is_square_on(contact.corners))
         };
+        let datum = elevations.clone().fold(f64::INFINITY, f64::min);
         Self {
-            datum: elevations.fold(f64::INFINITY, f64::min),
+            datum,
+            height: elevations.fold(datum, f64::max) - datum,
             is_layered: mesh.up() != Axis::Z && mesh.prisms().is_some_and(repeats),
             mesh: mesh.clone(),
             soils,
@@ -97,6 +104,19 @@ impl Ground {
             let elevation = self.elevation(node);
             widen(range, [elevation, elevation])
         })
+    }
+
+    /// A soil's curve, with any step in it spread just enough for Newton's method to follow.
+    pub fn curve_at(&self, soil: &Soil, suction: f64) -> CurvePoint {
+        match &soil.curve {
+            Curve::Sharp => Curve::van_genuchten(1.0 / self.least_fringe(), 2.0).at(suction),
+            curve => curve.at(suction),
+        }
+    }
+
+    /// A capillary fringe too thin to matter to the water table.
+    pub fn least_fringe(&self) -> f64 {
+        LEAST_FRINGE * self.height
     }
 
     /// Saturated conductivity along each axis.

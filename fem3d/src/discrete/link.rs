@@ -1,6 +1,8 @@
 //! The flow along one edge through one soil.
 
 use super::assembly::Span;
+use super::averaging::Averaging;
+use super::descent::Descent;
 use super::table::Table;
 use crate::lanes::Lanes;
 
@@ -20,12 +22,18 @@ pub(crate) struct Link {
     pub soil: u32,
     /// Its conductances are negative.
     pub is_obtuse: bool,
+    averaging: Averaging,
+    /// Which of its ends is the higher, if it slopes and can desaturate.
+    upper_end: Option<u8>,
     /// The least relative conductivity.
     floor: f64,
-    /// The link is saturated when both heads are above its band.
-    pub band_top: f64,
-    pub band_bottom: f64,
+    /// The elevations over which conductivity is averaged.
+    pub band: [f64; 2],
     per_band_height: f64,
+    /// The elevations of its ends.
+    levels: [f64; 2],
+    /// The link is saturated when both heads are this high.
+    saturated_from: f64,
 }
 
 /// The flow along a link, m³/s, and its derivatives by the head at the end that it leaves and,
@@ -36,158 +44,243 @@ pub(crate) struct Transfer<const N: usize> {
     pub slopes: [Lanes<f64, N>; 2],
 }
 
-/// The soil in a link's band when the head is that of one end: the potential G, and its first two
-/// derivatives by the head.
+/// The soil in a link's band when the head is that of one end: the potential G, and its derivative
+/// by the head.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct End<const N: usize> {
     pub head: Lanes<f64, N>,
     potential: Lanes<f64, N>,
     conductivity: Lanes<f64, N>,
-    wetting: Lanes<f64, N>,
+}
+
+/// How soils conduct under suction.
+#[derive(Clone, Copy)]
+pub(crate) struct Curves<'a> {
+    /// Relative conductivity of each soil that can desaturate.
+    pub tables: &'a [Option<Table>],
+    /// A floor under it, on top of each link's own.
+    pub least: f64,
+}
+
+/// What a link needs to know of a soil that can desaturate.
+#[derive(Clone, Copy)]
+pub(super) struct Draining<'a> {
+    pub table: &'a Table,
+    pub averaging: Averaging,
+    /// The model's least saturated conductivity over this soil's.
+    pub tightness: f64,
 }
 
 impl Link {
-    /// `table` is `None` for a soil that is always saturated, and `tightness` is the model's least
-    /// saturated conductivity over this soil's.
-    pub fn new(span: &Span, is_obtuse: bool, table: Option<&Table>, tightness: f64) -> Self {
+    /// `levels` are the elevations of its ends, and `soil` is `None` if it is always saturated.
+    pub(super) fn new(
+        span: &Span,
+        levels: [f64; 2],
+        is_obtuse: bool,
+        soil: Option<Draining>,
+    ) -> Self {
         let mut link = Self {
             nodes: [0; 2],
             lanes: 0,
             edge: 0,
             soil: span.soil,
             is_obtuse,
+            averaging: Averaging::AtLevel,
+            upper_end: None,
             floor: 1.0,
-            band_top: f64::NEG_INFINITY,
-            band_bottom: f64::NEG_INFINITY,
+            band: [f64::NEG_INFINITY; 2],
             per_band_height: 0.0,
+            levels,
+            saturated_from: f64::NEG_INFINITY,
         };
-        if let Some(table) = table {
-            [link.band_bottom, link.band_top] = band(span, is_obtuse, table.length_scale());
-            link.per_band_height = 1.0 / (link.band_top - link.band_bottom);
-            let dry = tightness * (DRY_SIDEWAYS + DRY_VERTICAL * span.steepness);
-            link.floor = table.tail + if is_obtuse { 0.0 } else { dry };
+        if let Some(soil) = soil {
+            let fringe = soil.table.length_scale();
+            link.averaging = soil.averaging;
+            link.band = soil.averaging.band(span, fringe);
+            link.per_band_height = 1.0 / (link.band[1] - link.band[0]);
+            link.saturated_from = link.band[1].max(span.ends[1]);
+            let slopes = span.ends[1] - span.ends[0] > 1e-6 * fringe;
+            link.upper_end = slopes.then_some(u8::from(levels[1] > levels[0]));
+            let dry = soil.tightness * (DRY_SIDEWAYS + DRY_VERTICAL * span.steepness);
+            link.floor = soil.table.tail + if is_obtuse { 0.0 } else { dry };
         }
         link
+    }
+
+    /// The heads between which the link goes from nearly dry to saturated.
+    pub fn wetting_range(&self, tables: &[Option<Table>]) -> [f64; 2] {
+        let dry = match (&tables[self.soil as usize], self.averaging) {
+            (Some(table), Averaging::AtLevel) => {
+                self.levels[0].min(self.levels[1]) - table.length_scale()
+            }
+            _ => self.band[0],
+        };
+        [dry, self.saturated_from]
     }
 
     /// Whether the two have the same [`End`] at any head.
     #[inline(always)]
     pub fn is_like(&self, other: &Self) -> bool {
-        let key = |link: &Self| (link.band_bottom, link.band_top, link.floor, link.soil);
-        key(self) == key(other)
+        (self.band, self.soil) == (other.band, other.soil)
     }
 
-    /// `least` is a floor under the relative conductivity, on top of the link's own.
     #[inline(always)]
-    pub fn end<const N: usize>(
-        &self,
-        head: Lanes<f64, N>,
-        tables: &[Option<Table>],
-        least: f64,
-    ) -> End<N> {
-        let (mut potential, mut conductivity, mut wetting) =
-            (head, Lanes::splat(1.0), Lanes::splat(0.0));
-        if let Some(table) = &tables[self.soil as usize] {
-            potential = head - 0.5 * (self.band_bottom + self.band_top) + table.length_scale();
-            if !head.all(|head| head >= self.band_top) {
-                let wet = table.at_each(head - self.band_bottom);
-                let dry = table.at_each(head - self.band_top);
-                let top = Lanes::splat(self.band_top);
-                potential = head.at_least(
-                    top,
-                    potential,
-                    (wet.second_integral - dry.second_integral) * self.per_band_height,
-                );
-                conductivity = head.at_least(
-                    top,
-                    conductivity,
-                    (wet.integral - dry.integral) * self.per_band_height,
-                );
-                wetting = (wet.value - dry.value) * self.per_band_height;
+    pub fn end<const N: usize>(&self, head: Lanes<f64, N>, curves: Curves) -> End<N> {
+        let (mut potential, mut conductivity) = (head, Lanes::splat(1.0));
+        if let Some(table) = &curves.tables[self.soil as usize] {
+            let [bottom, top] = self.band;
+            potential = head - 0.5 * (bottom + top) + table.length_scale();
+            if !head.all(|head| head >= top) {
+                let dry = table.at_each(head - top);
+                if self.averaging == Averaging::AtLevel {
+                    (potential, conductivity) = (dry.integral, dry.value);
+                } else {
+                    let (wet, top) = (table.at_each(head - bottom), Lanes::splat(top));
+                    let mean = |wet, dry| (wet - dry) * self.per_band_height;
+                    let unsaturated: [Lanes<f64, N>; 2] = [
+                        mean(wet.second_integral, dry.second_integral),
+                        mean(wet.integral, dry.integral),
+                    ];
+                    potential = head.at_least(top, potential, unsaturated[0]);
+                    conductivity = head.at_least(top, conductivity, unsaturated[1]);
+                }
             }
         }
-        let floor = if self.floor > least {
-            self.floor
-        } else {
-            least
-        };
         End {
             head,
-            potential: head * floor + potential * (1.0 - floor),
-            conductivity: conductivity * (1.0 - floor) + floor,
-            wetting: wetting * (1.0 - floor),
+            potential,
+            conductivity,
         }
     }
 
+    /// The transfer from the end numbered `first`, which is `from`, to the other.
     #[inline(always)]
     pub fn transfer<const N: usize>(
         &self,
         conductance: Lanes<f64, N>,
-        from: End<N>,
-        to: End<N>,
+        first: usize,
+        [from, to]: [End<N>; 2],
+        curves: Curves,
     ) -> Transfer<N> {
-        if !self.is_obtuse {
-            return Transfer {
-                flow: conductance * (from.potential - to.potential),
-                slopes: [
-                    conductance * from.conductivity,
-                    conductance * to.conductivity,
-                ],
-            };
+        let mut unit = Transfer {
+            flow: from.potential - to.potential,
+            slopes: [from.conductivity, to.conductivity],
+        };
+        if let Some(table) = &curves.tables[self.soil as usize] {
+            let (heads, levels) = (
+                [from.head, to.head],
+                [self.levels[first], self.levels[1 - first]],
+            );
+            if self.is_obtuse {
+                unit = harmonic(table, heads, levels);
+            } else if let Some(upper_end) = self.upper_end {
+                let is_downward = usize::from(upper_end) == first;
+                let (heads, levels) = if is_downward {
+                    (heads, levels)
+                } else {
+                    ([to.head, from.head], [levels[1], levels[0]])
+                };
+                if !(heads[0] - heads[1]).all(|fall| fall <= 0.0) {
+                    let descent = Descent {
+                        table,
+                        heads,
+                        levels,
+                    };
+                    unit = self.with_gravity(unit.turned(!is_downward), descent);
+                    unit = unit.turned(!is_downward);
+                }
+            }
         }
-        // An edge opposite an obtuse angle draws water from the lower head. The harmonic mean
-        // stops it as that end dries, and is second-order accurate too.
-        let per_sum = (from.conductivity + to.conductivity + f64::MIN_POSITIVE).map(f64::recip);
-        let shares = [to.conductivity * per_sum, from.conductivity * per_sum];
-        let (mean, drop) = (from.conductivity * shares[0] * 2.0, from.head - to.head);
+        let floor = if self.floor > curves.least {
+            self.floor
+        } else {
+            curves.least
+        };
+        let (least, rest) = (conductance * floor, conductance * (1.0 - floor));
         Transfer {
-            flow: conductance * mean * drop,
+            flow: least * (from.head - to.head) + rest * unit.flow,
+            slopes: [least + rest * unit.slopes[0], least + rest * unit.slopes[1]],
+        }
+    }
+
+    /// The flow down a sloping link, given that which the potentials drive.
+    #[inline(always)]
+    fn with_gravity<const N: usize>(
+        &self,
+        by_potentials: Transfer<N>,
+        descent: Descent<N>,
+    ) -> Transfer<N> {
+        let [upper, lower] = descent.heads;
+        let zero = Lanes::splat(0.0);
+        let (gain, falling) = match self.averaging {
+            Averaging::AtLevel => (upper - lower, descent.darcian()),
+            Averaging::OverBand => {
+                let steepness = descent.drop() * self.per_band_height;
+                let least = descent.least(steepness.min(1.0));
+                ((upper - lower).min(least.flow - by_potentials.flow), least)
+            }
+        };
+        let choose = |usual, falling| zero.at_least(gain, usual, falling);
+        Transfer {
+            flow: choose(by_potentials.flow, falling.flow),
             slopes: [
-                conductance * (mean + drop * 2.0 * shares[0] * shares[0] * from.wetting),
-                conductance * (mean - drop * 2.0 * shares[1] * shares[1] * to.wetting),
+                choose(by_potentials.slopes[0], falling.slopes[0]),
+                choose(by_potentials.slopes[1], falling.slopes[1]),
             ],
         }
     }
 
-    /// The transfer between two heads; `least` is as for [`Link::end`].
+    /// The transfer between the heads of its first and second end.
     #[inline(always)]
     pub fn between<const N: usize>(
         &self,
         conductance: Lanes<f64, N>,
         [from, to]: [Lanes<f64, N>; 2],
-        tables: &[Option<Table>],
-        least: f64,
+        curves: Curves,
     ) -> Transfer<N> {
-        if from.min(to).all(|head| head >= self.band_top) {
+        if from.min(to).all(|head| head >= self.saturated_from) {
             return Transfer {
                 flow: conductance * (from - to),
                 slopes: [conductance; 2],
             };
         }
-        self.transfer(
-            conductance,
-            self.end(from, tables, least),
-            self.end(to, tables, least),
-        )
+        let ends = [self.end(from, curves), self.end(to, curves)];
+        self.transfer(conductance, 0, ends, curves)
     }
 }
 
-/// The elevations over which a link averages conductivity: half-way out into the elements round it.
-///
-/// Where elements resolve the capillary fringe the band is centred on the edge, for second-order
-/// accuracy. Where they do not, the bands of level links stack up to the saturated thickness.
-fn band(span: &Span, is_obtuse: bool, fringe: f64) -> [f64; 2] {
-    let [low, high] = span.ends;
-    let [bottom, top] = [0.5 * (low + span.reach[0]), 0.5 * (high + span.reach[1])];
-    let (height, mut coarse) = (top - bottom, 0.5 * (bottom + top));
-    if is_obtuse {
-        // Such a link pushes water uphill, so it must dry out before its neighbours do.
-        coarse += 0.5 * height;
+impl<const N: usize> Transfer<N> {
+    /// The same flow, seen from the other end if `is_turned`.
+    #[inline(always)]
+    fn turned(self, is_turned: bool) -> Self {
+        if !is_turned {
+            return self;
+        }
+        Self {
+            flow: self.flow * -1.0,
+            slopes: [self.slopes[1], self.slopes[0]],
+        }
     }
-    let coarseness = height.powi(2) / (height.powi(2) + fringe.powi(2));
-    let middle = 0.5 * (low + high);
-    let centre = middle + coarseness * (coarse - middle);
-    // A level contact surface has no height of its own.
-    let half_height = 0.5 * height.max(1e-4);
-    [centre - half_height, centre + half_height]
+}
+
+/// An edge opposite an obtuse angle draws water from the lower head. The harmonic mean of its ends'
+/// conductivities stops it as that end dries, and is second-order accurate too.
+#[inline(always)]
+fn harmonic<const N: usize>(
+    table: &Table,
+    heads: [Lanes<f64, N>; 2],
+    levels: [f64; 2],
+) -> Transfer<N> {
+    let from = table.at_each(heads[0] - levels[0]);
+    let to = table.at_each(heads[1] - levels[1]);
+    let per_sum = (from.value + to.value + f64::MIN_POSITIVE).map(f64::recip);
+    let shares = [to.value * per_sum, from.value * per_sum];
+    let (mean, fall) = (from.value * shares[0] * 2.0, heads[0] - heads[1]);
+    Transfer {
+        flow: mean * fall,
+        slopes: [
+            mean + fall * 2.0 * shares[0] * shares[0] * from.slope,
+            mean - fall * 2.0 * shares[1] * shares[1] * to.slope,
+        ],
+    }
 }

@@ -7,12 +7,13 @@
 //! flow = T (G(h_a) - G(h_b)),    G(h) = mean over y in the link's band of ∫ kr(h - y) dh,
 //! ```
 //!
-//! where the band is the range of elevations that the link's flow passes through. Still water
-//! stays still, a higher head never draws more water in (where T ≥ 0), and the water table moves
-//! smoothly through elements that are far taller than the capillary fringe.
+//! where [`Averaging`] chooses the band. Water that runs down a link has gravity's own formulas, in
+//! `descent`. Still water stays still, and saturated soil drains at its full conductivity.
 
 mod assembly;
+mod averaging;
 mod conditions;
+mod descent;
 mod ground;
 mod link;
 mod network;
@@ -20,8 +21,9 @@ mod order;
 mod storage;
 mod table;
 
+pub(crate) use averaging::Averaging;
 pub(crate) use conditions::{BoundaryPatch, Conditions, Hold, Rule};
 pub(crate) use ground::{Contact, Ground};
-pub(crate) use link::{End, Link, Transfer};
+pub(crate) use link::{Curves, End, Link, Transfer};
 pub(crate) use network::Network;
 pub(crate) use storage::Storage;

@@ -3,15 +3,16 @@
 use rayon::prelude::*;
 
 use super::assembly::Spans;
+use super::averaging::Averaging;
 use super::ground::{Ground, widen};
-use super::link::Link;
+use super::link::{Draining, Link};
 use super::order::wavefront_order;
 use super::table::Table;
 use crate::blocks::Blocks;
 use crate::groups::Groups;
 use crate::lanes::Lanes;
 use crate::linear::{Hierarchy, Pattern};
-use crate::{Curve, ProblemError};
+use crate::{Curve, ProblemError, Soil};
 
 /// Everything about a problem that does not depend on its heads or boundaries.
 ///
@@ -20,6 +21,7 @@ use crate::{Curve, ProblemError};
 #[derive(Debug)]
 pub(crate) struct Network {
     pub planes: usize,
+    pub averaging: Averaging,
     /// The network's number for each independent node of the mesh.
     pub number_of: Vec<u32>,
     /// Of each node, above the datum.
@@ -42,7 +44,7 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub fn new(ground: &Ground) -> Result<Self, ProblemError> {
+    pub fn new(ground: &Ground, averaging: Averaging) -> Result<Self, ProblemError> {
         let (planes, nodes) = (ground.planes(), 0..ground.mesh.independent_nodes() as u32);
         let mut node_at = vec![None; ground.points()];
         for node in nodes.clone() {
@@ -61,16 +63,16 @@ impl Network {
             .soils
             .iter()
             .map(|soil| {
-                let table = || Table::new(|suction| soil.curve.relative_conductivity(suction));
-                (soil.curve != Curve::Saturated).then(table)
+                (soil.curve != Curve::Saturated).then(|| averaging.conductivity(ground, soil))
             })
             .collect();
         let ranked = order.iter().map(|&point| by_point.of(point as usize));
-        let (links, conductances) = link_up(ground, &tables, &spans, ranked, number);
         let count = order.len() * planes;
         let elevations: Vec<_> = (order.iter().filter_map(|&point| node_at[point as usize]))
             .flat_map(|node| std::iter::repeat_n(ground.elevation(node), planes))
             .collect();
+        let soils = draining_soils(ground, &tables, averaging);
+        let (links, conductances) = link_up(&spans, &soils, &elevations, ranked, number);
         let link_blocks = Blocks::new(count, planes, &links, |link| link.nodes);
 
         let (hierarchy, (incidence, (saturated_diagonal, wetting_range))) = rayon::join(
@@ -82,10 +84,12 @@ impl Network {
                 let mut incidence = Groups::ends(order.len(), points);
                 if planes > 1 {
                     // Links that are alike then come together, and can share their look-ups.
-                    incidence
-                        .sort_each_by_key(|&[link, _]| links[link as usize].band_bottom.to_bits());
+                    incidence.sort_each_by_key(|&[link, _]| links[link as usize].band[0].to_bits());
                 }
-                (incidence, totals(count, &links, &conductances, planes))
+                (
+                    incidence,
+                    totals(count, &links, &conductances, &tables, planes),
+                )
             },
         );
         let bottom_up = link_blocks.list.par_iter().map(|block| {
@@ -102,6 +106,7 @@ impl Network {
         Ok(Self {
             bottom_up: bottom_up.collect(),
             planes,
+            averaging,
             number_of: nodes.map(|node| number(ground.place(node))).collect(),
             elevations,
             incidence,
@@ -158,22 +163,34 @@ impl Network {
     }
 }
 
+fn draining_soils<'a>(
+    ground: &Ground,
+    tables: &'a [Option<Table>],
+    averaging: Averaging,
+) -> Vec<Option<Draining<'a>>> {
+    let conductivities = ground.soils.iter().map(|soil| soil.ks);
+    let tightest = conductivities.fold(f64::MAX, f64::min);
+    let draining = |(soil, table): (&Soil, &'a Option<Table>)| {
+        Some(Draining {
+            table: table.as_ref()?,
+            averaging: averaging.of(&soil.curve),
+            tightness: tightest / soil.ks,
+        })
+    };
+    ground.soils.iter().zip(tables).map(draining).collect()
+}
+
 /// Links in order of their first point, and their conductances. `by_number` gives each point's
 /// `[neighbour, span]` pairs in the mesh's numbering.
 fn link_up<'a>(
-    ground: &Ground,
-    tables: &[Option<Table>],
     spans: &Spans,
+    soils: &[Option<Draining>],
+    elevations: &[f64],
     by_number: impl Iterator<Item = &'a [[u32; 2]]>,
     number: impl Fn([u32; 2]) -> u32,
 ) -> (Vec<Link>, Vec<f64>) {
-    let tightest = ground
-        .soils
-        .iter()
-        .map(|soil| soil.ks)
-        .fold(f64::MAX, f64::min);
     let (mut links, mut edges) = (Vec::<Link>::with_capacity(spans.list.len()), 0);
-    let mut conductances = Vec::with_capacity(spans.list.len() * ground.planes());
+    let mut conductances = Vec::with_capacity(spans.list.len() * spans.planes);
     let mut is_linked = vec![false; spans.list.len()];
     for incident in by_number {
         let first = links.len();
@@ -196,8 +213,8 @@ fn link_up<'a>(
                 let twin = links[first..].iter().find(|link| link.nodes == nodes);
                 let edge = twin.map_or(edges, |twin| twin.edge);
                 edges = edges.max(edge + 1);
-                let tightness = tightest / ground.soils[soil].ks;
-                let mut link = Link::new(span, sign < 0.0, tables[soil].as_ref(), tightness);
+                let levels = nodes.map(|node| elevations[node as usize]);
+                let mut link = Link::new(span, levels, sign < 0.0, soils[soil]);
                 (link.nodes, link.lanes, link.edge) = (nodes, lanes, edge);
                 links.push(link);
                 conductances.extend(values.iter().map(|value| sign * (value * sign).max(0.0)));
@@ -230,6 +247,7 @@ fn totals(
     count: usize,
     links: &[Link],
     conductances: &[f64],
+    tables: &[Option<Table>],
     planes: usize,
 ) -> (Vec<f64>, Vec<[f64; 2]>) {
     let mut diagonal = vec![0.0; count];
@@ -239,7 +257,7 @@ fn totals(
             for (sum, conductance) in diagonal[node..].iter_mut().zip(conductances) {
                 *sum += conductance.max(0.0);
             }
-            ranges[node / planes] = widen(ranges[node / planes], [link.band_bottom, link.band_top]);
+            ranges[node / planes] = widen(ranges[node / planes], link.wetting_range(tables));
         }
     }
     let on_every_plane = |range| std::iter::repeat_n(range, planes);

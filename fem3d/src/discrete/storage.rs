@@ -2,12 +2,14 @@
 
 use multiversion::multiversion;
 
+use super::averaging::Averaging;
 use super::ground::{Ground, widen};
 use super::network::Network;
 use super::table::Table;
 use crate::groups::Groups;
 use crate::lanes::{Lanes, WIDE, runs};
 use crate::mesh::shape::Triangle;
+use crate::{Curve, Soil};
 
 #[derive(Debug)]
 pub(crate) struct Storage {
@@ -21,22 +23,26 @@ pub(crate) struct Storage {
     pub volumes: Vec<f64>,
 }
 
-/// A point's share of the elements of one soil. Like conductivity, saturation is averaged over its
-/// height, so that a coarse mesh drains smoothly.
+/// A point's share of the elements of one soil.
 #[derive(Clone, Copy, Debug, Default)]
 struct Cell {
     soil: u32,
     /// Where its volumes start.
     first: usize,
     elevation: f64,
+    /// The elevations of its bottom and top.
     band: [f64; 2],
 }
 
 #[derive(Debug)]
 struct Retention {
     saturation: Table,
+    /// Saturation is averaged as conductivity is.
+    averaging: Averaging,
     drainable: f64,
     specific_storage: f64,
+    /// Whether the soil is saturated under suction too.
+    stays_saturated: bool,
 }
 
 /// Water in m³, from an arbitrary zero, and its derivative by head.
@@ -96,12 +102,14 @@ impl Storage {
                 }
             }
         }
-        let retention = |soil: &crate::Soil| {
-            let saturation = Table::new(|suction| soil.curve.effective_saturation(suction));
+        let retention = |soil: &Soil| {
+            let saturation = Table::new(|suction| ground.curve_at(soil, suction).saturation);
             Retention {
                 drainable: (soil.theta_s - soil.theta_r) * (1.0 - saturation.tail),
                 saturation,
+                averaging: network.averaging.of(&soil.curve),
                 specific_storage: soil.specific_storage,
+                stays_saturated: soil.curve == Curve::Saturated,
             }
         };
         let by_point = (0..).zip(&cells);
@@ -115,7 +123,7 @@ impl Storage {
         }
     }
 
-    /// The drainable water at `point`, plus that held by compression: Ss ∫ Se dψ. It is for `N`
+    /// The drainable water at `point`, plus that held by compressing saturated soil. It is for `N`
     /// planes from `plane`.
     #[inline(always)]
     pub fn at<const N: usize>(
@@ -124,14 +132,20 @@ impl Storage {
         plane: usize,
         heads: Lanes<f64, N>,
     ) -> Stored<N> {
-        let (mut volume, mut capacity) = (Lanes::splat(0.0), Lanes::splat(0.0));
+        let zero = Lanes::splat(0.0);
+        let (mut volume, mut capacity) = (zero, zero);
         for cell in self.cells.of(point) {
             let soil = &self.soils[cell.soil as usize];
             let (table, [bottom, top]) = (&soil.saturation, cell.band);
             let volumes = Lanes::load(&self.cell_volumes, cell.first + plane);
             let pores = volumes * soil.drainable;
-            if heads.all(|head| head >= top) {
+            let pressure_heads = heads - cell.elevation;
+            if soil.stays_saturated || heads.all(|head| head >= top) {
                 volume = volume + pores;
+            } else if soil.averaging == Averaging::AtLevel {
+                let saturation = table.at_each(pressure_heads);
+                volume = volume + pores * saturation.value;
+                capacity = capacity + pores * saturation.slope;
             } else {
                 let (wet, dry) = (table.at_each(heads - bottom), table.at_each(heads - top));
                 let per_height = pores * (top - bottom).recip();
@@ -143,15 +157,11 @@ impl Storage {
                     );
                 capacity = capacity + per_height * (wet.value - dry.value);
             }
-            if soil.specific_storage > 0.0 {
-                let pressure_heads = heads - cell.elevation;
-                let (sample, tail) = (table.at_each(pressure_heads), table.tail);
-                let elastic = volumes * soil.specific_storage;
-                let from_saturation = sample.integral - table.length_scale();
-                volume =
-                    volume + elastic * (pressure_heads * tail + from_saturation * (1.0 - tail));
-                capacity = capacity + elastic * (sample.value * (1.0 - tail) + tail);
+            let mut elastic = volumes * soil.specific_storage;
+            if !soil.stays_saturated {
+                elastic = pressure_heads.at_least(zero, elastic, zero);
             }
+            (volume, capacity) = (volume + elastic * pressure_heads, capacity + elastic);
         }
         Stored { volume, capacity }
     }

@@ -26,9 +26,10 @@ pub(crate) struct Table {
 /// The slope; then the value and its two integrals at the knot.
 type Piece = [f64; 4];
 
-/// A [`Table`]'s value, with its integrals from the dry end, which keeps them accurate there.
+/// A [`Table`]'s slope and value, with its integrals from the dry end, which keeps them accurate there.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample<T> {
+    pub slope: T,
     pub value: T,
     pub integral: T,
     pub second_integral: T,
@@ -41,6 +42,7 @@ where
 {
     let (t, rise) = (past_knot, past_knot * slope);
     Sample {
+        slope,
         value: value + rise,
         integral: integral + t * (value + rise * 0.5),
         second_integral: second + t * (integral + t * (value * 0.5 + rise * (1.0 / 6.0))),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Posed, Problem};
+use super::{Posed, Problem, regime};
 use crate::discrete::{BoundaryPatch, Contact, Ground, Network, Rule};
 use crate::groups::Groups;
 use crate::mesh::shape::Triangle;
@@ -87,7 +87,7 @@ impl<'a> ProblemBuilder<'a> {
         }
         Ok(Problem {
             posed: Arc::new(Posed {
-                network: Network::new(&ground)?,
+                network: Network::new(&ground, regime::steady(&ground, &patches))?,
                 ground,
                 patches,
             }),

@@ -3,6 +3,7 @@
 mod boundary;
 mod builder;
 mod error;
+mod regime;
 
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ pub use builder::ProblemBuilder;
 pub use error::{ProblemError, SolveError};
 
 use crate::blocks::within_pool;
-use crate::discrete::{BoundaryPatch, Conditions, Ground, Network};
+use crate::discrete::{Averaging, BoundaryPatch, Conditions, Ground, Network};
 use crate::{Flow, Mesh, Point, Start, Transient};
 
 /// Flow through a mesh, with its equations set up. Clones share their data.
@@ -68,7 +69,27 @@ impl Problem {
 
     /// Starts a transient run at time 0.
     pub fn transient(&self, start: Start) -> Result<Transient, SolveError> {
-        Transient::new(self, start)
+        let averaging = regime::transient(&self.posed.ground, &self.posed.patches, &start);
+        Transient::new(&self.with_averaging(averaging), start)
+    }
+
+    fn with_averaging(&self, averaging: Averaging) -> Self {
+        if self.posed.network.averaging == averaging {
+            return self.clone();
+        }
+        let Posed {
+            ground, patches, ..
+        } = &*self.posed;
+        let posed = Posed {
+            network: Network::new(ground, averaging)
+                .expect("this ground has made a network before"),
+            ground: ground.clone(),
+            patches: patches.clone(),
+        };
+        Self {
+            posed: Arc::new(posed),
+            tolerance: self.tolerance,
+        }
     }
 
     /// The finite element stiffness matrix when all soil is saturated, before any boundary is

@@ -7,6 +7,8 @@ use super::{SoilError, require};
 pub enum Curve {
     /// Neither falls.
     Saturated,
+    /// Both fall to nothing under any suction: the classical water table, with no flow above it.
+    Sharp,
     /// Van Genuchten-Mualem with l = 0.5, rescaled to reach 1 at the air-entry suction
     /// (Vogel et al. 2001).
     VanGenuchten {
@@ -40,14 +42,12 @@ pub struct CurvePoint {
 }
 
 impl Curve {
-    /// Van Genuchten-Mualem with the default air entry: 2 cm where n < 2, since the plain curve
-    /// is then infinitely steep at saturation, and none otherwise.
+    /// The plain van Genuchten-Mualem curve, with no air entry.
     pub const fn van_genuchten(alpha: f64, n: f64) -> Self {
-        let air_entry = if n < 2.0 { 0.02 } else { 0.0 };
         Self::VanGenuchten {
             alpha,
             n,
-            air_entry,
+            air_entry: 0.0,
         }
     }
 
@@ -65,6 +65,7 @@ impl Curve {
         let (saturation, conductivity) = match *self {
             _ if suction <= 0.0 => (1.0, 1.0),
             Self::Saturated => (1.0, 1.0),
+            Self::Sharp => (0.0, 0.0),
             Self::VanGenuchten { air_entry, .. } if suction <= air_entry => (1.0, 1.0),
             Self::VanGenuchten {
                 alpha,
@@ -91,7 +92,7 @@ impl Curve {
             require(is_met, "alpha", alpha, "from 1e-4 to 1e4 per m")
         };
         match *self {
-            Self::Saturated => Ok(()),
+            Self::Saturated | Self::Sharp => Ok(()),
             Self::Gardner { alpha } => check_alpha(alpha),
             Self::VanGenuchten {
                 alpha,
@@ -179,7 +180,7 @@ mod tests {
 
     #[test]
     fn air_entry_keeps_the_curve_continuous() {
-        let clay = Curve::van_genuchten(0.8, 1.09);
+        let clay = crate::Soil::CLAY.curve;
         assert_eq!(clay.relative_conductivity(0.02), 1.0);
         assert!((clay.relative_conductivity(0.020_001) - 1.0).abs() < 1e-4);
         assert!(clay.relative_conductivity(1.0) < 0.05);

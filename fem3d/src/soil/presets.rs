@@ -4,24 +4,39 @@ use super::{Curve, Soil};
 
 const CM_PER_DAY: f64 = 0.01 / 86_400.0;
 
+/// Typical specific storages, 1/m, from the ranges in Anderson & Woessner (1992).
+const DENSE_SAND: f64 = 2e-4;
+const MEDIUM_HARD_CLAY: f64 = 1e-3;
+
 const fn texture(ks: f64, alpha: f64, n: f64, theta_r: f64, theta_s: f64) -> Soil {
+    // With n below 2, the plain curve loses most of its conductivity in the first centimetre.
+    let air_entry = if n < 2.0 { 0.02 } else { 0.0 };
     Soil {
         ks,
         anisotropy: 1.0,
         theta_r,
         theta_s,
-        specific_storage: 0.0,
-        curve: Curve::van_genuchten(alpha, n),
+        specific_storage: MEDIUM_HARD_CLAY,
+        curve: Curve::VanGenuchten {
+            alpha,
+            n,
+            air_entry,
+        },
     }
+}
+
+const fn sandy(mut soil: Soil) -> Soil {
+    soil.specific_storage = DENSE_SAND;
+    soil
 }
 
 impl Soil {
     /// Sand.
-    pub const SAND: Self = texture(8.25e-5, 14.5, 2.68, 0.045, 0.43);
+    pub const SAND: Self = sandy(texture(8.25e-5, 14.5, 2.68, 0.045, 0.43));
     /// Loamy sand.
-    pub const LOAMY_SAND: Self = texture(350.2 * CM_PER_DAY, 12.4, 2.28, 0.057, 0.41);
+    pub const LOAMY_SAND: Self = sandy(texture(350.2 * CM_PER_DAY, 12.4, 2.28, 0.057, 0.41));
     /// Sandy loam.
-    pub const SANDY_LOAM: Self = texture(106.1 * CM_PER_DAY, 7.5, 1.89, 0.065, 0.41);
+    pub const SANDY_LOAM: Self = sandy(texture(106.1 * CM_PER_DAY, 7.5, 1.89, 0.065, 0.41));
     /// Loam.
     pub const LOAM: Self = texture(24.96 * CM_PER_DAY, 3.6, 1.56, 0.078, 0.43);
     /// Silt.

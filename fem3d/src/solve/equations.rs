@@ -4,7 +4,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use crate::blocks::Block;
-use crate::discrete::{Conditions, Network, Storage, Transfer};
+use crate::discrete::{Conditions, Curves, Network, Storage, Transfer};
 use crate::lanes::{Lanes, WIDE, runs};
 use crate::linear::Matrix;
 
@@ -100,12 +100,15 @@ impl<'a> Equations<'a> {
             Lanes::load(heads, to as usize + first),
         ];
         let conductance = Lanes::load(conductances, first).past(covered);
-        link.between(
-            conductance,
-            ends,
-            &self.network.tables,
-            self.least_conductivity,
-        )
+        link.between(conductance, ends, self.curves())
+    }
+
+    #[inline(always)]
+    pub fn curves(&self) -> Curves<'a> {
+        Curves {
+            tables: &self.network.tables,
+            least: self.least_conductivity,
+        }
     }
 
     /// Whether conductivity does not depend on the heads.

@@ -93,8 +93,8 @@ pub(super) fn measure(
             diagonal * head.map(f64::abs).max(Lanes::splat(head_scale)) * (8.0 * f64::EPSILON);
         if let Some(step) = &equations.step {
             let filling = Lanes::window(&step.storage.volumes, node, 0.0) * step.rate;
-            // Stored water comes from differences of a table, which lose digits.
-            rounding = rounding + (filling + diagonal * head_scale) * 1e-11;
+            // Water gained is a small difference of that stored, which loses digits.
+            rounding = rounding + (filling + diagonal * head_scale) * 1e-14;
             saturated = saturated + filling * head_scale.recip();
             // Very dry soil holds no more for a higher head, so judge it by water content.
             scale = head.at_least(wet, scale, scale + filling * (1e-2 / head_scale));

@@ -77,7 +77,7 @@ impl<'a> Newton<'a> {
             self.previous.copy_from_slice(heads);
             // A seepage face that lets go raises the misfit for a step, so some rise is allowed.
             let before = misfit.merit();
-            let allowed = (2.0 * best).max(before).max(SMALL * goal.head_scale);
+            let allowed = (2.0 * best).max(before).max(small(steps) * goal.head_scale);
             let effort = relaxation(steps, before, goal.head_scale);
             for length in [1.0, 0.4, 0.16, 0.06] {
                 self.take_step(equations, heads, length, effort);
@@ -176,11 +176,16 @@ fn forcing(progress: f64, excess: f64) -> f64 {
     }
 }
 
+/// [`SMALL`], until many `steps` suggest that a node is hopping across a sharp bend in its soil's curve.
+fn small(steps: usize) -> f64 {
+    SMALL * 0.4_f64.powi(steps.clamp(5, 17) as i32 - 5)
+}
+
 /// Relaxation need be no finer than the misfit that a step will leave. Many `steps` mean that a
 /// wetting front is crawling through the mesh, and a sweep moves it on for far less than a step.
 fn relaxation(steps: usize, merit: f64, head_scale: f64) -> Effort {
     Effort {
         sweeps: (3 + 2 * steps.saturating_sub(1).pow(2)).min(41),
-        negligible: (1e-2 * merit).clamp(SMALL * head_scale, 100.0 * SMALL * head_scale),
+        negligible: (1e-2 * merit).clamp(small(steps) * head_scale, 100.0 * SMALL * head_scale),
     }
 }

@@ -33,6 +33,8 @@ struct Sweep<'a> {
 /// A link of the nodes being balanced, and its other end.
 struct Arm<'a, const N: usize> {
     link: &'a Link,
+    /// Which of its ends those nodes are at.
+    end: usize,
     /// The node at the other end of the first lane, which may have none.
     neighbour: usize,
     conductance: Lanes<f64, N>,
@@ -151,9 +153,10 @@ impl<'a> Sweep<'a> {
                 far_heads,
                 heads,
             );
-            let far_end = link.end(far_heads, &network.tables, equations.least_conductivity);
+            let far_end = link.end(far_heads, equations.curves());
             arms.push(Arm {
                 link,
+                end,
                 neighbour,
                 conductance,
                 far_end,
@@ -187,7 +190,7 @@ impl<'a> Sweep<'a> {
         arms: &[Arm<N>],
     ) -> Lanes<f64, N> {
         let (equations, network) = (self.equations, self.equations.network);
-        let node = point * network.planes + plane;
+        let (node, curves) = (point * network.planes + plane, equations.curves());
         // Without a source of its own, a node's head lies among its neighbours'.
         let (mut lowest, mut highest) = (heads, heads);
         for arm in arms {
@@ -222,11 +225,10 @@ impl<'a> Sweep<'a> {
             let mut own_end = arms[0].far_end;
             for (index, arm) in arms.iter().enumerate() {
                 if index == 0 || !arm.link.is_like(arms[index - 1].link) {
-                    own_end = arm
-                        .link
-                        .end(heads, &network.tables, equations.least_conductivity);
+                    own_end = arm.link.end(heads, curves);
                 }
-                let transfer = arm.link.transfer(arm.conductance, own_end, arm.far_end);
+                let ends = [own_end, arm.far_end];
+                let transfer = arm.link.transfer(arm.conductance, arm.end, ends, curves);
                 (imbalance, slope) = (imbalance + transfer.flow, slope + transfer.slopes[0]);
             }
             lowest = zero.at_least(imbalance, heads, lowest);

@@ -3,7 +3,7 @@
 use super::equations::Equations;
 use super::misfit::{Goal, Misfit};
 use super::newton::Newton;
-use crate::discrete::{Conditions, Network};
+use crate::discrete::Conditions;
 use crate::flow::Solved;
 use crate::{Flow, Problem, SolveError};
 
@@ -11,7 +11,7 @@ use crate::{Flow, Problem, SolveError};
 pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow, SolveError> {
     let posed = &problem.posed;
     let (network, conditions) = (&posed.network, posed.conditions(0.0));
-    let range = HeadRange::new(network, &conditions)?;
+    let range = HeadRange::new(posed.ground.height, &conditions)?;
     let equations = Equations {
         bounds: range.bounds,
         ..Equations::new(network, &conditions)
@@ -64,7 +64,7 @@ struct HeadRange {
 }
 
 impl HeadRange {
-    fn new(network: &Network, conditions: &Conditions) -> Result<Self, SolveError> {
+    fn new(height: f64, conditions: &Conditions) -> Result<Self, SolveError> {
         let [low, high] = conditions.head_range();
         let inflows = conditions.inflows.iter();
         if !(high.is_finite() || (low.is_finite() && inflows.clone().sum::<f64>() > 0.0)) {
@@ -73,7 +73,6 @@ impl HeadRange {
         let high = high.max(low);
         let has_flux = [-1.0, 1.0].map(|sign| inflows.clone().any(|inflow| sign * inflow > 0.0));
         let is_driven = has_flux.contains(&true);
-        let height = network.elevations.iter().copied().fold(0.0, f64::max);
         let scale = (high - low).max(if is_driven { height } else { 1e-4 * height });
         // A flux may take heads anywhere; obtuse elements only a little outside the range.
         let margins = has_flux.map(|flux| if flux { f64::INFINITY } else { 0.02 * scale });

@@ -51,9 +51,11 @@ struct State {
     most_moved: f64,
 }
 
-/// The error allowed in one step: in water, as a share of all that has been gained or lost, and in
-/// the heads of saturated soil, as a share of the model's height.
+/// The error allowed in one step in the heads of saturated soil, as a share of the model's height.
 const STEP_ERROR: f64 = 5e-4;
+/// The same in water, as a share of all that is gained or lost. It is larger because most of it is
+/// water that reaches the next node a little early or late.
+const WATER_ERROR: f64 = 2e-3;
 
 /// "4.1 days" and a fifth of "20.5 days" differ by rounding, and no step fits between them.
 fn is_same_time(a: f64, b: f64) -> bool {
@@ -107,7 +109,7 @@ impl Transient {
                 most_moved: 0.0,
             }],
             corners,
-            head_scale: network.elevations.iter().copied().fold(0.0, f64::max),
+            head_scale: posed.ground.height,
             next_step: f64::INFINITY,
             accuracy: STEP_ERROR,
             work,
@@ -198,7 +200,7 @@ impl Transient {
                     continue;
                 }
             };
-            let growth = 0.85 * (self.accuracy / self.step_error(&state, &conditions)).cbrt();
+            let growth = 0.85 * (self.accuracy / self.step_error(&state, &conditions, stop)).cbrt();
             if growth < 0.6 && length > 1e3 * shortest {
                 self.next_step = growth.max(0.2) * length;
                 continue;
@@ -284,7 +286,7 @@ impl Transient {
 
     /// Estimates the error of the step to `new` from how far it lands from the parabola through
     /// the three states before it.
-    fn step_error(&self, new: &State, conditions: &Conditions) -> f64 {
+    fn step_error(&self, new: &State, conditions: &Conditions, stop: f64) -> f64 {
         let [a, b, c] = &self.states[..] else {
             return 0.0;
         };
@@ -312,8 +314,10 @@ impl Transient {
             }
         }
         let volume: f64 = self.storage.volumes.iter().sum();
+        // Early errors are diluted by the water that diffusion will have moved by the next stop.
+        let moved = new.most_moved * (stop / new.time).sqrt();
         let errors = [
-            water_error / new.most_moved.max(1e-7 * volume),
+            STEP_ERROR / WATER_ERROR * water_error / moved.max(1e-7 * volume),
             head_error / (volume * self.head_scale),
         ];
         2.0 / 11.0 * errors[0].max(errors[1])

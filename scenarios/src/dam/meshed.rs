@@ -3,8 +3,8 @@
 use fem3d::{Boundary, Flow, Mesh, Problem, ProblemError, Series};
 
 use super::guess::{Guesses, Heads};
-use super::mesh::{DamSection, Projection};
-use super::{Dam, DamError};
+use super::mesh::{DamSection, Projection, Swing};
+use super::{Dam, DamError, DamTransient};
 use crate::check_refine;
 
 /// With more points than this in the section, a solve on a mesh half as fine saves more than it costs.
@@ -48,8 +48,8 @@ impl MeshedDam {
     pub fn solve(&self, length: f64) -> Result<(Flow, Heads), DamError> {
         let mut layout = self.section.layout(&self.dam, length)?;
         if layout.length == 0.0 {
-            // With no wall, steady flow is the same on every plane, so the fewest will do.
-            layout.planes = vec![0.0, 0.5 * self.dam.length, self.dam.length];
+            // With no wall, steady flow is the same on every plane.
+            layout.planes = fewest_planes(&self.dam);
         }
         let mut sources = self.guesses.nearest(layout.length);
         let coarse = (self.coarser.as_deref())
@@ -69,11 +69,21 @@ impl MeshedDam {
 }
 
 /// The dam with its own wraparound, under the given reservoir and tailwater levels. Nothing is solved.
-pub(super) fn problem(dam: &Dam, refine: f64, levels: [Series; 2]) -> Result<Problem, DamError> {
+pub(super) fn problem(dam: &Dam, refine: f64, levels: &DamTransient) -> Result<Problem, DamError> {
     check_refine(refine)?;
-    let section = DamSection::new(dam, refine);
-    let mesh = section.extrude(&section.layout(dam, dam.wraparound.length)?)?;
-    Ok(pose(dam, &mesh, levels)?)
+    let section = DamSection::for_swing(dam, refine, Swing::new(dam, levels));
+    let mut layout = section.layout(dam, dam.wraparound.length)?;
+    // A contact layer answers a change sooner than the soil beside it does.
+    if layout.length == 0.0 && dam.contact_thickness() == 0.0 {
+        layout.planes = fewest_planes(dam);
+    }
+    let mesh = section.extrude(&layout)?;
+    let series = [levels.reservoir.clone(), levels.tailwater.clone()];
+    Ok(pose(dam, &mesh, series)?)
+}
+
+fn fewest_planes(dam: &Dam) -> Vec<f64> {
+    vec![0.0, 0.5 * dam.length, dam.length]
 }
 
 fn steady_levels(dam: &Dam) -> [Series; 2] {

@@ -50,8 +50,7 @@ impl<'a> DamRun<'a> {
     /// Starts at time zero, with every element size divided by `refine`.
     pub fn start(dam: &'a Dam, levels: &'a DamTransient, refine: f64) -> Result<Self, DamError> {
         let start = |dam: &Dam| -> Result<Transient, DamError> {
-            let series = [levels.reservoir.clone(), levels.tailwater.clone()];
-            Ok(problem(dam, refine, series)?.transient(levels.start.clone())?)
+            Ok(problem(dam, refine, levels)?.transient(levels.start.clone())?)
         };
         let mut plain = dam.clone();
         plain.wraparound.length = 0.0;

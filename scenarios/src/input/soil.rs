@@ -5,7 +5,7 @@ use fem3d::{Curve, Soil};
 use super::soil_curve::tabulated;
 use super::{Dimension, InputError, Table, Value};
 
-/// A soil's numbers, in the order in which [`assign`] must set them.
+/// A soil's numbers, which [`assign`] sets.
 pub(crate) const PROPERTIES: [(&str, Dimension); 8] = [
     ("ks", Dimension::Velocity),
     ("anisotropy", Dimension::Ratio),
@@ -18,7 +18,7 @@ pub(crate) const PROPERTIES: [(&str, Dimension); 8] = [
 ];
 
 impl<'a> Value<'a> {
-    /// A soil: the name of a preset, or a table. With `ks` alone it is always saturated.
+    /// A soil: the name of a preset, or a table. With `ks` alone it has a sharp water table.
     pub fn soil(&self) -> Result<Soil, InputError> {
         if !self.is_table() {
             return self.preset().map(|(_, soil)| soil);
@@ -38,24 +38,40 @@ impl<'a> Value<'a> {
         Ok(soil)
     }
 
-    /// A soil for a transient run, whose timing depends on how much water the soil gives up:
-    /// one that can drain must say how much it holds.
+    /// A soil for a transient run, whose timing depends on the water that the soil holds. Unless a
+    /// preset does, it must say how much drains from it, and how much pressure stores in it.
     pub fn storing_soil(&self) -> Result<Soil, InputError> {
+        self.soil_stating(&["specific_storage"])
+    }
+
+    /// The same, for a run that only wets soil under suction, where pressure stores nothing.
+    pub(crate) fn wetting_soil(&self) -> Result<Soil, InputError> {
+        self.soil_stating(&[])
+    }
+
+    fn soil_stating(&self, storage: &[&str]) -> Result<Soil, InputError> {
         let soil = self.soil()?;
-        if self.is_table() {
-            let table = self.soil_table()?;
-            let needed = match soil.curve {
-                Curve::Saturated => return Ok(soil),
-                Curve::Tabulated(_) => "water_content",
-                _ if table.get("preset").is_some() => return Ok(soil),
-                _ => "theta_s",
-            };
-            if table.get(needed).is_none() {
-                let why = "transient flow depends on how much water the soil holds";
-                return Err(self.problem(format!("{why}; add `{needed}`")));
-            }
+        if !self.is_table() {
+            return Ok(soil);
         }
-        Ok(soil)
+        let table = self.soil_table()?;
+        let has_preset = table.get("preset").is_some();
+        let needed = match soil.curve {
+            Curve::Tabulated(_) if has_preset => vec!["water_content"],
+            _ if has_preset => Vec::new(),
+            Curve::Saturated => vec!["specific_storage"],
+            Curve::Tabulated(_) => [&["water_content"], storage].concat(),
+            _ => [&["theta_s"], storage].concat(),
+        };
+        let missing = needed.into_iter().filter(|key| table.get(key).is_none());
+        let missing: Vec<_> = missing.map(|key| format!("`{key}`")).collect();
+        if missing.is_empty() {
+            return Ok(soil);
+        }
+        Err(self.problem(format!(
+            "transient flow depends on how much water the soil holds; add {}, or start from a `preset`",
+            missing.join(" and ")
+        )))
     }
 
     /// The name of the soil's preset, or `custom` if it has none.
@@ -97,12 +113,18 @@ pub(crate) fn blank(table: &Table) -> Result<Soil, InputError> {
     let preset = table
         .optional("preset", |value| value.preset())?
         .map(|(_, soil)| soil);
-    let curves = ["van-genuchten", "gardner", "tabulated", "saturated"];
+    let curves = [
+        "van-genuchten",
+        "gardner",
+        "tabulated",
+        "sharp",
+        "saturated",
+    ];
     let curve = match table.optional("curve", |value| value.choice(&curves))? {
         Some(curve) => curve,
         None if has("conductivity") || has("water_content") => "tabulated",
         None if has("preset") || has("alpha") || has("n") || has("air_entry") => "van-genuchten",
-        None => "saturated",
+        None => "sharp",
     };
     let (needed, allowed): (&[&str], &[&str]) = match curve {
         "van-genuchten" if has("preset") => (&[], &["alpha", "n", "air_entry"]),
@@ -136,14 +158,15 @@ pub(crate) fn blank(table: &Table) -> Result<Soil, InputError> {
     let curve = match curve {
         "tabulated" => return tabulated(table, soil),
         "gardner" => Curve::Gardner { alpha: f64::NAN },
+        "sharp" => Curve::Sharp,
         "saturated" => Curve::Saturated,
-        _ if has("preset") => return Ok(soil),
+        _ if has("preset") && !(has("alpha") && has("n")) => return Ok(soil),
         _ => Curve::van_genuchten(f64::NAN, f64::NAN),
     };
     Ok(Soil { curve, ..soil })
 }
 
-/// Sets one of the [`PROPERTIES`] of a [`blank`] soil. Setting `n` restores the default air entry.
+/// Sets one of the [`PROPERTIES`] of a [`blank`] soil.
 pub(crate) fn assign(soil: &mut Soil, key: &str, number: f64) {
     match (key, &mut soil.curve) {
         ("ks", _) => soil.ks = number,
@@ -152,9 +175,7 @@ pub(crate) fn assign(soil: &mut Soil, key: &str, number: f64) {
         ("theta_s", _) => soil.theta_s = number,
         ("specific_storage", _) => soil.specific_storage = number,
         ("alpha", Curve::VanGenuchten { alpha, .. } | Curve::Gardner { alpha }) => *alpha = number,
-        ("n", &mut Curve::VanGenuchten { alpha, .. }) => {
-            soil.curve = Curve::van_genuchten(alpha, number)
-        }
+        ("n", Curve::VanGenuchten { n, .. }) => *n = number,
         ("air_entry", Curve::VanGenuchten { air_entry, .. }) => *air_entry = number,
         _ => unreachable!("`blank` refuses {key} for this curve"),
     }

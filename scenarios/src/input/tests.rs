@@ -99,9 +99,12 @@ fn unknown_keys_and_presets_suggest_the_right_one() {
 }
 
 #[test]
-fn soils_take_presets_overrides_and_the_default_air_entry() {
+fn soils_are_read_as_typed_and_presets_keep_their_air_entry() {
     assert_eq!(soil("\"Sandy Loam\""), Ok(Soil::SANDY_LOAM));
-    assert_eq!(soil("{ Ks = 1e-3 }"), Ok(Soil::saturated(1e-3)));
+    assert_eq!(
+        soil("{ Ks = 1e-3, curve = 'saturated' }"),
+        Ok(Soil::saturated(1e-3))
+    );
     assert_eq!(
         soil("{ preset = \"SAND\", ks = 1e-3 }"),
         Ok(Soil {
@@ -115,14 +118,15 @@ fn soils_take_presets_overrides_and_the_default_air_entry() {
         n,
         air_entry,
     };
-    assert_eq!(
-        curve("{ preset = \"sand\", n = 1.5 }"),
-        with_entry(14.5, 1.5, 0.02)
-    );
-    assert_eq!(
-        curve("{ air_entry = 0, ks = 1, alpha = 2, n = 1.5 }"),
-        with_entry(2.0, 1.5, 0.0)
-    );
+    assert_eq!(curve("{ ks = 1e-3 }"), Curve::Sharp);
+    for (text, air_entry) in [
+        ("{ preset = 'silt-loam', n = 1.5 }", 0.02),
+        ("{ preset = 'silt-loam', alpha = 2, n = 1.5 }", 0.0),
+        ("{ ks = 1, alpha = 2, n = 1.5 }", 0.0),
+        ("{ air_entry = 0.1, ks = 1, alpha = 2, n = 1.5 }", 0.1),
+    ] {
+        assert_eq!(curve(text), with_entry(2.0, 1.5, air_entry));
+    }
     assert_eq!(
         curve("{ ks = 1, curve = \"Gardner\", alpha = 2 }"),
         Curve::Gardner { alpha: 2.0 }
@@ -145,10 +149,29 @@ fn a_wrong_soil_names_the_property() {
         soil("{ conductivity = [[0, 1e-6], [1, 1e-5]] }"),
         "cannot rise",
     );
-    assert_refused(
-        read("{ ks = 1, alpha = 2, n = 2 }", |value| value.storing_soil()),
-        "theta_s",
-    );
+}
+
+#[test]
+fn a_soil_in_a_transient_run_states_what_it_stores() {
+    let storing = |text| read(text, |value| value.storing_soil());
+    for (text, missing) in [
+        ("{ ks = 1e-8 }", "add `theta_s` and `specific_storage`,"),
+        ("{ ks = 1, specific_storage = 0 }", "add `theta_s`,"),
+        (
+            "{ ks = 1, alpha = 2, n = 2, theta_s = 0.4 }",
+            "add `specific_storage`,",
+        ),
+        ("{ ks = 1, curve = 'saturated' }", "add `specific_storage`,"),
+        (
+            "{ conductivity = [[0, 1], [1, 0.1]] }",
+            "add `water_content` and",
+        ),
+    ] {
+        assert_refused(storing(text), missing);
+    }
+    let storage = |text| storing(text).unwrap().specific_storage;
+    assert_eq!(storage("{ preset = 'clay', ks = 1e-9 }"), 1e-3);
+    assert_eq!(storage("{ preset = 'clay', specific_storage = 0 }"), 0.0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! From a model file's tables to a [`Model`].
 
-use fem3d::{Axis, Boundary, Series, Soil};
+use fem3d::{Axis, Boundary, Series, Start};
 
 use super::{Geometry, Model, ModelBoundary, Places, Probe, Zone};
 use crate::input::Dimension::{Length, Velocity};
@@ -47,21 +47,27 @@ impl Model {
             ));
         }
         let places = |tables: &[Table]| tables.iter().map(Table::place).collect();
+        let conditions = named(&boundaries, |name, table| {
+            Ok(ModelBoundary {
+                name,
+                along: reader.shape(table, "along", 2)?,
+                condition: reader.condition(table)?,
+            })
+        })?;
+        let soil = |value: Value| match &transient {
+            None => value.soil(),
+            Some(run) if only_wets(&run.start, &conditions) => value.wetting_soil(),
+            Some(_) => value.storing_soil(),
+        };
         Ok(Self {
             zones: named(&zones, |name, table| {
                 Ok(Zone {
                     name,
                     outline: reader.shape(table, "outline", 3)?,
-                    soil: reader.soil(&table.required("soil")?)?,
+                    soil: soil(table.required("soil")?)?,
                 })
             })?,
-            boundaries: named(&boundaries, |name, table| {
-                Ok(ModelBoundary {
-                    name,
-                    along: reader.shape(table, "along", 2)?,
-                    condition: reader.condition(table)?,
-                })
-            })?,
+            boundaries: conditions,
             cutoffs: cutoffs
                 .iter()
                 .map(|table| reader.shape(table, "along", 2))
@@ -92,6 +98,19 @@ fn named<T>(
         .zip(tables)
         .map(|(name, table)| read(name, table))
         .collect()
+}
+
+/// Whether a run starts under suction, and no boundary holds water above the soil.
+fn only_wets(start: &Start, boundaries: &[ModelBoundary]) -> bool {
+    let holds_no_pressure = |boundary: &ModelBoundary| match &boundary.condition {
+        Boundary::Head(head) | Boundary::WaterLevel(head) => {
+            let heights = boundary.along.iter().map(|point| point[1]);
+            (heights.reduce(f64::min)).is_some_and(|lowest| head.range()[1] <= lowest)
+        }
+        Boundary::Flux(_) | Boundary::SeepageFace => true,
+    };
+    matches!(start, &Start::PressureHead(head) if head < 0.0)
+        && boundaries.iter().all(holds_no_pressure)
 }
 
 fn geometry(document: &Document, root: &Table) -> Result<Geometry, InputError> {
@@ -138,14 +157,6 @@ impl Reader {
             Some(value) => Err(value
                 .problem("with a [mesh], the name picks a group of the mesh file; remove this")),
             None => Ok(Vec::new()),
-        }
-    }
-
-    fn soil(&self, value: &Value) -> Result<Soil, InputError> {
-        if self.is_steady {
-            value.soil()
-        } else {
-            value.storing_soil()
         }
     }
 

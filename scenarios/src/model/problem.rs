@@ -1,10 +1,10 @@
 //! From a [`Model`] to a problem that `fem3d` can solve.
 
-use fem3d::{Axis, Boundary, Mesh, MeshFile, Problem, ProblemError, Series, Start};
+use fem3d::{Axis, Boundary, Mesh, MeshFile, Problem, ProblemError, Start};
 
 use super::{Geometry, Model};
 use crate::input::{InputError, Place, rounded};
-use crate::section::{Culprit, Drawing, DrawnBoundary, DrawnZone, Role};
+use crate::section::Culprit;
 
 impl Model {
     /// Meshes the section with every element size divided by `refine`, or reads the mesh file, and
@@ -51,63 +51,6 @@ impl Model {
                 .and_then(|file| file.scaled(unit).into_mesh(up.unwrap_or(Axis::Z)))
                 .map_err(|error| place.error(error)),
         }
-    }
-
-    fn drawing(&self, element_size: Option<f64>) -> Drawing<'_> {
-        let zones = self.zones.iter().map(|zone| DrawnZone {
-            name: &zone.name,
-            outline: &zone.outline,
-            soil: &zone.soil,
-        });
-        let boundaries = self.boundaries.iter().map(|boundary| DrawnBoundary {
-            name: &boundary.name,
-            along: &boundary.along,
-            role: match &boundary.condition {
-                Boundary::Head(_) => Role::Head,
-                Boundary::WaterLevel(level) => Role::WaterLevel {
-                    lowest: lowest(level),
-                    highest: highest(level),
-                },
-                Boundary::SeepageFace => Role::SeepageFace,
-                Boundary::Flux(_) => Role::Flux,
-            },
-        });
-        Drawing {
-            zones: zones.collect(),
-            boundaries: boundaries.collect(),
-            cutoffs: &self.cutoffs,
-            element_size,
-            heads: [self.lowest_head(), self.highest_head()],
-        }
-    }
-
-    fn lowest_head(&self) -> f64 {
-        let heads = self
-            .boundaries
-            .iter()
-            .filter_map(|boundary| match &boundary.condition {
-                Boundary::Head(head) | Boundary::WaterLevel(head) => Some(lowest(head)),
-                Boundary::Flux(_) | Boundary::SeepageFace => None,
-            });
-        heads.fold(f64::INFINITY, f64::min)
-    }
-
-    /// No head can rise above the highest that is given, unless water is forced in.
-    fn highest_head(&self) -> f64 {
-        let at_start = match self.transient.as_ref().map(|transient| &transient.start) {
-            None | Some(Start::Steady) => f64::NEG_INFINITY,
-            Some(&Start::Hydrostatic(level)) => level,
-            Some(_) => f64::INFINITY,
-        };
-        let heads = self
-            .boundaries
-            .iter()
-            .map(|boundary| match &boundary.condition {
-                Boundary::Head(head) | Boundary::WaterLevel(head) => highest(head),
-                Boundary::Flux(inflow) if highest(inflow) > 0.0 => f64::INFINITY,
-                Boundary::Flux(_) | Boundary::SeepageFace => f64::NEG_INFINITY,
-            });
-        heads.fold(at_start, f64::max)
     }
 
     fn check_names(&self, mesh: &Mesh) -> Result<(), InputError> {
@@ -175,20 +118,4 @@ impl Model {
     fn place<'a>(&'a self, places: &'a [Place], index: usize) -> &'a Place {
         places.get(index).unwrap_or(&self.places.geometry)
     }
-}
-
-fn lowest(series: &Series) -> f64 {
-    series
-        .points()
-        .iter()
-        .map(|point| point[1])
-        .fold(f64::INFINITY, f64::min)
-}
-
-pub(super) fn highest(series: &Series) -> f64 {
-    series
-        .points()
-        .iter()
-        .map(|point| point[1])
-        .fold(f64::NEG_INFINITY, f64::max)
 }

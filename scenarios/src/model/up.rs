@@ -7,7 +7,6 @@ use std::collections::HashMap;
 
 use fem3d::{Axis, Boundary, Mesh, Point};
 
-use super::problem::highest;
 use super::{Geometry, Model, ModelBoundary};
 use crate::input::InputError;
 
@@ -71,7 +70,7 @@ impl Model {
     /// The boundaries with an inflow, and those with the highest water.
     fn inlets(&self, mesh: &Mesh) -> Vec<Inlet<'_>> {
         let level = |boundary: &ModelBoundary| match &boundary.condition {
-            Boundary::Head(level) | Boundary::WaterLevel(level) => Some(highest(level)),
+            Boundary::Head(level) | Boundary::WaterLevel(level) => Some(level.range()[1]),
             _ => None,
         };
         let top = self.boundaries.iter().filter_map(level).reduce(f64::max);
@@ -79,7 +78,7 @@ impl Model {
             .boundaries
             .iter()
             .filter(|boundary| match &boundary.condition {
-                Boundary::Flux(inflow) => highest(inflow) > 0.0,
+                Boundary::Flux(inflow) => inflow.range()[1] > 0.0,
                 _ => top.is_some() && level(boundary) == top,
             });
         let inlets = inlets.filter_map(|boundary| {

@@ -57,6 +57,10 @@ pub(super) fn interior_points(
             cells.extend(quarters(side / 2).map(|corner| (corner, side / 2)));
         } else {
             corners.extend(quarters(side).map(|corner| (corner, side)));
+            for level in sizes.rows_within(place([i, j]).y, width) {
+                let row = ((level - bounds.low.y) / unit) as i64;
+                corners.extend([i, i + side].map(|column| ([column, row], side)));
+            }
         }
         if corners.len() > 4 * limit {
             return None;

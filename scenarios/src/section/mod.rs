@@ -16,6 +16,7 @@ mod lattice;
 mod layout;
 #[cfg(test)]
 mod outline_tests;
+mod rows;
 mod sizing;
 mod survey;
 #[cfg(test)]
@@ -30,6 +31,7 @@ use error::Fault;
 pub(crate) use error::{Culprit, SectionError};
 use geometry::{Polygon, Vec2};
 use layout::Layout;
+pub(crate) use rows::Swing;
 use sizing::Sizes;
 use triangulation::ZoneTriangulation;
 
@@ -46,6 +48,10 @@ pub(crate) struct Drawing<'a> {
     pub element_size: Option<f64>,
     /// The lowest head that is given, and one that the flow cannot exceed. Nothing seeps above that.
     pub heads: [f64; 2],
+    /// Where the water table may stand, if the flow is transient or has a flux.
+    pub swing: Option<Swing>,
+    /// Whether a flux sends wetting fronts into the soil.
+    pub has_fronts: bool,
 }
 
 pub(crate) struct DrawnZone<'a> {

@@ -3,6 +3,7 @@
 use super::Drawing;
 use super::geometry::{Bounds, Line, Metric, Vec2};
 use super::layout::Layout;
+use super::rows::Row;
 use super::survey::Survey;
 
 /// A place that needs small elements.
@@ -10,6 +11,8 @@ use super::survey::Survey;
 pub(super) enum Feature {
     Corner(Vec2),
     Line(Line),
+    /// A surface that a wetting front starts from. The front is as thick as the elements it reaches.
+    Inlet(Line),
     Area(Bounds),
 }
 
@@ -18,6 +21,7 @@ impl Feature {
         match self {
             Self::Corner(place) => Self::Corner(metric.apply(place)),
             Self::Line(line) => Self::Line(metric.line(line)),
+            Self::Inlet(line) => Self::Inlet(metric.line(line)),
             Self::Area(area) => Self::Area(Bounds::of(
                 [area.low, area.high].map(|corner| metric.apply(corner)),
             )),
@@ -30,6 +34,7 @@ impl Feature {
         match self {
             Self::Corner(corner) => 0.2 * (place - corner).norm(),
             Self::Line(line) => 0.35 * line.distance(place),
+            Self::Inlet(line) => 0.1 * line.distance(place),
             Self::Area(area) => 0.35 * (place - place.sup(&area.low).inf(&area.high)).norm(),
         }
     }
@@ -39,6 +44,8 @@ impl Feature {
 pub(super) struct ZoneSizes {
     pub metric: Metric,
     pub largest: f64,
+    /// Levels that get a node on every column of the lattice, from the bottom up.
+    pub rows: Vec<Row>,
     features: Vec<(Feature, f64)>,
     refine: f64,
 }
@@ -50,6 +57,16 @@ impl ZoneSizes {
             .iter()
             .map(|(feature, size)| size + feature.growth_to(place) / self.refine);
         sizes.fold(self.largest, f64::min)
+    }
+
+    /// The levels of the rows that cut a cell, and leave no sliver of it.
+    pub fn rows_within(&self, bottom: f64, height: f64) -> impl Iterator<Item = f64> {
+        let above = &self.rows[self.rows.partition_point(|row| row.level < bottom)..];
+        let inside = (above.iter()).take_while(move |row| row.level < bottom + height);
+        let room = move |row: &Row| (row.level - bottom).min(bottom + height - row.level);
+        let clear =
+            inside.filter(move |row| row.height < 0.85 * height && room(row) > 0.3 * row.height);
+        clear.map(|row| row.level)
     }
 }
 
@@ -70,8 +87,16 @@ impl Sizes {
         features.retain(|(_, size)| size * scale < largest);
         let zone_sizes = |zone: usize| {
             let metric = survey.metrics[zone];
+            let (soil, stretch) = (drawing.zones[zone].soil, metric.0.y);
+            let rows = (drawing.swing.iter())
+                .flat_map(|swing| swing.rows(soil, largest / stretch, 1.0 / scale))
+                .map(|Row { level, height }| Row {
+                    level: (level - layout.origin.y) * stretch,
+                    height: height * stretch,
+                });
             ZoneSizes {
                 metric,
+                rows: rows.collect(),
                 largest: largest.min(survey.zone_size(zone) * scale),
                 features: features
                     .iter()

@@ -22,6 +22,8 @@ const AROUND_ZONE: f64 = 200.0;
 const WATER_TABLE_NODES: f64 = 1200.0;
 /// The least number of elements along a stretch that may seep, or that takes a flux.
 const ALONG_FACE: f64 = 60.0;
+/// The most along a stretch that sends a wetting front into the soil.
+const ALONG_INLET: f64 = 600.0;
 /// The share of the flow's energy that may be lost in the elements at a singular corner.
 const CORNER_ERROR: f64 = 5e-4;
 
@@ -169,7 +171,8 @@ impl<'a> Survey<'a> {
 
     /// The part of a boundary where water may seep out or soak in.
     fn face(&self, boundary: usize) -> Vec<(Feature, f64)> {
-        let (low, high) = match self.drawing.boundaries[boundary].role {
+        let role = self.drawing.boundaries[boundary].role;
+        let (low, high) = match role {
             Role::Head => return Vec::new(),
             Role::Flux => (f64::MIN, f64::MAX),
             Role::SeepageFace => (f64::MIN, self.wet_limit),
@@ -190,6 +193,10 @@ impl<'a> Survey<'a> {
             (Feature::Line(line), size.min(self.base / 4.0 / sine))
         };
         let mut features: Vec<_> = lines.iter().map(sized).collect();
+        if role == Role::Flux && self.drawing.has_fronts {
+            let size = (self.base / 4.0).max(length / ALONG_INLET);
+            features.extend(lines.iter().map(|&line| (Feature::Inlet(line), size)));
+        }
         if let Some(Band { bounds, size, .. }) = self.band {
             let slopes = lines
                 .iter()

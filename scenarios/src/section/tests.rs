@@ -61,6 +61,8 @@ impl Sketch {
             cutoffs: &self.cutoffs,
             element_size: self.element_size,
             heads: [0.0, f64::INFINITY],
+            swing: None,
+            has_fronts: false,
         };
         drawing.mesh(refine).map_err(|error| error.to_string())
     }

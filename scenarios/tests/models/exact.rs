@@ -84,7 +84,7 @@ fn gardner_infiltration_and_evaporation() {
 #[test]
 fn terzaghi_consolidation() {
     let text = column(
-        "{ ks = 1e-5, specific_storage = 0.1 }",
+        "{ ks = 1e-5, curve = 'saturated', specific_storage = 0.1 }",
         "flux = 0",
         "head = 0",
     ) + "transient = { start = { water_table = 100 }, end = 2000 }";

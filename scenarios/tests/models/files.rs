@@ -50,10 +50,10 @@ const ON_CUBES: &str = "
 file = 'cubes.node'
 [[zone]]
 name = 1
-soil = { ks = 3 }
+soil = { ks = 3, curve = 'saturated' }
 [[zone]]
 name = '2'
-soil = { ks = 6 }
+soil = { ks = 6, curve = 'saturated' }
 [[boundary]]
 name = 1
 head = 1
@@ -121,7 +121,7 @@ fn mistakes_with_a_mesh_are_named() {
         &[
             ("name = 2\nhead", "name = 'outlet'\nhead", "model.toml:13: "),
             (
-                "[[zone]]\nname = '2'\nsoil = { ks = 6 }",
+                "[[zone]]\nname = '2'\nsoil = { ks = 6, curve = 'saturated' }",
                 "",
                 "region \"2\" has no soil",
             ),

@@ -1,9 +1,11 @@
 //! Model files, from their text to their flow.
 
+mod drainage;
 mod exact;
 mod faults;
 mod files;
 mod invariance;
+mod storage;
 mod up;
 
 use fem3d::Flow;

@@ -22,6 +22,7 @@ pub fn add_soils(report: &mut Report, soils: &[(String, &Soil)]) {
     for (name, soil) in soils {
         let (curve, parameters) = match &soil.curve {
             Curve::Saturated => ("always saturated".to_owned(), [None; 3]),
+            Curve::Sharp => ("sharp water table".to_owned(), [None; 3]),
             Curve::Gardner { alpha } => ("Gardner".to_owned(), [Some(alpha), None, None]),
             Curve::Tabulated(points) => (format!("table of {} points", points.len()), [None; 3]),
             Curve::VanGenuchten {
@@ -43,8 +44,8 @@ pub fn add_soils(report: &mut Report, soils: &[(String, &Soil)]) {
     let has_air_entry = |soil: &Soil| matches!(soil.curve, Curve::VanGenuchten { air_entry, .. } if air_entry > 0.0);
     if soils.iter().any(|(_, soil)| has_air_entry(soil)) {
         report.paragraph(
-            "A soil stays saturated up to its air-entry suction, which is 0.02 m by default where \
-             n is below 2 (Vogel et al. 2001). This raises the unsaturated conductivity of a clay \
+            "A soil stays saturated up to its air-entry suction, which is 0.02 m in the presets \
+             whose n is below 2 (Vogel et al. 2001). This raises the unsaturated conductivity of a clay \
              about tenfold over the plain van Genuchten curve. The key air_entry sets it.",
         );
     }

@@ -115,7 +115,9 @@ fn a_drawdown_writes_a_series_that_starts_from_the_steady_flow() {
     ));
     let result = sandbox.json(&["solve", "case.toml", "--refine", "0.25", "--out", "out"]);
     for key in ["discharge", "baseline_discharge"] {
-        assert_near(number(&result["history"][0][key]), number(&steady[key]));
+        // The run has a mesh of its own, with more rows.
+        let share = |step: usize| number(&result["history"][step][key]) / number(&steady[key]);
+        assert!((share(0) - 1.0).abs() < 0.01 && share(2) < 0.7, "{result}");
         assert_eq!(result["history"][2][key], result[key]);
     }
     assert!(number(&result["stored"]) < 0.0);

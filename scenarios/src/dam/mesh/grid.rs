@@ -7,6 +7,7 @@
 
 use super::lines::{Focus, Lines, subdivided};
 use super::outline::Side;
+use super::swing::Swing;
 use super::{gauges, zones};
 use crate::dam::Dam;
 
@@ -16,6 +17,7 @@ use crate::dam::Dam;
 pub(super) struct Resolution {
     density: f64,
     parts: usize,
+    swing: Option<Swing>,
 }
 
 impl Resolution {
@@ -23,15 +25,28 @@ impl Resolution {
         Self {
             density: refine / refine.ceil() * flattening(dam).powf(0.15),
             parts: refine.ceil() as usize,
+            swing: None,
         }
+    }
+
+    pub fn with_swing(self, swing: Swing) -> Self {
+        let swing = Some(swing);
+        Self { swing, ..self }
     }
 }
 
 /// The X and Y lines of the section.
 pub(super) fn section_lines(dam: &Dam, sides: &[Side], resolution: Resolution) -> [Vec<f64>; 2] {
-    let mut y = foundation_lines(dam, sides).map_or(vec![0.0], |y| y.filled(resolution.density));
-    y.extend(&fill_lines(dam, sides).filled(resolution.density)[1..]);
-    let x = x_lines(dam, sides, &y).filled(resolution.density);
+    let Resolution { density, swing, .. } = resolution;
+    let rows = |mut y: Lines| {
+        swing.inspect(|swing| y.focus(swing.rows(dam)));
+        y.filled(density)
+    };
+    let mut y = foundation_lines(dam, sides).map_or(vec![0.0], rows);
+    y.extend(&rows(fill_lines(dam, sides))[1..]);
+    let mut x = x_lines(dam, sides, &y);
+    swing.inspect(|swing| x.focus(swing.columns(dam)));
+    let x = x.filled(density);
     [x, y].map(|lines| subdivided(&lines, resolution.parts))
 }
 

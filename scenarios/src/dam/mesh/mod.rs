@@ -6,12 +6,14 @@ mod lines;
 mod outline;
 mod projection;
 mod section;
+mod swing;
 mod wall;
 mod zones;
 
 use fem3d::{Mesh, MeshError, Section};
 
 pub(super) use projection::Projection;
+pub(super) use swing::Swing;
 
 use super::{Dam, DamError, DamSolver};
 use grid::Resolution;
@@ -35,7 +37,20 @@ pub(super) struct Layout {
 
 impl DamSection {
     pub fn new(dam: &Dam, refine: f64) -> Self {
-        let (sides, resolution) = (dam.sides(), Resolution::new(dam, refine));
+        Self::with_resolution(dam, Resolution::new(dam, refine))
+    }
+
+    /// The section for a transient run. It is graded for the highest water, with the dam's own probes.
+    pub fn for_swing(dam: &Dam, refine: f64, swing: Swing) -> Self {
+        let mut full = dam.clone();
+        if swing.highest > dam.reservoir_level {
+            (full.reservoir_level, full.probes) = (swing.highest, dam.all_probes());
+        }
+        Self::with_resolution(&full, Resolution::new(dam, refine).with_swing(swing))
+    }
+
+    fn with_resolution(dam: &Dam, resolution: Resolution) -> Self {
+        let sides = dam.sides();
         let lines = grid::section_lines(dam, &sides, resolution);
         let section = section::triangulate(dam, &sides, &lines);
         Self {

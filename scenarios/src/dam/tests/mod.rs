@@ -7,6 +7,7 @@ mod ground;
 mod hanging_wall;
 mod invariants;
 mod reference;
+mod transient;
 
 use super::{Dam, DamFile, DamFlow, DamSolver};
 use crate::input::Document;

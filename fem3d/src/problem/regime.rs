@@ -1,0 +1,79 @@
+//! Which [`Averaging`] suits a flow.
+
+use crate::discrete::{Averaging, BoundaryPatch, Ground, Rule};
+use crate::{Boundary, Curve, Start};
+
+/// A water table that crosses fewer elements than this loses more by filling them one at a time than
+/// by taking the soil above it to drain at once.
+const FEWEST_CROSSED: f64 = 8.0;
+
+/// Steady water stands still above the water table, unless a boundary moves it.
+pub(super) fn steady(ground: &Ground, patches: &[BoundaryPatch]) -> Averaging {
+    if (patches.iter()).any(|patch| drives_unsaturated_flow(ground, patch)) {
+        Averaging::AtLevel
+    } else {
+        Averaging::OverBand
+    }
+}
+
+/// Fronts and delayed drainage need [`Averaging::AtLevel`], if the mesh is fine enough for it.
+pub(super) fn transient(ground: &Ground, patches: &[BoundaryPatch], start: &Start) -> Averaging {
+    let ranges = patches.iter().filter_map(|patch| match &patch.rule {
+        Rule::Uniform(Boundary::Head(level) | Boundary::WaterLevel(level)) => Some(level.range()),
+        _ => None,
+    });
+    let span = |[low, high]: [f64; 2], [from, to]: [f64; 2]| [low.min(from), high.max(to)];
+    let (levels, swing) = match *start {
+        Start::Steady => {
+            let swings = ranges.clone().map(|[low, high]| high - low);
+            (ranges.fold(NOWHERE, span), swings.fold(0.0, f64::max))
+        }
+        Start::Hydrostatic(level) => {
+            let outlets = patches.iter().filter_map(|patch| outlet(ground, patch));
+            let [low, high] = ranges.fold([level; 2], span);
+            let low = outlets.fold(low, f64::min);
+            ([low, high], high - low)
+        }
+        Start::PressureHead(_) | Start::Heads(_) => return Averaging::AtLevel,
+    };
+    if swing >= FEWEST_CROSSED * element_height(ground, levels) {
+        Averaging::AtLevel
+    } else {
+        steady(ground, patches)
+    }
+}
+
+const NOWHERE: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
+
+/// Whether it has a flux at any time, or holds a suction that no water beside it accounts for.
+fn drives_unsaturated_flow(ground: &Ground, patch: &BoundaryPatch) -> bool {
+    let is_suction = |&(node, _): &(u32, f64), head: f64| {
+        head < ground.mesh.elevation(node) - 1e-6 * ground.height
+    };
+    let mut nodes = patch.nodes.iter();
+    match &patch.rule {
+        Rule::Heads(heads) => nodes.zip(heads).any(|(node, &head)| is_suction(node, head)),
+        Rule::Uniform(Boundary::Head(head)) => nodes.all(|node| is_suction(node, head.range()[0])),
+        Rule::Uniform(Boundary::Flux(flux)) => flux.range() != [0.0; 2],
+        Rule::Uniform(Boundary::WaterLevel(_) | Boundary::SeepageFace) => false,
+    }
+}
+
+/// The level that a seepage face drains to.
+fn outlet(ground: &Ground, patch: &BoundaryPatch) -> Option<f64> {
+    let elevations = (patch.nodes.iter()).map(|&(node, _)| ground.mesh.elevation(node));
+    matches!(patch.rule, Rule::Uniform(Boundary::SeepageFace))
+        .then(|| elevations.fold(f64::INFINITY, f64::min))
+}
+
+/// The mean height of the elements between two levels that can drain.
+fn element_height(ground: &Ground, [low, high]: [f64; 2]) -> f64 {
+    let (mut sum, mut count) = (0.0, 0.0_f64);
+    for (corners, &soil) in ground.mesh.tetrahedra().iter().zip(&ground.soil_of) {
+        let [bottom, top] = ground.reach(corners).map(|level| level + ground.datum);
+        if bottom <= high && top >= low && ground.soils[soil as usize].curve != Curve::Saturated {
+            (sum, count) = (sum + top - bottom, count + 1.0);
+        }
+    }
+    sum / count.max(1.0)
+}
