@@ -20,8 +20,17 @@ pub struct Check {
     pub computed: f64,
     /// The error allowed.
     pub tolerance: Tolerance,
-    /// Why a converged solution may miss this figure, where the fault is known to be the figure's.
-    pub explanation: Option<&'static str>,
+    /// Why a converged solution misses this figure, where the fault is known to be the figure's.
+    pub explanation: Option<Explanation>,
+}
+
+/// A known fault in a published figure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Explanation {
+    /// What is wrong with the figure.
+    pub reason: &'static str,
+    /// What an independent solution gives instead. The tolerance holds for this.
+    pub corrected: f64,
 }
 
 impl Tolerance {
@@ -57,9 +66,16 @@ impl Check {
         self.error().abs() <= self.tolerance.limit()
     }
 
+    /// Why it is missed, if it is and the computed value is the one that the reason predicts.
+    pub fn excuse(&self) -> Option<&'static str> {
+        let Explanation { reason, corrected } = self.explanation?;
+        let is_as_predicted = self.tolerance.check("", corrected, self.computed).passes();
+        (!self.passes() && is_as_predicted).then_some(reason)
+    }
+
     /// Whether it is missed for no known reason.
     pub fn fails(&self) -> bool {
-        !self.passes() && self.explanation.is_none()
+        !self.passes() && self.excuse().is_none()
     }
 
     /// The check of a series that is furthest out. One that is not a number is the furthest of all.
@@ -67,5 +83,31 @@ impl Check {
         checks
             .into_iter()
             .max_by(|a, b| a.error().abs().total_cmp(&b.error().abs()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_explanation_excuses_only_the_miss_that_it_predicts() {
+        let fails = |computed| {
+            let mut check = Tolerance::Absolute(0.1).check("head", 5.0, computed);
+            check.explanation = Some(Explanation {
+                reason: "a coarse mesh",
+                corrected: 5.3,
+            });
+            check.fails()
+        };
+        assert!(!fails(5.0) && !fails(5.3));
+        assert!(fails(4.7) && fails(6.0) && fails(f64::NAN) && fails(f64::INFINITY));
+    }
+
+    #[test]
+    fn a_missing_value_is_the_worst_of_a_series() {
+        let check = |computed| Tolerance::Relative(0.1).check("head", 5.0, computed);
+        let worst = Check::worst([5.0, -f64::NAN, 5.2].map(check));
+        assert!(worst.is_some_and(|check| check.fails()));
     }
 }

@@ -14,8 +14,12 @@ pub(super) fn pressure_head(flow: &Flow, at: [f64; 2]) -> f64 {
 pub(super) fn water_table(flow: &Flow, x: f64, [mut wet, mut dry]: [f64; 2]) -> f64 {
     for _ in 0..40 {
         let middle = (wet + dry) / 2.0;
+        let pressure_head = pressure_head(flow, [x, middle]);
+        if pressure_head.is_nan() {
+            return f64::NAN;
+        }
         // On a seepage face the pressure is zero but for rounding.
-        if pressure_head(flow, [x, middle]) > -1e-9 * middle {
+        if pressure_head > -1e-9 * middle {
             wet = middle;
         } else {
             dry = middle;

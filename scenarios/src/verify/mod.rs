@@ -14,7 +14,7 @@ mod steady;
 mod tracy;
 mod transient;
 
-pub use check::{Check, Tolerance};
+pub use check::{Check, Explanation, Tolerance};
 pub use examples::{EXAMPLES, Example};
 pub use rectangle::RectangularFlow;
 

@@ -3,7 +3,7 @@
 use super::Tolerance::{Absolute, Relative};
 use super::examples::*;
 use super::measure::{pressure_head, water_table};
-use super::{Check, Checks, DISCHARGE};
+use super::{Check, Checks, DISCHARGE, Explanation};
 
 pub(super) fn clement(refine: f64) -> Checks {
     let flow = CLEMENT.steady(refine)?;
@@ -56,6 +56,7 @@ pub(super) fn bowles(refine: f64) -> Checks {
 pub(super) fn fredlund(refine: f64) -> Checks {
     const COARSE_CHART: &str = "The anisotropic chart has the error of a coarse mesh at the drain's tip. scikit-fem \
         reproduces it on elements of 2 m by 1 m (6.53, 4.72), and converges to the figures marked so.";
+    const CONVERGED: [f64; 5] = [6.679, 4.853, 3.294, 1.856, 0.403];
     let profile = |label: &str, flow: &fem3d::Flow, figures: [f64; 5], tolerance| -> Vec<Check> {
         let check = |(y, expected): (f64, f64)| {
             let quantity = format!("{label}: pressure head at y = {y} (m)");
@@ -74,9 +75,12 @@ pub(super) fn fredlund(refine: f64) -> Checks {
         [6.5, 4.7, 3.2, 1.85, 0.4],
         0.15,
     );
-    charted[..2]
-        .iter_mut()
-        .for_each(|check| check.explanation = Some(COARSE_CHART));
+    for (check, corrected) in charted[..2].iter_mut().zip(CONVERGED) {
+        check.explanation = Some(Explanation {
+            reason: COARSE_CHART,
+            corrected,
+        });
+    }
     Ok([
         profile(
             "drain",
@@ -91,12 +95,7 @@ pub(super) fn fredlund(refine: f64) -> Checks {
             0.15,
         ),
         charted,
-        profile(
-            "anisotropic, scikit-fem",
-            &anisotropic,
-            [6.679, 4.853, 3.294, 1.856, 0.403],
-            0.02,
-        ),
+        profile("anisotropic, scikit-fem", &anisotropic, CONVERGED, 0.02),
     ]
     .concat())
 }

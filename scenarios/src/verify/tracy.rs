@@ -46,7 +46,7 @@ fn checks(when: &str, flow: &Flow, exact: [f64; 4]) -> Vec<Check> {
         let computed = flow
             .pressure_head_at([0.0, height, 0.0])
             .unwrap_or(f64::NAN);
-        Absolute(0.1).check(
+        Absolute(0.03).check(
             format!("{when}: pressure head at z = {height} (m)"),
             exact,
             computed,

@@ -39,16 +39,24 @@ pub(super) fn drawdown(refine: f64) -> Checks {
         || DRAWDOWN_INSTANT.history(refine),
     );
     let (slow, instant) = (slow?, instant?);
+    let [upstream, middle, downstream] = [[20.0, 5.0], [30.0, 3.0], [35.0, 2.0]];
     let figures = [
-        ("start", &slow[0], [20.0, 5.0], 7.443),
-        ("start", &slow[0], [30.0, 3.0], 5.241),
-        ("slow, 1.2 days", &slow[2], [20.0, 5.0], 7.038),
-        ("slow, 1.2 days", &slow[2], [30.0, 3.0], 5.208),
-        ("at once, 30 days", &instant[5], [20.0, 5.0], 3.971),
-        ("at once, 30 days", &instant[5], [35.0, 2.0], 2.386),
+        ("start", &slow[0], upstream, 7.280),
+        ("start", &slow[0], middle, 5.008),
+        ("start", &slow[0], downstream, 3.424),
+        ("slow, 1.2 days", &slow[2], upstream, 6.509),
+        ("slow, 3.4 days", &slow[3], upstream, 5.714),
+        ("slow, 8.3 days", &slow[5], upstream, 5.008),
+        ("slow, 8.3 days", &slow[5], middle, 4.272),
+        ("slow, 30 days", &slow[6], upstream, 3.838),
+        ("slow, 30 days", &slow[6], middle, 3.288),
+        ("at once, 1.2 days", &instant[2], upstream, 6.051),
+        ("at once, 30 days", &instant[5], upstream, 3.808),
+        ("at once, 30 days", &instant[5], downstream, 2.331),
     ];
+    // 2% of the net head. The heads have fallen by 0.7 to 3.5 m since the start.
     let check = |(when, flow, at @ [x, y], expected): (_, _, [f64; 2], _)| {
-        Absolute(0.65).check(
+        Absolute(0.16).check(
             format!("{when}: head at ({x}, {y}) (m)"),
             expected,
             head(flow, at),

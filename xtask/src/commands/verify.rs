@@ -175,7 +175,7 @@ impl Outcome {
     fn new(case: &Case, checks: Checks) -> Self {
         let failure = checks.as_ref().err().map(ToString::to_string);
         let checks = checks.unwrap_or_default();
-        let passed = failure.is_none() && !checks.iter().any(Check::fails);
+        let passed = !checks.is_empty() && !checks.iter().any(Check::fails);
         let checks = checks.into_iter().map(Row::new).collect();
         Self {
             name: case.name,
@@ -196,7 +196,7 @@ impl Row {
             tolerance: check.tolerance.limit(),
             relative: matches!(check.tolerance, Relative(_)),
             within_tolerance: check.passes(),
-            explanation: check.explanation.filter(|_| !check.passes()),
+            explanation: check.excuse(),
             quantity: check.quantity,
         }
     }

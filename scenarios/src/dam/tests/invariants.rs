@@ -10,7 +10,15 @@ pub(super) fn differences(a: &DamFlow, b: &DamFlow) -> [f64; 2] {
         .clone()
         .filter_map(|(a, b)| Some((a.head? - b.head?).abs()));
     let reductions = pairs.filter_map(|(a, b)| Some((a.reduction.ok()? - b.reduction.ok()?).abs()));
-    [heads.fold(0.0, f64::max), reductions.fold(0.0, f64::max)]
+    // Unlike `f64::max`, this order keeps a difference that is not a number.
+    let worst = [
+        heads.max_by(f64::total_cmp),
+        reductions.max_by(f64::total_cmp),
+    ];
+    [
+        worst[0].expect("some probe is in the soil"),
+        worst[1].unwrap_or(0.0),
+    ]
 }
 
 /// Asserts that a hundredfold tighter tolerance moves no head by 1e-5 of the pool, and no Rg by 1e-4.

@@ -28,6 +28,7 @@ fn errors(name: &str, dam: &Dam, refine: f64) -> [f64; 3] {
             (1, (probe.head.unwrap() - expected(5)) / dam.reservoir_level),
             (2, probe.reduction.unwrap() - expected(7)),
         ] {
+            assert!(error.is_finite(), "{name}: {row:?}");
             worst[quantity] = worst[quantity].max(error.abs());
         }
     }
