@@ -5,9 +5,7 @@
 //! gradient needs it not to.
 
 use super::assembly::Span;
-use super::ground::Ground;
-use super::table::Table;
-use crate::{Curve, Soil};
+use crate::Curve;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Averaging {
@@ -27,19 +25,6 @@ impl Averaging {
         } else {
             self
         }
-    }
-
-    /// A soil's relative conductivity. Van Genuchten's curve is infinitely steep at saturation if n is
-    /// below 2, so it is held above a straight line to a suction too small to show in this rule.
-    pub(super) fn conductivity(self, ground: &Ground, soil: &Soil) -> Table {
-        let least_suction = match self {
-            Self::OverBand => ground.least_fringe(),
-            Self::AtLevel => ground.least_fringe().min(2.5e-4),
-        };
-        Table::new(|suction| {
-            let conductivity = ground.curve_at(soil, suction).conductivity;
-            conductivity.max(1.0 - suction / least_suction)
-        })
     }
 
     /// The lowest and highest of the elevations. `fringe` is the height of the capillary fringe.

@@ -5,7 +5,7 @@ use nalgebra::Vector3;
 use crate::mesh::Prisms;
 use crate::{Axis, Curve, CurvePoint, Mesh, Point, Soil};
 
-/// As a share of the model's height.
+/// A capillary fringe too thin to matter, as a share of the model's height.
 const LEAST_FRINGE: f64 = 2e-4;
 
 /// A mesh with a soil in every tetrahedron.
@@ -106,17 +106,16 @@ impl Ground {
         })
     }
 
-    /// A soil's curve, with any step in it spread just enough for Newton's method to follow.
+    /// A soil's curve, with any step in it spread just enough for Newton's method to follow. With n
+    /// below 2, van Genuchten's conductivity has one too: it is infinitely steep at saturation.
     pub fn curve_at(&self, soil: &Soil, suction: f64) -> CurvePoint {
-        match &soil.curve {
-            Curve::Sharp => Curve::van_genuchten(1.0 / self.least_fringe(), 2.0).at(suction),
+        let fringe = LEAST_FRINGE * self.height;
+        let mut point = match &soil.curve {
+            Curve::Sharp => Curve::van_genuchten(1.0 / fringe, 2.0).at(suction),
             curve => curve.at(suction),
-        }
-    }
-
-    /// A capillary fringe too thin to matter to the water table.
-    pub fn least_fringe(&self) -> f64 {
-        LEAST_FRINGE * self.height
+        };
+        point.conductivity = point.conductivity.max(1.0 - suction / fringe);
+        point
     }
 
     /// Saturated conductivity along each axis.

@@ -63,7 +63,8 @@ impl Network {
             .soils
             .iter()
             .map(|soil| {
-                (soil.curve != Curve::Saturated).then(|| averaging.conductivity(ground, soil))
+                let table = || Table::new(|suction| ground.curve_at(soil, suction).conductivity);
+                (soil.curve != Curve::Saturated).then(table)
             })
             .collect();
         let ranked = order.iter().map(|&point| by_point.of(point as usize));

@@ -52,11 +52,11 @@ impl Swing {
     }
 }
 
-/// The suction at which a soil has lost a tenth of its water: thinner rows gain nothing. A sharp
+/// The suction at which a soil has lost 3% of its water: thinner rows gain nothing. A sharp
 /// water table moves smoothly through any element.
 fn smoothing_height(curve: &Curve) -> f64 {
     let mut suctions = (0..100).map(|step| 1e-3 * 1.1_f64.powi(step));
-    let found = suctions.find(|&suction| curve.effective_saturation(suction) < 0.9);
+    let found = suctions.find(|&suction| curve.effective_saturation(suction) < 0.97);
     found
         .filter(|_| *curve != Curve::Sharp)
         .unwrap_or(f64::INFINITY)
