@@ -37,7 +37,9 @@ fn flatten(jets: &[Jet]) -> Vec<f64> {
 
 fn unflatten(values: &[f64]) -> Vec<Jet> {
     values
-        .chunks_exact(4)
+        .as_chunks::<4>()
+        .0
+        .iter()
         .map(|parts| Jet::from_parts(|part| parts[part]))
         .collect()
 }
