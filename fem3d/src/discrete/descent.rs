@@ -46,8 +46,14 @@ impl<const N: usize> Descent<'_, N> {
     #[inline(always)]
     pub fn least(&self, steepness: f64) -> Transfer<N> {
         let upper = self.table.at_each(self.heads[0] - self.levels[0]);
-        let lower = self.table.at_each(self.heads[1] - self.levels[1]);
         let (fall, drop) = (self.heads[0] - self.heads[1], Lanes::splat(self.drop()));
+        if fall.all(|fall| fall <= self.drop()) {
+            return Transfer {
+                flow: upper.value * fall,
+                slopes: [upper.slope * fall + upper.value, upper.value],
+            };
+        }
+        let lower = self.table.at_each(self.heads[1] - self.levels[1]);
         let pulled = drop + (upper.integral - lower.integral) * steepness;
         let (drive, one) = (drop.at_least(fall, fall, pulled), Lanes::splat(1.0));
         Transfer {

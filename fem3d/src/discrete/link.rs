@@ -45,7 +45,7 @@ pub(crate) struct Transfer<const N: usize> {
 }
 
 /// The soil in a link's band when the head is that of one end: the potential G, and its derivative
-/// by the head.
+/// by the head. An obtuse link uses only the head.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct End<const N: usize> {
     pub head: Lanes<f64, N>,
@@ -67,6 +67,8 @@ pub(crate) struct Curves<'a> {
 pub(super) struct Draining<'a> {
     pub table: &'a Table,
     pub averaging: Averaging,
+    /// See [`Ground::has_pond`](super::Ground::has_pond).
+    pub has_pond: bool,
     /// The model's least saturated conductivity over this soil's.
     pub tightness: f64,
 }
@@ -95,8 +97,13 @@ impl Link {
         };
         if let Some(soil) = soil {
             let fringe = soil.table.length_scale();
-            link.averaging = soil.averaging;
-            link.band = soil.averaging.band(span, fringe);
+            // Under a pond the other links conduct in full, so an obtuse one must too.
+            link.averaging = if is_obtuse && soil.has_pond {
+                Averaging::AtLevel
+            } else {
+                soil.averaging
+            };
+            link.band = link.averaging.band(span, fringe);
             link.per_band_height = 1.0 / (link.band[1] - link.band[0]);
             link.saturated_from = link.band[1].max(span.ends[1]);
             let slopes = span.ends[1] - span.ends[0] > 1e-6 * fringe;
@@ -121,13 +128,15 @@ impl Link {
     /// Whether the two have the same [`End`] at any head.
     #[inline(always)]
     pub fn is_like(&self, other: &Self) -> bool {
-        (self.band, self.soil) == (other.band, other.soil)
+        (self.band, self.soil, self.is_obtuse) == (other.band, other.soil, other.is_obtuse)
     }
 
     #[inline(always)]
     pub fn end<const N: usize>(&self, head: Lanes<f64, N>, curves: Curves) -> End<N> {
         let (mut potential, mut conductivity) = (head, Lanes::splat(1.0));
-        if let Some(table) = &curves.tables[self.soil as usize] {
+        if let Some(table) = &curves.tables[self.soil as usize]
+            && !self.is_obtuse
+        {
             let [bottom, top] = self.band;
             potential = head - 0.5 * (bottom + top) + table.length_scale();
             if !head.all(|head| head >= top) {
@@ -172,7 +181,11 @@ impl Link {
                 [self.levels[first], self.levels[1 - first]],
             );
             if self.is_obtuse {
-                unit = harmonic(table, heads, levels);
+                unit = harmonic(
+                    self.conductivity(table, heads[0], levels[0]),
+                    self.conductivity(table, heads[1], levels[1]),
+                    heads[0] - heads[1],
+                );
             } else if let Some(upper_end) = self.upper_end {
                 let is_downward = usize::from(upper_end) == first;
                 let (heads, levels) = if is_downward {
@@ -201,6 +214,33 @@ impl Link {
             flow: least * (from.head - to.head) + rest * unit.flow,
             slopes: [least + rest * unit.slopes[0], least + rest * unit.slopes[1]],
         }
+    }
+
+    /// The relative conductivity at an end, and its derivative by the head there.
+    #[inline(always)]
+    fn conductivity<const N: usize>(
+        &self,
+        table: &Table,
+        head: Lanes<f64, N>,
+        level: f64,
+    ) -> [Lanes<f64, N>; 2] {
+        if self.averaging == Averaging::AtLevel {
+            let sample = table.at_each(head - level);
+            return [sample.value, sample.slope];
+        }
+        let (wet, dry) = (
+            table.at_each(head - self.band[0]),
+            table.at_each(head - self.band[1]),
+        );
+        let top = Lanes::splat(self.band[1]);
+        [
+            head.at_least(
+                top,
+                Lanes::splat(1.0),
+                (wet.integral - dry.integral) * self.per_band_height,
+            ),
+            (wet.value - dry.value) * self.per_band_height,
+        ]
     }
 
     /// The flow down a sloping link, given that which the potentials drive.
@@ -267,20 +307,18 @@ impl<const N: usize> Transfer<N> {
 /// conductivities stops it as that end dries, and is second-order accurate too.
 #[inline(always)]
 fn harmonic<const N: usize>(
-    table: &Table,
-    heads: [Lanes<f64, N>; 2],
-    levels: [f64; 2],
+    [from, from_slope]: [Lanes<f64, N>; 2],
+    [to, to_slope]: [Lanes<f64, N>; 2],
+    fall: Lanes<f64, N>,
 ) -> Transfer<N> {
-    let from = table.at_each(heads[0] - levels[0]);
-    let to = table.at_each(heads[1] - levels[1]);
-    let per_sum = (from.value + to.value + f64::MIN_POSITIVE).map(f64::recip);
-    let shares = [to.value * per_sum, from.value * per_sum];
-    let (mean, fall) = (from.value * shares[0] * 2.0, heads[0] - heads[1]);
+    let per_sum = (from + to + f64::MIN_POSITIVE).map(f64::recip);
+    let shares = [to * per_sum, from * per_sum];
+    let mean = from * shares[0] * 2.0;
     Transfer {
         flow: mean * fall,
         slopes: [
-            mean + fall * 2.0 * shares[0] * shares[0] * from.slope,
-            mean - fall * 2.0 * shares[1] * shares[1] * to.slope,
+            mean + fall * 2.0 * shares[0] * shares[0] * from_slope,
+            mean - fall * 2.0 * shares[1] * shares[1] * to_slope,
         ],
     }
 }

@@ -175,6 +175,7 @@ fn draining_soils<'a>(
         Some(Draining {
             table: table.as_ref()?,
             averaging: averaging.of(&soil.curve),
+            has_pond: ground.has_pond,
             tightness: tightest / soil.ks,
         })
     };

@@ -77,7 +77,7 @@ impl<'a> ProblemBuilder<'a> {
     pub fn build(self) -> Result<Problem, ProblemError> {
         let (soils, soil_of) = self.assign_soils()?;
         let contacts = self.contact_triangles(&soils, &soil_of)?;
-        let ground = Ground::new(&self.mesh, soils, soil_of, contacts);
+        let mut ground = Ground::new(&self.mesh, soils, soil_of, contacts);
         let mut patches: Vec<BoundaryPatch> = Vec::new();
         for (surface, given) in self.boundaries {
             if patches.iter().any(|patch| patch.name == surface) {
@@ -85,6 +85,7 @@ impl<'a> ProblemBuilder<'a> {
             }
             patches.push(patch(&ground, surface, given)?);
         }
+        ground.has_pond = regime::has_pond(&ground, &patches);
         Ok(Problem {
             posed: Arc::new(Posed {
                 network: Network::new(&ground, regime::steady(&ground, &patches))?,

@@ -29,7 +29,12 @@ pub(super) fn transient(ground: &Ground, patches: &[BoundaryPatch], start: &Star
             (ranges.fold(NOWHERE, span), swings.fold(0.0, f64::max))
         }
         Start::Hydrostatic(level) => {
-            let outlets = patches.iter().filter_map(|patch| outlet(ground, patch));
+            let seeps =
+                |patch: &&BoundaryPatch| matches!(patch.rule, Rule::Uniform(Boundary::SeepageFace));
+            let outlets = patches
+                .iter()
+                .filter(seeps)
+                .map(|patch| lowest_point(ground, patch));
             let [low, high] = ranges.fold([level; 2], span);
             let low = outlets.fold(low, f64::min);
             ([low, high], high - low)
@@ -43,12 +48,34 @@ pub(super) fn transient(ground: &Ground, patches: &[BoundaryPatch], start: &Star
     }
 }
 
+/// See [`Ground::has_pond`]. A fall of under a twentieth of the model's height does not count.
+pub(super) fn has_pond(ground: &Ground, patches: &[BoundaryPatch]) -> bool {
+    let (mut highest_bed, mut outlet) = (f64::NEG_INFINITY, f64::INFINITY);
+    for patch in patches {
+        let bed = lowest_point(ground, patch);
+        match &patch.rule {
+            Rule::Uniform(Boundary::Head(level) | Boundary::WaterLevel(level)) => {
+                let [low, high] = level.range();
+                outlet = outlet.min(low.max(bed));
+                if high >= bed - ROUNDING * ground.height {
+                    highest_bed = highest_bed.max(bed);
+                }
+            }
+            Rule::Uniform(Boundary::SeepageFace) => outlet = outlet.min(bed),
+            Rule::Uniform(Boundary::Flux(_)) | Rule::Heads(_) => {}
+        }
+    }
+    highest_bed - outlet > 0.05 * ground.height
+}
+
+/// Levels that differ by this share of the model's height are one.
+const ROUNDING: f64 = 1e-6;
 const NOWHERE: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
 
 /// Whether it has a flux at any time, or holds a suction that no water beside it accounts for.
 fn drives_unsaturated_flow(ground: &Ground, patch: &BoundaryPatch) -> bool {
     let is_suction = |&(node, _): &(u32, f64), head: f64| {
-        head < ground.mesh.elevation(node) - 1e-6 * ground.height
+        head < ground.mesh.elevation(node) - ROUNDING * ground.height
     };
     let mut nodes = patch.nodes.iter();
     match &patch.rule {
@@ -59,11 +86,9 @@ fn drives_unsaturated_flow(ground: &Ground, patch: &BoundaryPatch) -> bool {
     }
 }
 
-/// The level that a seepage face drains to.
-fn outlet(ground: &Ground, patch: &BoundaryPatch) -> Option<f64> {
+fn lowest_point(ground: &Ground, patch: &BoundaryPatch) -> f64 {
     let elevations = (patch.nodes.iter()).map(|&(node, _)| ground.mesh.elevation(node));
-    matches!(patch.rule, Rule::Uniform(Boundary::SeepageFace))
-        .then(|| elevations.fold(f64::INFINITY, f64::min))
+    elevations.fold(f64::INFINITY, f64::min)
 }
 
 /// The mean height of the elements between two levels that can drain.

@@ -68,6 +68,7 @@ impl<'a> Newton<'a> {
         equations.conditions.constrain(heads);
         let mut misfit = self.evaluate(equations, heads, goal);
         let (mut best, mut progress) = (f64::INFINITY, 1.0);
+        let mut small = SMALL * goal.head_scale;
         for steps in 0..goal.most_steps {
             let excess = misfit.over(goal);
             if excess <= 1.0 || excess.is_infinite() {
@@ -77,8 +78,8 @@ impl<'a> Newton<'a> {
             self.previous.copy_from_slice(heads);
             // A seepage face that lets go raises the misfit for a step, so some rise is allowed.
             let before = misfit.merit();
-            let allowed = (2.0 * best).max(before).max(small(steps) * goal.head_scale);
-            let effort = relaxation(steps, before, goal.head_scale);
+            let allowed = (2.0 * best).max(before).max(small);
+            let effort = relaxation(steps, before, small);
             for length in [1.0, 0.4, 0.16, 0.06] {
                 self.take_step(equations, heads, length, effort);
                 misfit = self.evaluate(equations, heads, goal);
@@ -89,6 +90,10 @@ impl<'a> Newton<'a> {
             (best, progress) = (best.min(misfit.merit()), misfit.merit() / before);
             if progress > 0.7 && misfit.could_be_rounding(goal) {
                 return Ok(());
+            }
+            // A stall this near the goal is a node that hops across a sharp bend in its soil's curve.
+            if progress > 0.7 && misfit.merit() < 10.0 * small {
+                small *= 0.2;
             }
         }
         if misfit.over(goal) <= 1.0 {
@@ -176,16 +181,11 @@ fn forcing(progress: f64, excess: f64) -> f64 {
     }
 }
 
-/// [`SMALL`], until many `steps` suggest that a node is hopping across a sharp bend in its soil's curve.
-fn small(steps: usize) -> f64 {
-    SMALL * 0.4_f64.powi(steps.clamp(5, 17) as i32 - 5)
-}
-
 /// Relaxation need be no finer than the misfit that a step will leave. Many `steps` mean that a
 /// wetting front is crawling through the mesh, and a sweep moves it on for far less than a step.
-fn relaxation(steps: usize, merit: f64, head_scale: f64) -> Effort {
+fn relaxation(steps: usize, merit: f64, small: f64) -> Effort {
     Effort {
         sweeps: (3 + 2 * steps.saturating_sub(1).pow(2)).min(41),
-        negligible: (1e-2 * merit).clamp(small(steps) * head_scale, 100.0 * SMALL * head_scale),
+        negligible: (1e-2 * merit).clamp(small, 100.0 * small),
     }
 }

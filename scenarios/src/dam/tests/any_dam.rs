@@ -92,6 +92,14 @@ fn forty_dams_solve_and_balance() {
     assert_all_solve(0..40);
 }
 
+/// Their anisotropy makes the elements under a seeping slope obtuse.
+#[test]
+fn dams_of_strongly_layered_fill_solve() {
+    for seed in [51, 55, 857, 1043, 1602] {
+        assert_all_solve(seed..seed + 1);
+    }
+}
+
 #[test]
 fn parts_far_smaller_than_the_dam_do_not_break_its_mesh() {
     let plain = super::reference_dam("clay-on-rock-70");
