@@ -70,7 +70,15 @@ impl Problem {
     /// Starts a transient run at time 0.
     pub fn transient(&self, start: Start) -> Result<Transient, SolveError> {
         let averaging = regime::transient(&self.posed.ground, &self.posed.patches, &start);
-        Transient::new(&self.with_averaging(averaging), start)
+        let problem = self.with_averaging(averaging);
+        match Transient::new(&problem, start) {
+            // The other rule's steady flow is easier to find, and within the mesh's error of this one's.
+            Err(SolveError::NotConverged { .. }) if averaging != self.posed.network.averaging => {
+                let heads = self.solve_steady()?.heads().to_vec();
+                Transient::new(&problem, Start::Heads(heads))
+            }
+            outcome => outcome,
+        }
     }
 
     fn with_averaging(&self, averaging: Averaging) -> Self {
