@@ -20,8 +20,8 @@ pub(crate) struct Ground {
     pub datum: f64,
     /// From the lowest node to the highest.
     pub height: f64,
-    /// Whether open water lies wholly above an outlet, so that it can drain straight down.
-    pub has_pond: bool,
+    /// Whether obtuse links read the soil at their ends' levels, even where the others use a band.
+    pub is_obtuse_at_level: bool,
     /// Whether the mesh is extruded sideways, with the same soils in every layer and no contact that cuts
     /// through a prism. Any other is one plane, whose points are its independent nodes.
     is_layered: bool,
@@ -48,7 +48,7 @@ impl Ground {
         Self {
             datum,
             height: elevations.fold(datum, f64::max) - datum,
-            has_pond: false,
+            is_obtuse_at_level: false,
             is_layered: mesh.up() != Axis::Z && mesh.prisms().is_some_and(repeats),
             mesh: mesh.clone(),
             soils,

@@ -67,8 +67,7 @@ pub(crate) struct Curves<'a> {
 pub(super) struct Draining<'a> {
     pub table: &'a Table,
     pub averaging: Averaging,
-    /// See [`Ground::has_pond`](super::Ground::has_pond).
-    pub has_pond: bool,
+    pub is_obtuse_at_level: bool,
     /// The model's least saturated conductivity over this soil's.
     pub tightness: f64,
 }
@@ -97,8 +96,7 @@ impl Link {
         };
         if let Some(soil) = soil {
             let fringe = soil.table.length_scale();
-            // Under a pond the other links conduct in full, so an obtuse one must too.
-            link.averaging = if is_obtuse && soil.has_pond {
+            link.averaging = if is_obtuse && soil.is_obtuse_at_level {
                 Averaging::AtLevel
             } else {
                 soil.averaging

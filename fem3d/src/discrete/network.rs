@@ -175,7 +175,7 @@ fn draining_soils<'a>(
         Some(Draining {
             table: table.as_ref()?,
             averaging: averaging.of(&soil.curve),
-            has_pond: ground.has_pond,
+            is_obtuse_at_level: ground.is_obtuse_at_level,
             tightness: tightest / soil.ks,
         })
     };

@@ -85,7 +85,7 @@ impl<'a> ProblemBuilder<'a> {
             }
             patches.push(patch(&ground, surface, given)?);
         }
-        ground.has_pond = regime::has_pond(&ground, &patches);
+        ground.is_obtuse_at_level = regime::is_obtuse_at_level(&ground, &patches);
         Ok(Problem {
             posed: Arc::new(Posed {
                 network: Network::new(&ground, regime::steady(&ground, &patches))?,

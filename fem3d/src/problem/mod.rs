@@ -56,15 +56,39 @@ impl Problem {
 
     /// The steady flow, with the boundaries as they are at time 0.
     pub fn solve_steady(&self) -> Result<Flow, SolveError> {
-        within_pool(self.posed.network.node_count(), || {
-            crate::solve::steady(self, None)
-        })
+        self.steady(None)
     }
 
     /// The same flow, sooner if `guess`, a head for each node, is close to it.
     pub fn solve_steady_from(&self, guess: &[f64]) -> Result<Flow, SolveError> {
-        let guess = self.posed.network_heads(guess)?;
-        within_pool(guess.len(), || crate::solve::steady(self, Some(guess)))
+        self.steady(Some(guess))
+    }
+
+    /// Obtuse links can trap Newton's method. Their two rules agree as the mesh is refined, and
+    /// seldom trap it in the same model.
+    fn steady(&self, guess: Option<&[f64]>) -> Result<Flow, SolveError> {
+        let solve = |problem: &Self| {
+            let posed = &problem.posed;
+            let guess = guess.map(|heads| posed.network_heads(heads)).transpose()?;
+            within_pool(posed.network.node_count(), || {
+                crate::solve::steady(problem, guess)
+            })
+        };
+        let Posed {
+            ground,
+            network,
+            patches,
+        } = &*self.posed;
+        let has_choice =
+            || network.averaging == Averaging::OverBand && !regime::has_pond(ground, patches);
+        match solve(self) {
+            Err(first @ SolveError::NotConverged { .. }) if has_choice() => {
+                let mut other = ground.clone();
+                other.is_obtuse_at_level ^= true;
+                solve(&self.rebuilt(other, network.averaging)).map_err(|_| first)
+            }
+            outcome => outcome,
+        }
     }
 
     /// Starts a transient run at time 0.
@@ -85,14 +109,14 @@ impl Problem {
         if self.posed.network.averaging == averaging {
             return self.clone();
         }
-        let Posed {
-            ground, patches, ..
-        } = &*self.posed;
+        self.rebuilt(self.posed.ground.clone(), averaging)
+    }
+
+    fn rebuilt(&self, ground: Ground, averaging: Averaging) -> Self {
         let posed = Posed {
-            network: Network::new(ground, averaging)
-                .expect("this ground has made a network before"),
-            ground: ground.clone(),
-            patches: patches.clone(),
+            network: Network::new(&ground, averaging).expect("this mesh has made a network before"),
+            ground,
+            patches: self.posed.patches.clone(),
         };
         Self {
             posed: Arc::new(posed),

@@ -48,7 +48,15 @@ pub(super) fn transient(ground: &Ground, patches: &[BoundaryPatch], start: &Star
     }
 }
 
-/// See [`Ground::has_pond`]. A fall of under a twentieth of the model's height does not count.
+/// Under a pond the other links conduct in full, so obtuse ones must too. Elsewhere a band is more
+/// accurate where they are many, and levels converge more often where they are few, as in a mesh
+/// that is made from a section.
+pub(super) fn is_obtuse_at_level(ground: &Ground, patches: &[BoundaryPatch]) -> bool {
+    has_pond(ground, patches) || ground.mesh.is_plane() || ground.layers().is_some()
+}
+
+/// Whether open water lies wholly above an outlet, so that it can drain straight down. A fall of
+/// under a twentieth of the model's height does not count.
 pub(super) fn has_pond(ground: &Ground, patches: &[BoundaryPatch]) -> bool {
     let (mut highest_bed, mut outlet) = (f64::NEG_INFINITY, f64::INFINITY);
     for patch in patches {

@@ -95,7 +95,7 @@ fn forty_dams_solve_and_balance() {
 /// Their anisotropy makes the elements under a seeping slope obtuse.
 #[test]
 fn dams_of_strongly_layered_fill_solve() {
-    for seed in [51, 55, 857, 1043, 1602] {
+    for seed in [51, 55, 123, 252, 857, 1602] {
         assert_all_solve(seed..seed + 1);
     }
 }
