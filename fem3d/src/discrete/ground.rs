@@ -132,7 +132,7 @@ impl Ground {
 
 /// The smallest range that holds both.
 #[inline]
-pub(super) fn widen(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+pub(crate) fn widen(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
     [
         if a[0] < b[0] { a[0] } else { b[0] },
         if a[1] > b[1] { a[1] } else { b[1] },

@@ -23,7 +23,7 @@ mod table;
 
 pub(crate) use averaging::Averaging;
 pub(crate) use conditions::{BoundaryPatch, Conditions, Hold, Rule};
-pub(crate) use ground::{Contact, Ground};
+pub(crate) use ground::{Contact, Ground, widen};
 pub(crate) use link::{Curves, End, Link, Transfer};
 pub(crate) use network::Network;
 pub(crate) use storage::Storage;

@@ -1,6 +1,6 @@
 //! Which [`Averaging`] suits a flow.
 
-use crate::discrete::{Averaging, BoundaryPatch, Ground, Rule};
+use crate::discrete::{Averaging, BoundaryPatch, Ground, Rule, widen};
 use crate::{Boundary, Curve, Start};
 
 /// A water table that crosses fewer elements than this loses more by filling them one at a time than
@@ -22,11 +22,10 @@ pub(super) fn transient(ground: &Ground, patches: &[BoundaryPatch], start: &Star
         Rule::Uniform(Boundary::Head(level) | Boundary::WaterLevel(level)) => Some(level.range()),
         _ => None,
     });
-    let span = |[low, high]: [f64; 2], [from, to]: [f64; 2]| [low.min(from), high.max(to)];
     let (levels, swing) = match *start {
         Start::Steady => {
             let swings = ranges.clone().map(|[low, high]| high - low);
-            (ranges.fold(NOWHERE, span), swings.fold(0.0, f64::max))
+            (ranges.fold(NOWHERE, widen), swings.fold(0.0, f64::max))
         }
         Start::Hydrostatic(level) => {
             let seeps =
@@ -35,7 +34,7 @@ pub(super) fn transient(ground: &Ground, patches: &[BoundaryPatch], start: &Star
                 .iter()
                 .filter(seeps)
                 .map(|patch| lowest_point(ground, patch));
-            let [low, high] = ranges.fold([level; 2], span);
+            let [low, high] = ranges.fold([level; 2], widen);
             let low = outlets.fold(low, f64::min);
             ([low, high], high - low)
         }

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use fem3d::{Axis, Boundary, Mesh, Point};
+use nalgebra::Vector3;
 
 use super::{Geometry, Model, ModelBoundary};
 use crate::input::InputError;
@@ -145,8 +146,8 @@ fn mean_normal(mesh: &Mesh, triangles: &[[u32; 3]]) -> Point {
     for &node in triangles.as_flattened() {
         is_on_it[node as usize] = true;
     }
-    let mut faces: HashMap<_, Point> = (triangles.iter())
-        .map(|&corners| (sorted(corners), [0.0; 3]))
+    let mut faces: HashMap<_, Vector3<f64>> = (triangles.iter())
+        .map(|&corners| (sorted(corners), Vector3::zeros()))
         .collect();
     for &[a, b, c, d] in mesh.tetrahedra() {
         // Tetrahedra have positive volumes, so each of these turns anticlockwise seen from outside.
@@ -154,25 +155,19 @@ fn mean_normal(mesh: &Mesh, triangles: &[[u32; 3]]) -> Point {
             if face.iter().all(|&node| is_on_it[node as usize])
                 && let Some(sum) = faces.get_mut(&sorted(face))
             {
-                *sum = add(*sum, area_vector(mesh, face));
+                *sum += area_vector(mesh, face);
             }
         }
     }
-    let (mut sum, mut area) = ([0.0; 3], 0.0);
+    let (mut sum, mut area) = (Vector3::zeros(), 0.0);
     for &corners in triangles {
-        let [x, y, z] = area_vector(mesh, corners);
-        area += x.hypot(y).hypot(z);
-        sum = add(sum, faces[&sorted(corners)]);
+        area += area_vector(mesh, corners).norm();
+        sum += faces[&sorted(corners)];
     }
-    sum.map(|part| part / area)
+    (sum / area).into()
 }
 
-fn add(a: Point, b: Point) -> Point {
-    [0, 1, 2].map(|i| a[i] + b[i])
-}
-
-fn area_vector(mesh: &Mesh, corners: [u32; 3]) -> Point {
-    let [a, b, c] = corners.map(|node| mesh.nodes()[node as usize]);
-    [(1, 2), (2, 0), (0, 1)]
-        .map(|(i, j)| ((b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i])) / 2.0)
+fn area_vector(mesh: &Mesh, corners: [u32; 3]) -> Vector3<f64> {
+    let [a, b, c] = corners.map(|node| Vector3::from(mesh.nodes()[node as usize]));
+    (b - a).cross(&(c - a)) / 2.0
 }

@@ -23,16 +23,8 @@ pub(in crate::dam) struct Swing {
 impl Swing {
     pub fn new(dam: &Dam, levels: &DamTransient) -> Self {
         let series = [&levels.reservoir, &levels.tailwater];
-        let [low, high] = [
-            series
-                .map(|level| level.range()[0])
-                .into_iter()
-                .fold(dam.height, f64::min),
-            series
-                .map(|level| level.range()[1])
-                .into_iter()
-                .fold(0.0, f64::max),
-        ];
+        let [pool, tail] = series.map(Series::range);
+        let (low, high) = (pool[0].min(tail[0]), pool[1].max(tail[1]));
         let at_start = match levels.start {
             Start::Steady => [low; 2],
             Start::Hydrostatic(level) => [level; 2],
