@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::{FORMAT_KEY, Table, TableError};
+use tables::{Table, TableError};
+
+use crate::format::FORMAT_KEY;
 
 /// Columns that pick out some rows, and the columns that have one value in those rows.
 const REPEATED: [(&[&str], &[&str]); 3] = [

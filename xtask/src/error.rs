@@ -29,6 +29,15 @@ impl Error {
         Self::BadInput(Box::new(cause))
     }
 
+    /// Adds the fix in terms of the command's options, which a library cannot name.
+    pub fn advise(self, advice: &str) -> Self {
+        let advised = |cause| format!("{cause}; {advice}").into();
+        match self {
+            Self::Failed(cause) => Self::Failed(advised(cause)),
+            Self::BadInput(cause) => Self::BadInput(advised(cause)),
+        }
+    }
+
     pub fn exit_code(&self) -> ExitCode {
         match self {
             Self::Failed(_) => ExitCode::from(1),
@@ -37,8 +46,8 @@ impl Error {
     }
 }
 
-impl From<dataset::WriteError> for Error {
-    fn from(error: dataset::WriteError) -> Self {
+impl From<tables::WriteError> for Error {
+    fn from(error: tables::WriteError) -> Self {
         Self::failed(error)
     }
 }

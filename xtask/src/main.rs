@@ -5,7 +5,6 @@ mod commands;
 mod error;
 mod exhibits;
 mod output;
-mod report;
 
 use std::process::ExitCode;
 

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use scenarios::RefineError;
 use scenarios::dam::DamError;
 use scenarios::input::InputError;
-
-use crate::{TableError, WriteError};
+use tables::{TableError, WriteError};
 
 /// A sweep could not start or go on. A scenario that fails is no such error: it is a row.
 #[derive(Debug, thiserror::Error)]

@@ -9,7 +9,6 @@ mod shard;
 mod tests;
 mod work;
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -17,14 +16,15 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 use scenarios::study::{Case, Study};
 use scenarios::{SOLVER_VERSION, check_refine};
+use tables::{
+    Metadata, TableError, TableFault, is_parquet, remove_drafts, write_file_with, write_parquet,
+};
 
 pub use error::SweepError;
 pub use recall::{RecallError, recall_details};
 pub use shard::{Shard, ShardError};
 
-use crate::table::{Metadata, is_parquet, read_parquet_metadata, write_parquet};
-use crate::whole_file::remove_drafts;
-use crate::{FORMAT_KEY, FORMAT_VERSION, TableError, TableFault, write_file_with};
+use crate::format::{FORMAT_KEY, FORMAT_VERSION, read_metadata};
 use record::DamRecord;
 use work::{Access, WorkFolder, digest};
 
@@ -174,13 +174,10 @@ impl Sweep {
     /// The outcome, if the output already holds this sweep's dataset. Anything else there is an error, unless forced.
     pub fn finished(&self) -> Result<Option<Outcome>, SweepError> {
         let path = self.out.clone();
-        let found = match File::open(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            file => file
-                .map_err(TableFault::Unreadable)
-                .and_then(read_parquet_metadata),
-        };
-        match found {
+        match read_metadata(&path) {
+            Err(TableFault::Unreadable(error)) if error.kind() == io::ErrorKind::NotFound => {
+                Ok(None)
+            }
             Ok(found) if found.get(FINGERPRINT_KEY) == Some(&self.fingerprint) => {
                 let failed = found.get(FAILED_KEY).and_then(|failed| failed.parse().ok());
                 Ok(failed.map(|failed| Outcome {

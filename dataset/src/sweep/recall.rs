@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use scenarios::features::{DAM_FEATURES, FEATURES, features};
 use scenarios::input::{Document, InputError};
 use scenarios::study::{Case, Study};
+use tables::{Table, TableError};
 
 use super::{DAMS_KEY, HEIGHTS_KEY, SEED_KEY, STUDY_KEY, rows};
-use crate::{Table, TableError};
 
 /// The first column that the earliest datasets lack.
 const FIRST_ADDED: &str = "dam.length";

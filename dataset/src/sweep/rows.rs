@@ -5,9 +5,9 @@ use std::iter::repeat_n;
 use scenarios::dam::Probe;
 use scenarios::features::{Detail, FEATURES, details, features};
 use scenarios::study::{Case, Scenario};
+use tables::{Column, Table};
 
 use super::record::{DamRecord, Reading, Solved};
-use crate::{Column, Table};
 
 /// Each unit, and the columns in it besides the dam's details. The other numbers have none.
 const UNITS: [(&str, &[&str]); 3] = [

@@ -1,7 +1,6 @@
 //! What only a sweep with a spoilt scenario can show.
 
 use super::*;
-use crate::Table;
 
 #[test]
 fn a_failed_scenario_stays_as_rows_with_its_reason() {
@@ -35,7 +34,7 @@ fn a_failed_scenario_stays_as_rows_with_its_reason() {
         }
     );
 
-    let table = Table::read(sweep.out()).unwrap();
+    let table = crate::read(sweep.out()).unwrap();
     let (status, reasons) = (
         table.texts("status").unwrap(),
         table.texts("reason").unwrap(),
@@ -58,7 +57,7 @@ fn a_failed_scenario_stays_as_rows_with_its_reason() {
 #[test]
 fn a_stored_dataset_regains_the_values_of_its_dams() {
     let fixture = "tests/fixtures/dataset-v1.parquet";
-    let stored = Table::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(fixture)).unwrap();
+    let stored = crate::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(fixture)).unwrap();
     let recalled = recall_details(&stored).unwrap().unwrap();
     for name in stored.names() {
         assert_eq!(recalled.texts(name).unwrap(), stored.texts(name).unwrap());
@@ -67,7 +66,7 @@ fn a_stored_dataset_regains_the_values_of_its_dams() {
     assert_eq!(recalled.numbers("dam.soil.n").unwrap()[0], Some(1.09));
     assert!(recall_details(&recalled).unwrap().is_none());
 
-    let edited = stored.with("Bc", crate::Column::numbers([7.0; 168]));
+    let edited = stored.with("Bc", tables::Column::numbers([7.0; 168]));
     assert!(matches!(
         recall_details(&edited),
         Err(RecallError::OtherDams)

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use scenarios::study::Case;
 use sha2::{Digest, Sha256};
+use tables::{WriteError, write_file};
 
 use super::SweepError;
 use super::record::DamRecord;
-use crate::{WriteError, write_file};
 
 pub(super) struct WorkFolder {
     path: PathBuf,

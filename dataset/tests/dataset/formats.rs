@@ -1,12 +1,16 @@
-//! Files that earlier versions and other programs wrote.
+//! Datasets that other versions wrote.
 
-use dataset::{Table, TableFault};
+use dataset::NewerFormat;
+use tables::TableFault;
 
-pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+const VERSION_1: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/tests/fixtures/dataset-v1.parquet"
+);
 
 #[test]
 fn a_version_1_dataset_is_still_read() {
-    let table = Table::read(format!("{FIXTURES}/dataset-v1.parquet")).unwrap();
+    let table = dataset::read(VERSION_1).unwrap();
     assert_eq!(table.metadata("seepwrap.format_version"), Some("1"));
     let wet = table.complete_rows(&["Rg", "La", "km"]).unwrap();
     assert_eq!((wet.rows.len(), wet.dropped), (134, 34));
@@ -16,7 +20,7 @@ fn a_version_1_dataset_is_still_read() {
 
 #[test]
 fn a_newer_dataset_is_refused() {
-    let mut bytes = std::fs::read(format!("{FIXTURES}/dataset-v1.parquet")).unwrap();
+    let mut bytes = std::fs::read(VERSION_1).unwrap();
     let key = b"seepwrap.format_version";
     let start = bytes
         .windows(key.len())
@@ -26,30 +30,31 @@ fn a_newer_dataset_is_refused() {
     bytes[start + key.len() + 2] = b'9';
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let error = Table::read(&file).unwrap_err();
+    let error = dataset::read(&file).unwrap_err();
     assert!(
-        matches!(&error.fault, TableFault::NewerFormat(version) if version == "9"),
+        matches!(&error.fault, TableFault::Refused(cause) if cause.downcast_ref() == Some(&NewerFormat("9".into()))),
         "{error}"
     );
 }
 
 #[test]
-fn the_column_types_of_pandas_are_read() {
-    let table = Table::read(format!("{FIXTURES}/pandas.parquet")).unwrap();
-    let rows = table.complete_rows(&["H", "E", "T", "Lt"]).unwrap();
-    assert_eq!((rows.values, rows.dropped), (vec![30.5, 1.0, 0.0, 1.25], 1));
-    assert_eq!(
-        table.texts("soil").unwrap()[1].as_deref(),
-        Some("areia média")
-    );
-    assert_eq!(
-        table.texts("built").unwrap(),
-        [Some("1998-01-02".to_owned()), None]
-    );
-    assert_eq!(table.numbers("notes").unwrap(), [None, None]);
-    let message = table.numbers("soil").unwrap_err().to_string();
-    assert!(
-        message.contains("row 1, column soil: \"argila\""),
-        "{message}"
-    );
+fn a_stored_dataset_without_a_checksum_is_refused_in_one_line_if_it_contradicts_itself() {
+    let bytes = std::fs::read(VERSION_1).unwrap();
+    let original = dataset::read(VERSION_1).unwrap().numbers("Rg").unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut faults = Vec::new();
+    for index in (0..bytes.len()).step_by(13) {
+        let mut bytes = bytes.clone();
+        bytes[index] ^= 1 << (index % 8);
+        std::fs::write(&file, bytes).unwrap();
+        match dataset::read(&file) {
+            Ok(table) => assert_eq!(table.numbers("Rg").unwrap(), original),
+            Err(error) => faults.push(error.fault.to_string()),
+        }
+    }
+    assert!(faults.len() > 100);
+    assert!(faults.iter().any(|fault| fault.contains("disagrees")));
+    for fault in faults {
+        assert_eq!(fault.lines().count(), 1, "{fault}");
+    }
 }

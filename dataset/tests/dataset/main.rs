@@ -1,5 +1,3 @@
 //! The crate, used as a library.
 
 mod formats;
-mod parquet;
-mod tables;

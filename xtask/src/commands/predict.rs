@@ -5,17 +5,17 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use dataset::{Column, Table};
+use report::page::Facts;
+use report::page::number::{count, percent};
 use serde::Serialize;
 use surrogate::{
     DamColumns, LEAST_INTERVAL_DAMS, Model, ModelError, OutOfRange, Prediction, Scores,
 };
+use tables::{Column, Table};
 
 use super::train_surrogate::{dams, scores_table, unit};
 use crate::error::{Error, Result};
 use crate::output::{Output, Overwrite, warn};
-use crate::report::Facts;
-use crate::report::number::{count, percent};
 
 const EXAMPLE: &str = "Example:
   seepwrap predict --input dams.csv --out lengths.csv
@@ -89,7 +89,7 @@ pub fn run(args: Args, output: Output) -> Result {
         .transpose()
         .map_err(Error::bad_input)?;
     let model = loaded.as_ref().unwrap_or_else(|| Model::built_in());
-    let table = Table::read(&args.input).map_err(Error::bad_input)?;
+    let table = dataset::read(&args.input).map_err(Error::bad_input)?;
     let answers = predict(model, &table)?;
     let is_given =
         |answer: &Prediction| (answer.in_range() || args.extrapolate) && answer.value.is_finite();
@@ -147,7 +147,7 @@ pub fn run(args: Args, output: Output) -> Result {
 
 /// Whether this command wrote the file.
 fn is_prediction(path: &Path) -> bool {
-    Table::read(path).is_ok_and(|table| {
+    dataset::read(path).is_ok_and(|table| {
         table.has(IN_RANGE) && table.names().any(|name| name.ends_with(PREDICTED))
     })
 }

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use pinn2d::{ExactSolution, RectangularDam};
 use rayon::prelude::*;
+use report::page::Table;
+use report::page::number::{percent, plain, significant};
 use scenarios::verify::Tolerance::{Absolute, Relative};
 use scenarios::verify::{CASES, Case, CaseError, Check, Checks, EXAMPLES, RectangularFlow};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::output::{Output, Overwrite, note, progress_bar};
-use crate::report::Table;
-use crate::report::number::{percent, plain, significant};
 
 const EXAMPLE: &str = "\
 Example:
@@ -86,7 +86,7 @@ fn save_examples(folder: &std::path::Path, overwrite: Overwrite) -> Result {
         if path.exists() && !overwrite.force {
             note(format_args!("kept the existing {}", path.display()));
         } else {
-            dataset::write_file(&path, example.text)?;
+            tables::write_file(&path, example.text)?;
         }
     }
     Ok(())

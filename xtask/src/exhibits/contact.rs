@@ -1,10 +1,9 @@
 //! Head and gradient along the concrete.
 
+use report::page::number::{fixed, optional, plain, significant};
+use report::page::{Axis, Color, Facts, Figure, Pen};
 use scenarios::contact::{Contact, Peak};
 use scenarios::dam::Dam;
-
-use crate::report::number::{fixed, optional, plain, significant};
-use crate::report::{Axis, Color, Facts, Figure, Pen};
 
 pub const HEADS: &str = "Head along the unrolled contact, where it is wet. The path runs down the \
     spillway wall, out along the wraparound, round its tip, back, and on to the drain.";

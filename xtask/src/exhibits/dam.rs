@@ -1,11 +1,11 @@
 //! A dam's sections, plan, inputs and probes.
 
 use fem3d::{Axis, Flow};
+use report::page::number::{fixed, optional, plain, significant};
+use report::page::{Color, Facts, Figure, Pen, Report, Table, Xy, rectangle};
 use scenarios::dam::{Dam, DamFlow, ProbeReading};
 
 use super::{FlowNet, add_soils};
-use crate::report::number::{fixed, optional, plain, significant};
-use crate::report::{Color, Facts, Figure, Pen, Report, Table, Xy, rectangle};
 
 pub const FAR_SECTION: &str = "Section at the end of the dam farthest from the spillway, to scale. \
     The flow lines part the flow into about equal shares.";

@@ -1,9 +1,8 @@
 //! A to-scale drawing of the flow on one plane, built up layer by layer.
 
 use fem3d::{Axis as Direction, Flow, Slice, Surface};
-
-use crate::report::number::plain;
-use crate::report::{Axis, Color, Extent, Figure, Pen, Xy, distance, multiples, round_step};
+use report::page::number::plain;
+use report::page::{Axis, Color, Extent, Figure, Pen, Xy, distance, multiples, round_step};
 
 /// About how many drops in head a drawing shows.
 const HEAD_DROPS: f64 = 11.5;

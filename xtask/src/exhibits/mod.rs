@@ -10,8 +10,8 @@ use fem3d::Flow;
 pub use flow_net::FlowNet;
 pub use soils::add_soils;
 
-use crate::report::Table;
-use crate::report::number::significant;
+use report::page::Table;
+use report::page::number::significant;
 
 /// The unit of a flow through this mesh.
 pub fn flow_unit(flow: &Flow) -> &'static str {

@@ -1,9 +1,8 @@
 //! The soils of a model, with every property that the result rests on.
 
 use fem3d::{Curve, Soil};
-
-use crate::report::number::{optional, plain, significant};
-use crate::report::{Report, Table};
+use report::page::number::{optional, plain, significant};
+use report::page::{Report, Table};
 
 /// Adds a table of the soil in each zone, and says what an air entry does if any has one.
 pub fn add_soils(report: &mut Report, soils: &[(String, &Soil)]) {

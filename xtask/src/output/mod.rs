@@ -1,19 +1,15 @@
 //! Results go to standard output; progress, notes and warnings to standard error.
 
-mod folder;
-mod guard;
-mod progress;
-mod results;
+mod overwrite;
+pub mod progress;
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-pub use folder::Folder;
-pub use guard::Overwrite;
+pub use overwrite::Overwrite;
 pub use progress::progress_bar;
-pub use results::Writer;
 
 use crate::error::{Error, Result};
 

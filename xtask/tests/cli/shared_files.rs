@@ -1,6 +1,6 @@
 //! Files as other programs write them, which are not in the repository.
 
-use dataset::Table;
+use tables::Table;
 
 use crate::sandbox::Sandbox;
 

@@ -1,5 +1,5 @@
-use dataset::Table;
 use serde_json::Value;
+use tables::Table;
 
 use crate::sandbox::Sandbox;
 

@@ -116,7 +116,7 @@ fn rows_out_of_range_get_a_length_only_on_request() {
         sandbox.text(&words(
             format!("predict --input dams.csv --out La.csv {options}").trim(),
         ));
-        let table = dataset::Table::read(sandbox.path("La.csv")).unwrap();
+        let table = tables::Table::read(sandbox.path("La.csv")).unwrap();
         assert_eq!(
             table.numbers("in_range").unwrap(),
             [1.0, 0.0, 0.0].map(Some)
@@ -216,7 +216,7 @@ fn columns_that_predict_only_copies_come_out_as_they_went_in() {
 #[test]
 fn a_folder_of_parquet_files_is_trained_on_as_one_table() {
     let sandbox = sandbox();
-    let table = dataset::Table::read(sandbox.path("rows.csv")).unwrap();
+    let table = tables::Table::read(sandbox.path("rows.csv")).unwrap();
     for part in ["parts/0.parquet", "parts/1.parquet"] {
         table.write(sandbox.path(part)).unwrap();
     }

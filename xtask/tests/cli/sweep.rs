@@ -6,8 +6,8 @@ use std::process::Stdio;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use dataset::Table;
 use serde_json::Value;
+use tables::Table;
 
 use crate::sandbox::Sandbox;
 

@@ -3,11 +3,11 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use dataset::{Column, Table};
 use scenarios::features::details;
 use scenarios::study::Study;
 use serde_json::{Value, json};
 use surrogate::{DamValue, FEATURES};
+use tables::{Column, Table};
 
 use crate::sandbox::Sandbox;
 use crate::surrogate::words;

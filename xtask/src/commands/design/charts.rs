@@ -1,11 +1,11 @@
 //! Each criterion against the wraparound's length.
 
+use pipeline::estimate::Surrogate;
+use report::page::number::plain;
+use report::page::{Axis, Color, Figure, Pen, Xy};
 use scenarios::design::{Criterion, Design, Evidence, Summary};
 
-use super::estimate::Surrogate;
 use super::outcome::title;
-use crate::report::number::plain;
-use crate::report::{Axis, Color, Figure, Pen, Xy};
 
 /// A chart and a caption for every criterion, those with a limit first, and for the force.
 pub fn against_length(design: &Design, surrogate: &Surrogate) -> Vec<(Figure, String)> {

@@ -1,19 +1,19 @@
 //! `seepwrap design`.
 
 mod charts;
-mod estimate;
 mod outcome;
 mod report;
 
 use std::path::PathBuf;
 
+use ::report::folder::Writer;
+use pipeline::estimate::Surrogate;
 use scenarios::dam::DamFile;
 use scenarios::design::{Design, DesignError};
 use scenarios::input::Document;
 
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, Writer};
-use estimate::Surrogate;
+use crate::output::{Output, Overwrite};
 use outcome::Outcome;
 
 const EXAMPLE: &str = "\

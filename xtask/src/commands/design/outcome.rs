@@ -2,14 +2,14 @@
 
 use std::fmt;
 
+use pipeline::estimate::Estimate;
+use report::page::Table;
+use report::page::number::{fixed, optional, percent, plain, significant};
 use scenarios::design::{Check, Criterion, Design, LONGEST_SHARE, Limit, STEP};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::estimate::Estimate;
 use crate::exhibits;
-use crate::report::Table;
-use crate::report::number::{fixed, optional, percent, plain, significant};
 
 pub struct Outcome<'a> {
     pub design: &'a Design,

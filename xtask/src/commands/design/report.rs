@@ -1,15 +1,15 @@
 //! The calculation note that a checker reads.
 
+use pipeline::estimate::Surrogate;
+use report::page::number::{count, optional, percent, plain, significant};
+use report::page::{Pen, Report, Table, Verdict};
 use scenarios::dam::{Dam, DamFile};
 use scenarios::design::{Criterion, Design, Evidence, FINER, STEP, Summary};
 use scenarios::input::Document;
 
 use super::charts;
-use super::estimate::Surrogate;
 use super::outcome::{Outcome, title};
 use crate::exhibits::{self, contact, dam};
-use crate::report::number::{count, optional, percent, plain, significant};
-use crate::report::{Pen, Report, Table, Verdict};
 
 const LIMITS: &str = "This is Darcy flow through intact soil. It says nothing about an open gap or \
     crack along the concrete, and a wraparound does not replace a filter.";

@@ -2,11 +2,11 @@
 
 use fem3d::Field;
 use pinn2d::FlowNode;
+use report::page::number::significant;
+use report::page::{Axis, Color, Figure, Pen, Xy, rectangle};
 
 use super::finite_elements::FiniteElements;
 use super::run::{Run, Station};
-use crate::report::number::significant;
-use crate::report::{Axis, Color, Figure, Pen, Xy, rectangle};
 
 pub const HEAD_DROPS: usize = 10;
 pub const FLOW_CHANNELS: usize = 8;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use dataset::{Column, Table};
 use pinn2d::FlowNode;
+use tables::{Column, Table};
 
 use super::report::report;
 use super::run::{Run, Station};
@@ -48,6 +48,6 @@ pub fn write(run: &Run, folder: &Path) -> Result {
         .write(folder.join("loss.csv"))?;
 
     let weights = run.solution.to_safetensors().map_err(Error::failed)?;
-    dataset::write_file(&folder.join("weights.safetensors"), weights)?;
-    report(run).write(folder)
+    tables::write_file(&folder.join("weights.safetensors"), weights)?;
+    Ok(report(run).write(folder)?)
 }

@@ -10,6 +10,7 @@ mod sensitivity;
 
 use std::path::{Path, PathBuf};
 
+use ::report::folder::{Folder, Writer};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pinn2d::{PaperRecipe, RectangularDam, Strategy};
@@ -20,7 +21,7 @@ use self::paper_tables::PaperTables;
 use self::run::{Job, Run};
 use self::sensitivity::Sensitivity;
 use crate::error::{Error, Result};
-use crate::output::{Folder, Output, Overwrite, Writer, progress_bar, warn};
+use crate::output::{Output, Overwrite, progress_bar, warn};
 
 const EXAMPLE: &str = "\
 Examples:
@@ -163,7 +164,7 @@ impl Args {
             (places.iter()).flat_map(|place| files::NAMES.map(|name| Path::new(place).join(name)));
         let guard = self.overwrite.guard(None::<&Path>);
         let folder = self.out.as_deref();
-        (folder.map(|out| guard.folder(out, Writer::Pinn, names))).transpose()
+        Ok((folder.map(|out| guard.folder(out, Writer::Pinn, names))).transpose()?)
     }
 
     fn sampling_option(&self) -> Option<&'static str> {

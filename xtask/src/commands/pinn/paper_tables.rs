@@ -3,11 +3,11 @@
 use std::fmt::{self, Display};
 
 use pinn2d::Strategy;
+use report::page::Table;
+use report::page::number::{count, fixed};
 use serde::Serialize;
 
 use super::run::Run;
-use crate::report::Table;
-use crate::report::number::{count, fixed};
 
 /// RMSE, relative L2 and seconds for each case, as the paper prints them.
 fn published(strategy: Strategy) -> [[f64; 3]; 3] {

@@ -1,13 +1,13 @@
 //! `report.html` for one run.
 
 use pinn2d::Score;
+use report::page::number::{MISSING, count, fixed, significant};
+use report::page::{Report, Table, Verdict};
 
 use super::Recipe;
 use super::figures::{self, FLOW_CHANNELS, HEAD_DROPS};
 use super::finite_elements::FiniteElements;
 use super::run::Run;
-use crate::report::number::{MISSING, count, fixed, significant};
-use crate::report::{Report, Table, Verdict};
 
 pub fn report(run: &Run) -> Report {
     let solved = FiniteElements::beside(run);

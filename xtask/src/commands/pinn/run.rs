@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use indicatif::ProgressBar;
 use pinn2d::{ExactSolution, PaperRecipe, RectangularDam, Score, SelfCheck, Solution, Strategy};
+use report::page::number::{count, fixed, plain, significant};
+use report::page::{Facts, Table};
 use serde::Serialize;
 
 use super::Recipe;
-use crate::report::number::{count, fixed, plain, significant};
-use crate::report::{Facts, Table};
 
 /// What to train. Without `paper`, the recipe is the default one.
 #[derive(Clone)]

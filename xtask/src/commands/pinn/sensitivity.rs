@@ -3,11 +3,11 @@
 use std::fmt::{self, Display};
 
 use pinn2d::{PaperRecipe, RectangularDam};
+use report::page::Table;
+use report::page::number::{fixed, optional};
 use serde::Serialize;
 
 use super::run::{Job, Run};
-use crate::report::Table;
-use crate::report::number::{fixed, optional};
 
 const DENSITIES: [usize; 4] = [10, 30, 50, 70];
 const THRESHOLDS: [f64; 3] = [1e-4, 1e-5, 1e-6];

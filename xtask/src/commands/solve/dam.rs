@@ -1,6 +1,8 @@
 //! Solving a dam file, and its report.
 
 use fem3d::Axis;
+use report::page::Report;
+use report::page::number::{percent, plain, significant};
 use scenarios::contact::Contact;
 use scenarios::dam::{Comparison, DamError, DamFile, DamRun};
 
@@ -8,8 +10,6 @@ use super::state::{CONTACT_GRADIENTS, State};
 use super::{Job, Solved, Subject, files, history, page};
 use crate::error::{Error, Result};
 use crate::exhibits::{contact, dam as drawn};
-use crate::report::Report;
-use crate::report::number::{percent, plain, significant};
 
 pub fn solve(job: Job, file: DamFile) -> Result {
     let subject = Subject {
@@ -38,7 +38,7 @@ pub fn solve(job: Job, file: DamFile) -> Result {
     job.finish(&subject, &solved, &[&probes, &contact::facts(&along)])?;
     job.out.map_or(Ok(()), |out| {
         files::write_contact(out.draft(), &along)?;
-        report(job, &file, &solved, &last, &along).write(out.draft())
+        Ok(report(job, &file, &solved, &last, &along).write(out.draft())?)
     })
 }
 

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use dataset::{Column, Table, write_file_with};
 use fem3d::{Flow, Point, UNIT_WEIGHT_OF_WATER};
+use report::folder::Folder;
 use scenarios::contact::Contact;
+use tables::{Column, Table, write_file_with};
 
 use super::state::{CONTACT_GRADIENTS, Face, Gauge, ProbeState, State};
 use super::{Solved, Subject};
 use crate::error::Result;
-use crate::output::Folder;
 
 /// The files that a run will write. A transient one has its output `times`.
 pub fn names(is_dam: bool, times: Option<&[f64]>) -> Vec<String> {
@@ -53,7 +53,7 @@ pub fn write_step(out: &Folder, subject: &Subject, flow: &Flow, times: &[f64]) -
     write_vtu(&out.draft().join(step), subject, flow)?;
     let series = out.draft().join("result.pvd");
     write_file_with(&series, |file| fem3d::write_series(times, file))?;
-    out.preview()
+    Ok(out.preview()?)
 }
 
 /// The gradients along a dam's contact.

@@ -1,14 +1,14 @@
 //! Runs a transient problem through its output times, and shows how it went.
 
 use fem3d::{Flow, Polyline, Series, Start};
+use report::page::number::{plain, significant};
+use report::page::{Axis, Color, Figure, Pen, Report, Table, Xy};
 
 use super::state::{CONTACT_GRADIENTS, Moment, ProbeState, State};
 use super::{Job, Solved, Subject, files};
 use crate::error::Result;
 use crate::exhibits::{flow_unit, volume_unit};
 use crate::output::progress_bar;
-use crate::report::number::{plain, significant};
-use crate::report::{Axis, Color, Figure, Pen, Report, Table, Xy};
 
 /// More lines than these cannot be told apart in one figure.
 const MOST_SERIES: usize = 7;

@@ -11,13 +11,14 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use fem3d::{Axis, Flow, Soil};
+use report::folder::{Folder, Writer};
 use scenarios::dam::DamFile;
 use scenarios::input::Document;
 use scenarios::model::Model;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::output::{Folder, Output, Overwrite, Writer};
+use crate::output::{Output, Overwrite};
 use history::History;
 use state::State;
 
@@ -55,13 +56,13 @@ pub fn run(args: Args, output: Output) -> Result {
         let times = file.transient.as_ref().map(|run| &run.times[..]);
         let folder = args.claim(None, files::names(true, times))?;
         dam::solve(job.writing(&folder), file)?;
-        folder.map_or(Ok(()), Folder::publish)
+        Ok(folder.map_or(Ok(()), Folder::publish)?)
     } else {
         let model = Model::from_document(document).map_err(Error::bad_input)?;
         let times = model.transient.as_ref().map(|run| &run.times[..]);
         let folder = args.claim(model.mesh_file(), files::names(false, times))?;
         model::solve(job.writing(&folder), model)?;
-        folder.map_or(Ok(()), Folder::publish)
+        Ok(folder.map_or(Ok(()), Folder::publish)?)
     }
 }
 
@@ -69,7 +70,7 @@ impl Args {
     fn claim(&self, mesh: Option<&Path>, names: Vec<String>) -> Result<Option<Folder>> {
         let guard = self.overwrite.guard(mesh.into_iter().chain([&*self.file]));
         let folder = self.out.as_deref();
-        (folder.map(|out| guard.folder(out, Writer::Solve, names))).transpose()
+        Ok((folder.map(|out| guard.folder(out, Writer::Solve, names))).transpose()?)
     }
 }
 

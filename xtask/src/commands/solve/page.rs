@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use report::page::number::{count, fixed, plain, significant};
+use report::page::{Facts, Report, Table, Verdict};
+
 use super::{Job, Solved};
 use crate::exhibits::{flow_unit, volume_unit, water_balance};
-use crate::report::number::{count, fixed, plain, significant};
-use crate::report::{Facts, Report, Table, Verdict};
 
 pub fn totals(
     Solved {

@@ -7,13 +7,13 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use dataset::{Event, Outcome, Shard, Sweep, SweepError};
+use report::page::Facts;
+use report::page::number::count;
 use scenarios::study::Study;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::output::{Output, Overwrite, note, progress_bar};
-use crate::report::Facts;
-use crate::report::number::count;
 
 const DEFAULT_STUDY: &str = "paper";
 
@@ -116,7 +116,7 @@ pub fn run_default() -> Result {
 
 /// An unfinished sweep replaces only its own dataset, which is then still Parquet at one end.
 fn is_damaged_dataset(path: &Path) -> bool {
-    std::fs::read(path).is_ok_and(|bytes| dataset::has_parquet_magic(&bytes))
+    std::fs::read(path).is_ok_and(|bytes| tables::has_parquet_magic(&bytes))
 }
 
 impl Args {

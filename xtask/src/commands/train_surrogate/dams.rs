@@ -1,9 +1,9 @@
 //! The columns of a table that describe its dams.
 
-use dataset::Table;
 use fem3d::Soil;
 use scenarios::features::{Detail, soil_details};
 use surrogate::{Cells, DamColumns, DamValue};
+use tables::Table;
 
 use crate::error::{Error, Result};
 
@@ -25,7 +25,7 @@ pub fn read_into(dams: &mut DamColumns, table: &Table, rows: &[usize]) -> Result
         if !table.has(&name) {
             return Ok(of_preset(table, value, rows));
         }
-        Ok::<_, dataset::TableError>(Some(if value.is_label() {
+        Ok::<_, tables::TableError>(Some(if value.is_label() {
             let cells = table.texts(&name)?;
             let label = |&row: &usize| cells[row].as_deref().unwrap_or_default().trim().into();
             Cells::Labels(rows.iter().map(label).collect())

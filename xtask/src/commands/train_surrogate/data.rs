@@ -3,10 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use dataset::{Column, RecallError, SOLVER_KEY, Table};
+use dataset::{RecallError, SOLVER_KEY};
 use scenarios::SOLVER_VERSION;
 use scenarios::features::DAM_FEATURES;
 use surrogate::{DamColumns, FEATURES, Samples, TARGET};
+use tables::{Column, Table};
 
 use super::dams;
 use super::inputs::{self, LeftOut};
@@ -134,7 +135,7 @@ impl Source {
     }
 
     fn table(&self, path: &Path) -> Result<Table> {
-        let table = Table::read(path).map_err(Error::bad_input)?;
+        let table = dataset::read(path).map_err(Error::bad_input)?;
         match table.metadata(SOLVER_KEY) {
             Some(version) if version == SOLVER_VERSION.to_string() => {}
             found if self.data.is_empty() => {

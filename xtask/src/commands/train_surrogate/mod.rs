@@ -10,10 +10,11 @@ mod summary;
 
 use std::path::PathBuf;
 
+use ::report::folder::Writer;
 use surrogate::{Scaling, search, search_grid};
 
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, Writer, note, progress_bar, warn};
+use crate::output::{Output, Overwrite, note, progress_bar, warn};
 use summary::Summary;
 
 pub(super) use summary::{scores_table, unit};
@@ -75,7 +76,7 @@ pub fn run(args: Args, output: Output) -> Result {
     let ranking = search(&data.samples, &training, &grid, fitted).map_err(Error::bad_input)?;
     drop(progress);
 
-    dataset::write_file(&folder.draft().join(MODEL), trained.model.to_bytes())?;
+    tables::write_file(&folder.draft().join(MODEL), trained.model.to_bytes())?;
     data::table_of(&trained.test).write(folder.draft().join(TEST_ROWS))?;
     let summary = Summary::new(&trained, &ranking, &data, args.out.join(MODEL));
     report::build(&summary, &data).write(folder.draft())?;

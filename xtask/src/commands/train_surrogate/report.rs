@@ -1,12 +1,12 @@
 //! report.html: the assessment, with the paper's figures beside ours.
 
+use report::page::number::{count, fixed, optional, percent, significant};
+use report::page::{Report, Table, Verdict};
 use surrogate::Split;
 
 use super::data::Data;
 use super::figures;
 use super::summary::{Summary, importance_table, mean_r2};
-use crate::report::number::{count, fixed, optional, percent, significant};
-use crate::report::{Report, Table, Verdict};
 
 /// The paper's Table 4: architecture, activation, R² in training and test, MAE, RMSE and MAPE.
 const PAPER_BEST: [[&str; 7]; 3] = [

@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
+use report::page::number::{count, fixed, percent, significant};
+use report::page::{Facts, Table};
 use serde::Serialize;
 use surrogate::{
     Candidate, Checkpoint, CrossValidation, Importance, LEAST_INTERVAL_DAMS, LearningPoint, Recipe,
@@ -11,8 +13,6 @@ use surrogate::{
 
 use super::data::Data;
 use super::inputs::LeftOut;
-use crate::report::number::{count, fixed, percent, significant};
-use crate::report::{Facts, Table};
 
 #[derive(Serialize)]
 pub struct Summary<'a> {

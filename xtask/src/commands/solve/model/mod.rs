@@ -2,14 +2,14 @@
 
 mod report;
 
+use ::report::page::number::{fixed, optional};
+use ::report::page::{Extent, Table};
 use fem3d::{Axis, Flow, Mesh, Point};
 use scenarios::model::Model;
 
 use super::state::{ProbeState, State};
 use super::{Job, Solved, Subject, history, page};
 use crate::error::{Error, Result};
-use crate::report::number::{fixed, optional};
-use crate::report::{Extent, Table};
 use report::report;
 
 pub fn solve(job: Job, model: Model) -> Result {
@@ -47,7 +47,7 @@ pub fn solve(job: Job, model: Model) -> Result {
         {
             report.input(page::file_name(file), contents);
         }
-        report.write(out.draft())
+        Ok(report.write(out.draft())?)
     })
 }
 

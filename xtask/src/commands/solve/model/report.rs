@@ -1,12 +1,12 @@
 //! The report of a model file.
 
 use fem3d::{Axis, Boundary, Flow, Series};
+use report::page::number::{fixed, optional, plain, significant};
+use report::page::{Color, Pen, Report, Table};
 use scenarios::model::Model;
 
 use super::{Job, Solved, State, Subject, extent, page};
 use crate::exhibits::{FlowNet, add_soils};
-use crate::report::number::{fixed, optional, plain, significant};
-use crate::report::{Color, Pen, Report, Table};
 
 const ASSUMPTIONS: [&str; 3] = [
     "Darcy flow in saturated and unsaturated soil (Richards' equation), on linear elements.",

@@ -9,11 +9,11 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use dataset::Sweep;
+use report::page::Facts;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::output::{FileText, Output, note};
-use crate::report::Facts;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -128,7 +128,7 @@ impl Args {
                 .collect(),
             logs: absolute(sweep.work_folder())?,
         };
-        dataset::write_file(&study, sweep.study().text())?;
+        tables::write_file(&study, sweep.study().text())?;
         match self.print_script {
             true => output.print(&FileText {
                 text: &jobs.script(),

@@ -1,0 +1,3 @@
+//! The work that joins the solver, datasets and networks.
+
+pub mod estimate;

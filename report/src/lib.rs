@@ -1,0 +1,4 @@
+//! The pages, drawings and result files of seepwrap.
+
+pub mod folder;
+pub mod page;

@@ -1,0 +1,4 @@
+//! The crate, used as a library.
+
+mod csv;
+mod parquet;
