@@ -105,16 +105,17 @@ impl<'a> Spans<'a> {
     fn add_prisms(&mut self, layers: &Prisms, conductivities: &[Vector3<f64>]) {
         let ground = self.ground;
         let inverses: Vec<_> = layers.z.windows(2).map(|z| 1.0 / (z[1] - z[0])).collect();
-        for (corners, tetrahedron, start) in layers.columns(ground.mesh.tetrahedra()) {
-            let (soil, reach) = (ground.soil_of[tetrahedron], ground.reach(&corners));
+        for column in &ground.columns {
+            let corners = column.corners(ground.mesh.tetrahedra());
+            let (soil, reach) = (ground.soil_of[column.tetrahedron], ground.reach(&corners));
             let shape = Triangle::new(ground.mesh.nodes(), corners);
             let weighted = conductivities[soil as usize] * shape.area();
             for_each_edge(corners, shape.gradients(), weighted, |ends, per_metre| {
-                layers.lump(per_metre, start, self.sums(ends, soil, reach));
+                layers.lump(per_metre, &column.layers, self.sums(ends, soil, reach));
             });
             for corner in corners {
-                let sums = &mut self.sums([corner; 2], soil, reach)[start..];
-                for (sum, inverse) in sums.iter_mut().zip(&inverses[start..]) {
+                let sums = &mut self.sums([corner; 2], soil, reach)[column.layers.clone()];
+                for (sum, inverse) in sums.iter_mut().zip(&inverses[column.layers.start..]) {
                     *sum += weighted.z / 3.0 * inverse;
                 }
             }

@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use crate::mesh::Prisms;
+use crate::mesh::{Column, Prisms};
 use crate::{Axis, Curve, CurvePoint, Mesh, Point, Soil};
 
 /// A capillary fringe too thin to matter, as a share of the model's height.
@@ -22,9 +22,9 @@ pub(crate) struct Ground {
     pub height: f64,
     /// Whether obtuse links read the soil at their ends' levels, even where the others use a band.
     pub is_obtuse_at_level: bool,
-    /// Whether the mesh is extruded sideways, with the same soils in every layer and no contact that cuts
-    /// through a prism. Any other is one plane, whose points are its independent nodes.
-    is_layered: bool,
+    /// Those of one soil, if the mesh is extruded sideways and no soil or contact cuts through a
+    /// prism. Any other mesh has none, and is one plane, whose points are its independent nodes.
+    pub columns: Vec<Column>,
 }
 
 /// A triangle that conducts like `thickness` more of a soil.
@@ -38,18 +38,19 @@ pub(crate) struct Contact {
 impl Ground {
     pub fn new(mesh: &Mesh, soils: Vec<Soil>, soil_of: Vec<u32>, contacts: Vec<Contact>) -> Self {
         let elevations = (0..mesh.nodes().len() as u32).map(|node| mesh.elevation(node));
-        let repeats = |prisms: &Prisms| {
-            prisms.is_uniform(&soil_of)
-                && contacts
-                    .iter()
-                    .all(|contact| prisms.is_square_on(contact.corners))
+        let is_whole = |prisms: &&Prisms| {
+            let has_one_soil = |all, [a, b, c]: &[u32; 3]| all & (a == b) & (b == c);
+            mesh.up() != Axis::Z
+                && soil_of.as_chunks().0.iter().fold(true, has_one_soil)
+                && (contacts.iter()).all(|contact| prisms.is_square_on(contact.corners))
         };
+        let columns = |prisms: &Prisms| prisms.columns_by(|tetrahedron| soil_of[tetrahedron]);
         let datum = elevations.clone().fold(f64::INFINITY, f64::min);
         Self {
             datum,
             height: elevations.fold(datum, f64::max) - datum,
             is_obtuse_at_level: false,
-            is_layered: mesh.up() != Axis::Z && mesh.prisms().is_some_and(repeats),
+            columns: mesh.prisms().filter(is_whole).map_or_default(columns),
             mesh: mesh.clone(),
             soils,
             soil_of,
@@ -59,7 +60,12 @@ impl Ground {
 
     #[inline]
     pub fn layers(&self) -> Option<&Prisms> {
-        self.mesh.prisms().filter(|_| self.is_layered)
+        self.mesh.prisms().filter(|_| !self.columns.is_empty())
+    }
+
+    /// Whether a soil gives way to another along the extrusion.
+    pub fn changes_along_z(&self) -> bool {
+        (self.layers()).is_some_and(|layers| layers.columns().len() < self.columns.len())
     }
 
     pub fn planes(&self) -> usize {

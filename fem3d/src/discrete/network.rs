@@ -22,6 +22,8 @@ use crate::{Curve, ProblemError, Soil};
 pub(crate) struct Network {
     pub planes: usize,
     pub averaging: Averaging,
+    /// Whether soils change along the extrusion, so that many links conduct on some planes only.
+    has_idle_links: bool,
     /// The network's number for each independent node of the mesh.
     pub number_of: Vec<u32>,
     /// Of each node, above the datum.
@@ -89,7 +91,7 @@ impl Network {
                 }
                 (
                     incidence,
-                    totals(count, &links, &conductances, &tables, planes),
+                    totals(ground, count, &links, &conductances, &tables),
                 )
             },
         );
@@ -108,6 +110,7 @@ impl Network {
             bottom_up: bottom_up.collect(),
             planes,
             averaging,
+            has_idle_links: ground.changes_along_z(),
             number_of: nodes.map(|node| number(ground.place(node))).collect(),
             elevations,
             incidence,
@@ -152,6 +155,12 @@ impl Network {
             0.0,
         );
         values.past(usize::from(first == usize::MAX))
+    }
+
+    /// Whether a link conducts nothing on those lanes, where that is worth asking.
+    #[inline(always)]
+    pub fn is_idle<const N: usize>(&self, index: usize, first: usize) -> bool {
+        self.has_idle_links && (self.conductances::<N>(index, first)).all(|value| value == 0.0)
     }
 
     #[inline(always)]
@@ -246,12 +255,13 @@ fn hierarchy(ground: &Ground, count: usize, links: &[Link], conductances: &[f64]
 
 /// Each node's saturated diagonal and wetting range.
 fn totals(
+    ground: &Ground,
     count: usize,
     links: &[Link],
     conductances: &[f64],
     tables: &[Option<Table>],
-    planes: usize,
 ) -> (Vec<f64>, Vec<[f64; 2]>) {
+    let planes = ground.planes();
     let mut diagonal = vec![0.0; count];
     let mut ranges = vec![[f64::INFINITY, f64::NEG_INFINITY]; count / planes];
     for (link, conductances) in links.iter().zip(conductances.chunks(planes)) {
@@ -263,8 +273,23 @@ fn totals(
         }
     }
     let on_every_plane = |range| std::iter::repeat_n(range, planes);
-    (
-        diagonal,
-        ranges.into_iter().flat_map(on_every_plane).collect(),
-    )
+    let mut ranges: Vec<_> = ranges.into_iter().flat_map(on_every_plane).collect();
+    if ground.changes_along_z() {
+        // A point's planes are relaxed together, so they share the wet end. But a soil that never
+        // dries must not hide, from other planes, one that does.
+        ranges.iter_mut().for_each(|[dry, wet]| *dry = *wet);
+        for (link, conductances) in links.iter().zip(conductances.chunks(planes)) {
+            let [own, _] = link.wetting_range(tables);
+            for node in link.nodes.map(|node| node as usize) {
+                for ([dry, _], &conductance) in ranges[node..].iter_mut().zip(conductances) {
+                    *dry = if conductance == 0.0 {
+                        *dry
+                    } else {
+                        dry.min(own)
+                    };
+                }
+            }
+        }
+    }
+    (diagonal, ranges)
 }

@@ -81,10 +81,11 @@ impl Storage {
         };
         if let Some(layers) = ground.layers() {
             // A prism's tetrahedra would give one corner three times the share of another.
-            for (corners, tetrahedron, start) in layers.columns(mesh.tetrahedra()) {
+            for column in &ground.columns {
+                let corners = column.corners(mesh.tetrahedra());
                 let area = Triangle::new(mesh.nodes(), corners).area() / 3.0;
-                let add = |volumes: &mut [f64]| layers.lump(area, start, volumes);
-                share_out(&corners, ground.soil_of[tetrahedron], &add);
+                let add = |volumes: &mut [f64]| layers.lump(area, &column.layers, volumes);
+                share_out(&corners, ground.soil_of[column.tetrahedron], &add);
             }
         } else {
             for (index, corners) in mesh.tetrahedra().iter().enumerate() {

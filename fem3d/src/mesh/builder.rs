@@ -93,7 +93,7 @@ impl MeshBuilder {
         self
     }
 
-    /// The tetrahedra must already have positive volumes.
+    /// The tetrahedra must already have positive volumes, and corners that are nodes.
     pub(super) fn prisms(mut self, prisms: Option<Prisms>) -> Self {
         self.0.prisms = prisms;
         self
@@ -105,12 +105,9 @@ impl MeshBuilder {
         if parts.tetrahedra.is_empty() {
             return Err(MeshError::Empty);
         }
-        let first = parts.first_typical();
-        check_indices(
-            "node",
-            parts.tetrahedra[first..].as_flattened(),
-            parts.nodes.len(),
-        )?;
+        if parts.prisms.is_none() {
+            check_indices("node", parts.tetrahedra.as_flattened(), parts.nodes.len())?;
+        }
         for surface in &parts.surfaces {
             check_indices("node", surface.triangles.as_flattened(), parts.nodes.len())?;
         }
@@ -122,18 +119,32 @@ impl MeshBuilder {
         if let Some(&at) = parts.nodes.iter().find(|node| !is_sane(node)) {
             return Err(MeshError::NotFinite { at });
         }
-        for corners in &mut parts.tetrahedra[first..] {
-            let shape = Tetrahedron::new(&parts.nodes, *corners);
-            if shape.is_flat() {
-                let at = parts.nodes[corners[0] as usize];
-                return Err(MeshError::Flat { at });
+        let (nodes, tetrahedra) = (&parts.nodes, &mut parts.tetrahedra);
+        if let Some(prisms) = &parts.prisms {
+            // One prism stands for its column.
+            for column in prisms.columns() {
+                orient(nodes, &mut tetrahedra[column.tetrahedron..][..3])?;
             }
-            if shape.volume() < 0.0 {
-                corners.swap(2, 3);
-            }
+        } else {
+            orient(nodes, tetrahedra)?;
         }
         Ok(Mesh(Arc::new(parts)))
     }
+}
+
+/// Gives each tetrahedron a positive volume.
+fn orient(nodes: &[Point], tetrahedra: &mut [[u32; 4]]) -> Result<(), MeshError> {
+    for corners in tetrahedra {
+        let shape = Tetrahedron::new(nodes, *corners);
+        if shape.is_flat() {
+            let at = nodes[corners[0] as usize];
+            return Err(MeshError::Flat { at });
+        }
+        if shape.volume() < 0.0 {
+            corners.swap(2, 3);
+        }
+    }
+    Ok(())
 }
 
 fn check_indices(kind: &'static str, indices: &[u32], count: usize) -> Result<(), MeshError> {
@@ -146,14 +157,14 @@ fn check_indices(kind: &'static str, indices: &[u32], count: usize) -> Result<()
 }
 
 fn drop_unused_nodes(parts: &mut Parts) -> Result<(), MeshError> {
-    let mut is_used = vec![false; parts.nodes.len()];
-    if let Some(prisms) = &parts.prisms {
-        prisms.mark_used(&parts.tetrahedra, &mut is_used);
-    } else {
+    let by_tetrahedra = || {
+        let mut is_used = vec![false; parts.nodes.len()];
         for &node in parts.tetrahedra.as_flattened() {
             is_used[node as usize] = true;
         }
-    }
+        is_used
+    };
+    let is_used = (parts.prisms.as_ref()).map_or_else(by_tetrahedra, Prisms::used_nodes);
     let mut renumbered = vec![0; parts.nodes.len()];
     let mut kept = Vec::with_capacity(parts.nodes.len());
     for (old, &node) in parts.nodes.iter().enumerate() {

@@ -14,10 +14,11 @@ pub struct Location {
 /// How far outside a tetrahedron, as a share of its size, still counts as on its face.
 const SLACK: f64 = 1e-6;
 const TETRAHEDRA_PER_LEAF: usize = 12;
+const COLUMNS_PER_LEAF: usize = 4;
 
 /// A binary tree of bounding boxes over runs of consecutive tetrahedra. Meshers number
 /// neighbours together, so nothing needs sorting. Box `i` holds boxes `2i` and `2i + 1`.
-/// Only the last layer of an extruded mesh is boxed.
+/// An extruded mesh's columns are boxed instead, as they lie on z = 0.
 #[derive(Debug)]
 pub(super) struct BoxTree(Vec<Bounds>);
 
@@ -59,25 +60,38 @@ impl Bounds {
 
 impl BoxTree {
     pub fn new(mesh: &Mesh) -> Self {
-        let runs = mesh.tetrahedra()[mesh.0.first_typical()..].chunks(TETRAHEDRA_PER_LEAF);
-        let leaves = runs.len().next_power_of_two();
-        let mut boxes = vec![Bounds::EMPTY; 2 * leaves];
-        for (leaf, run) in boxes[leaves..].iter_mut().zip(runs) {
-            let corners = run.as_flattened().iter();
-            *leaf = corners.fold(Bounds::EMPTY, |bounds, &node| {
-                bounds.including(mesh.nodes()[node as usize])
-            });
+        let (tetrahedra, position) = (mesh.tetrahedra(), |node: u32| mesh.nodes()[node as usize]);
+        let Some(prisms) = mesh.prisms() else {
+            return Self::of(tetrahedra.chunks(TETRAHEDRA_PER_LEAF).map(|run| {
+                let corners = run.as_flattened().iter().map(|&node| position(node));
+                corners.fold(Bounds::EMPTY, Bounds::including)
+            }));
+        };
+        Self::of(prisms.columns().chunks(COLUMNS_PER_LEAF).map(|run| {
+            let corners = run.iter().flat_map(|column| column.corners(tetrahedra));
+            let flattened = corners.map(position).map(|[x, y, _]| [x, y, 0.0]);
+            flattened.fold(Bounds::EMPTY, Bounds::including)
+        }))
+    }
+
+    fn of(leaves: impl ExactSizeIterator<Item = Bounds>) -> Self {
+        let count = leaves.len().next_power_of_two();
+        let mut boxes = vec![Bounds::EMPTY; 2 * count];
+        for (slot, leaf) in boxes[count..].iter_mut().zip(leaves) {
+            *slot = leaf;
         }
-        for parent in (1..leaves).rev() {
+        for parent in (1..count).rev() {
             boxes[parent] = boxes[2 * parent].union(boxes[2 * parent + 1]);
         }
         Self(boxes)
     }
 
     pub fn locate(&self, mesh: &Mesh, point: Point) -> Option<Location> {
+        let attempt = |tetrahedron| locate_in(mesh, tetrahedron, point);
         let Some(prisms) = mesh.prisms() else {
-            return self.find(mesh, point, |tetrahedron| {
-                locate_in(mesh, tetrahedron, point)
+            return self.find(point, |leaf| {
+                let rest = leaf * TETRAHEDRA_PER_LEAF..mesh.tetrahedra().len();
+                rest.take(TETRAHEDRA_PER_LEAF).find_map(attempt)
             });
         };
         let ([x, y, z], planes) = (point, &prisms.z);
@@ -85,25 +99,19 @@ impl BoxTree {
             let slack = SLACK * (planes[layer + 1] - planes[layer]);
             (planes[layer] - slack..=planes[layer + 1] + slack).contains(&z)
         };
-        (0..=prisms.last_layer()).filter(holds).find_map(|layer| {
-            self.find(mesh, [x, y, planes[prisms.last_layer()]], |index| {
-                let tetrahedron = prisms.tetrahedra(index / 3, layer).nth(index % 3)?;
-                locate_in(mesh, tetrahedron, point)
+        prisms.layers().filter(holds).find_map(|layer| {
+            self.find([x, y, 0.0], |leaf| {
+                let mut run = prisms.columns()[leaf * COLUMNS_PER_LEAF..]
+                    .iter()
+                    .take(COLUMNS_PER_LEAF);
+                run.find_map(|column| prisms.tetrahedra(column.triangle, layer).find_map(attempt))
             })
         })
     }
 
-    /// Tries the boxed tetrahedra near `point`, counting from the first that is boxed.
-    fn find(
-        &self,
-        mesh: &Mesh,
-        point: Point,
-        attempt: impl Fn(usize) -> Option<Location>,
-    ) -> Option<Location> {
-        let (leaves, count) = (
-            self.0.len() / 2,
-            mesh.tetrahedra().len() - mesh.0.first_typical(),
-        );
+    /// Tries the leaves that hold `point`, in order.
+    fn find(&self, point: Point, attempt: impl Fn(usize) -> Option<Location>) -> Option<Location> {
+        let leaves = self.0.len() / 2;
         let mut pending = vec![1];
         while let Some(index) = pending.pop() {
             if !self.0[index].holds(point) {
@@ -111,11 +119,7 @@ impl BoxTree {
             }
             if index < leaves {
                 pending.extend([2 * index + 1, 2 * index]);
-                continue;
-            }
-            let first = (index - leaves) * TETRAHEDRA_PER_LEAF;
-            let found = (first..count.min(first + TETRAHEDRA_PER_LEAF)).find_map(&attempt);
-            if found.is_some() {
+            } else if let found @ Some(_) = attempt(index - leaves) {
                 return found;
             }
         }

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use builder::{MeshBuilder, MeshError};
 pub use locate::Location;
-pub(crate) use prisms::Prisms;
+pub(crate) use prisms::{Column, Prisms};
 pub use section::Section;
 
 use crate::UnknownName;
@@ -63,14 +63,6 @@ struct Parts {
     is_plane: bool,
     prisms: Option<Prisms>,
     boxes: OnceLock<BoxTree>,
-}
-
-impl Parts {
-    /// The tetrahedra from this one on stand for all: in an extruded mesh, they are its last layer.
-    fn first_typical(&self) -> usize {
-        let first = |prisms: &Prisms| prisms.tetrahedra(0, prisms.last_layer()).start;
-        self.prisms.as_ref().map_or(0, first)
-    }
 }
 
 impl Mesh {

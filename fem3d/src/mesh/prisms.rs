@@ -2,88 +2,126 @@
 
 use std::ops::Range;
 
-/// A section's triangles, extruded through planes. Each triangle starts at some plane and runs on
-/// to the last, so the last layer is whole.
+use crate::groups::Groups;
+
+/// A section's triangles, extruded through planes. Any of the prisms may be left out.
 #[derive(Debug)]
 pub(crate) struct Prisms {
     /// In the section.
     pub points: usize,
+    /// Their corners, ascending.
+    pub triangles: Vec<[u32; 3]>,
     /// The planes, ascending.
     pub z: Vec<f64>,
     /// Half the thickness of the layers on either side of each.
     widths: Vec<f64>,
-    /// Each triangle's first layer.
-    pub starts: Vec<usize>,
     /// The first of each prism's three tetrahedra, layer by layer.
-    pub(super) firsts: Vec<Option<u32>>,
+    firsts: Vec<Option<u32>>,
+    /// Each as long as it can be.
+    columns: Vec<Column>,
     /// The point and plane of each node.
     pub places: Vec<[u32; 2]>,
 }
 
+/// One triangle's prisms in consecutive layers.
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub triangle: usize,
+    pub layers: Range<usize>,
+    /// The first tetrahedron of its last prism.
+    pub tetrahedron: usize,
+}
+
+impl Column {
+    /// Its triangle's corners, as nodes on one plane.
+    #[inline]
+    pub fn corners(&self, tetrahedra: &[[u32; 4]]) -> [u32; 3] {
+        let [a, b, c, d] = tetrahedra[self.tetrahedron];
+        [a, b, c.min(d)]
+    }
+}
+
 impl Prisms {
-    /// `None` unless the prisms that have `firsts` are arranged as described above.
-    pub(super) fn new(points: usize, z: &[f64], firsts: Vec<Option<u32>>) -> Option<Self> {
+    /// `None` unless there are three or more planes, they ascend, and the prisms are in one piece.
+    pub(super) fn new(
+        points: usize,
+        triangles: Vec<[u32; 3]>,
+        z: &[f64],
+        firsts: Vec<Option<u32>>,
+    ) -> Option<Self> {
         let (first, last) = (z.first()?, z.last()?);
         let ascends = |pair: &[f64]| pair[1] - pair[0] > 1e-9 * (last - first).abs();
         if z.len() < 3 || firsts.is_empty() || !z.windows(2).all(ascends) {
             return None;
         }
-        let mut starts = vec![0; firsts.len() / (z.len() - 1)];
-        for (layer, prisms) in firsts.chunks(starts.len()).enumerate() {
-            for (start, _) in starts.iter_mut().zip(prisms).filter(|(_, p)| p.is_none()) {
-                if *start != layer || layer + 2 == z.len() {
-                    return None;
-                }
-                *start += 1;
-            }
-        }
         let places = (0..z.len() as u32)
             .flat_map(|plane| (0..points as u32).map(move |point| [point, plane]))
             .collect();
         let width = |k: usize| 0.5 * (z[(k + 1).min(z.len() - 1)] - z[k.saturating_sub(1)]);
-        Some(Self {
+        let mut prisms = Self {
             points,
+            triangles,
             z: z.to_vec(),
             widths: (0..z.len()).map(width).collect(),
-            starts,
             firsts,
+            columns: Vec::new(),
             places,
-        })
+        };
+        prisms.columns = prisms.columns_by(|_| 0);
+        (!prisms.has_gap()).then_some(prisms)
     }
 
-    pub fn last_layer(&self) -> usize {
-        self.z.len() - 2
+    pub fn layers(&self) -> Range<usize> {
+        0..self.z.len() - 1
     }
 
     /// The tetrahedra of one prism; none if it is left out.
     #[inline]
     pub fn tetrahedra(&self, triangle: usize, layer: usize) -> Range<usize> {
-        let first = self.firsts[layer * self.starts.len() + triangle];
+        let first = self.firsts[layer * self.triangles.len() + triangle];
         first.map_or(0..0, |first| first as usize..first as usize + 3)
     }
 
-    /// For each triangle: its corners on the last layer, a tetrahedron there, and its first layer.
-    pub fn columns(
-        &self,
-        tetrahedra: &[[u32; 4]],
-    ) -> impl Iterator<Item = ([u32; 3], usize, usize)> {
-        self.starts.iter().enumerate().map(|(triangle, &start)| {
-            let first = self.tetrahedra(triangle, self.last_layer()).start;
-            let [a, b, c, d] = tetrahedra[first];
-            ([a, b, c.min(d)], first, start)
-        })
+    /// The unbroken columns, in order of triangle.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
     }
 
-    /// Adds to each plane its share of something that runs from the layer `start` to the last.
+    /// The columns, cut wherever the `label` of the prisms' first tetrahedra changes.
+    pub fn columns_by(&self, label: impl Fn(usize) -> u32) -> Vec<Column> {
+        const LEFT_OUT: u32 = u32::MAX;
+        let count = self.triangles.len();
+        let (mut labels, mut starts) = (vec![LEFT_OUT; count], vec![0; count]);
+        let (mut columns, beyond) = (Vec::with_capacity(count), vec![None; count]);
+        for (layer, firsts) in self.firsts.chunks(count).chain([&beyond[..]]).enumerate() {
+            for (triangle, (first, before)) in firsts.iter().zip(&mut labels).enumerate() {
+                let label = first.map_or(LEFT_OUT, |first| label(first as usize));
+                if label != *before {
+                    let start = std::mem::replace(&mut starts[triangle], layer);
+                    if std::mem::replace(before, label) != LEFT_OUT {
+                        columns.push(Column {
+                            triangle,
+                            layers: start..layer,
+                            tetrahedron: self.tetrahedra(triangle, layer - 1).start,
+                        });
+                    }
+                }
+            }
+        }
+        columns.sort_by_key(|column| column.triangle);
+        columns
+    }
+
+    /// Adds to each plane its share of something that runs through `layers`.
     #[inline]
-    pub fn lump(&self, per_metre: f64, start: usize, by_plane: &mut [f64]) {
+    pub fn lump(&self, per_metre: f64, layers: &Range<usize>, by_plane: &mut [f64]) {
+        let Range { start, end } = *layers;
         by_plane[start] += per_metre * 0.5 * (self.z[start + 1] - self.z[start]);
-        for (sum, width) in by_plane[start + 1..]
-            .iter_mut()
-            .zip(&self.widths[start + 1..])
-        {
+        let widths = &self.widths[start + 1..end];
+        for (sum, width) in by_plane[start + 1..end].iter_mut().zip(widths) {
             *sum += per_metre * width;
         }
+        by_plane[end] += per_metre * 0.5 * (self.z[end] - self.z[end - 1]);
     }
 
     /// Whether a triangle lies in a plane, or on the side of a prism.
@@ -92,30 +130,53 @@ impl Prisms {
         (a[1] == b[1] && b[1] == c[1]) || a[0] == b[0] || b[0] == c[0] || c[0] == a[0]
     }
 
-    /// Marks the nodes that are corners of the `tetrahedra`, before any node is dropped.
-    pub(super) fn mark_used(&self, tetrahedra: &[[u32; 4]], is_used: &mut [bool]) {
-        for (triangle, &start) in self.starts.iter().enumerate() {
-            for &node in tetrahedra[self.tetrahedra(triangle, start)].as_flattened() {
-                is_used[node as usize] = true;
+    /// Whether each node is a corner of a prism, before any node is dropped.
+    pub(super) fn used_nodes(&self) -> Vec<bool> {
+        // How many more columns meet a node than meet the one on the plane before.
+        let mut changes = vec![0_i32; self.places.len() + self.points];
+        for Column {
+            triangle, layers, ..
+        } in &self.columns
+        {
+            for point in self.triangles[*triangle].map(|point| point as usize) {
+                changes[layers.start * self.points + point] += 1;
+                changes[(layers.end + 1) * self.points + point] -= 1;
             }
         }
-        for node in self.points..is_used.len() {
-            is_used[node] |= is_used[node - self.points];
+        for node in self.points..self.places.len() {
+            changes[node] += changes[node - self.points];
         }
+        let counts = &changes[..self.places.len()];
+        counts.iter().map(|&count| count > 0).collect()
     }
 
-    /// Whether each triangle's tetrahedra all have the same one of `values`.
-    pub fn is_uniform<T: PartialEq>(&self, values: &[T]) -> bool {
-        let triangles = self.starts.len();
-        let last = &values[values.len() - 3 * triangles..];
-        let is_like_last = |layer: &[Option<u32>]| {
-            layer
-                .iter()
-                .zip(last.as_chunks::<3>().0)
-                .all(|(first, last)| {
-                    first.is_none_or(|first| values[first as usize..][..3] == last[..])
-                })
-        };
-        self.firsts.chunks(triangles).all(is_like_last)
+    /// Whether the prisms are in pieces, although their triangles might not be.
+    fn has_gap(&self) -> bool {
+        let starts = self.columns.iter().map(|column| column.layers.start);
+        let ends = self.columns.iter().map(|column| column.layers.end);
+        if starts.max() <= ends.min() {
+            // One plane meets every column.
+            return false;
+        }
+        let corners = |column: &Column| self.triangles[column.triangle];
+        let pairs = (0..)
+            .zip(&self.columns)
+            .flat_map(|(index, column)| corners(column).map(|point| (point, index)));
+        let at_point = Groups::<u32>::new(self.points, pairs);
+        let mut is_reached = vec![false; self.columns.len()];
+        let mut pending = vec![&self.columns[0]];
+        while let Some(column) = pending.pop() {
+            for point in corners(column) {
+                for &index in at_point.of(point as usize) {
+                    let other = &self.columns[index as usize];
+                    let meets = other.layers.start <= column.layers.end
+                        && column.layers.start <= other.layers.end;
+                    if meets && !std::mem::replace(&mut is_reached[index as usize], true) {
+                        pending.push(other);
+                    }
+                }
+            }
+        }
+        is_reached.contains(&false)
     }
 }

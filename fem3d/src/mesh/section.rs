@@ -28,12 +28,16 @@ impl Section {
     /// `keep(triangle, layer)` is false. Point `p` on plane `k` is node `k * points.len() + p`
     /// of the builder, to which more surfaces can be added.
     ///
-    /// A prism is cut into three tetrahedra. They have no obtuse angle if the triangle has a
-    /// right angle at the corner whose index is the middle one of its three.
+    /// Each kept prism is three consecutive tetrahedra. They are numbered layer by layer, and
+    /// within a layer in the order of the triangles, so regions can be added by index too. The
+    /// nodes stay in order, plane by plane, when [`MeshBuilder::build`] drops the unused ones.
+    /// The tetrahedra have no obtuse angle if the triangle has a right angle at the corner whose
+    /// index is the middle one of its three.
     ///
-    /// If `z` ascends, and every triangle, once kept, is kept in all later layers and in the last,
-    /// the mesh is solved plane by plane, several times faster than others of its size. Each prism's
-    /// storage, and its flow across the section, are then lumped onto its two planes.
+    /// Whichever prisms are kept, and whatever soil each has, the mesh is solved plane by plane,
+    /// several times faster than others of its size. Each prism's storage, and its flow across the
+    /// section, are then lumped onto its two planes.
+    /// [`Problem::is_solved_by_planes`](crate::Problem::is_solved_by_planes) lists the exceptions.
     pub fn extrude(&self, z: &[f64], keep: impl Fn(usize, usize) -> bool) -> MeshBuilder {
         let layers = z.len().saturating_sub(1);
         let nodes = z
@@ -83,8 +87,9 @@ impl Section {
             }
             builder = builder.surface(name, faces);
         }
-        let prisms = Prisms::new(self.points.len(), z, first_of_prism);
-        builder.prisms(prisms.filter(|_| sorted.iter().all(|(_, turn)| turn.is_some())))
+        let corners = sorted.iter().map(|&(corners, turn)| turn.map(|_| corners));
+        let prisms = |triangles| Prisms::new(self.points.len(), triangles, z, first_of_prism);
+        builder.prisms(corners.collect::<Option<_>>().and_then(prisms))
     }
 
     /// `None` if a corner is not a point.

@@ -47,6 +47,13 @@ impl Problem {
         &self.posed.ground.mesh
     }
 
+    /// Whether the equations are lumped and solved plane by plane. They are on a mesh from
+    /// [`Section::extrude`](crate::Section::extrude), unless it has fewer than three planes, they
+    /// do not ascend, z is up, or a soil or contact cuts through a prism.
+    pub fn is_solved_by_planes(&self) -> bool {
+        self.posed.ground.layers().is_some()
+    }
+
     /// Divides [`Problem::TOLERANCE`] by `factor`, to check that a result does not depend on it.
     #[must_use]
     pub fn tightened(mut self, factor: f64) -> Self {

@@ -194,6 +194,9 @@ fn linearise_block<const N: usize>(
             (link.edge as usize - first_edge) * planes,
         );
         for run @ (lane, _) in runs::<N>(link.lanes as usize) {
+            if equations.network.is_idle::<N>(index, lane) {
+                continue;
+            }
             let Transfer { flow, slopes } = equations.transfer::<N>(index, run, heads);
             (zero - slopes[0]).add_to(lower, edge + lane);
             (zero - slopes[1]).add_to(upper, edge + lane);

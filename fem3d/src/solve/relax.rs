@@ -142,6 +142,9 @@ impl<'a> Sweep<'a> {
             let lane = node.wrapping_sub(link.nodes[end] as usize);
             let neighbour = lane.wrapping_add(link.nodes[1 - end] as usize);
             let conductance = network.conductances(index, lane);
+            if network.is_idle::<N>(index, lane) {
+                continue;
+            }
             let far_heads =
                 if (link.nodes[1 - end] as usize).wrapping_sub(self.start) < self.heads.len() {
                     Lanes::window(self.heads, neighbour.wrapping_sub(self.start), 0.0)

@@ -5,11 +5,11 @@ use fem3d::{Axis, Boundary, Mesh, Problem, ProblemError, Section, Soil, Start};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const SIDE: f64 = 10.0;
+pub const SIDE: f64 = 10.0;
 
 /// A square whose inner points are moved at random by up to `jitter` cells. Its regions are "left" and
 /// "right", and its sides "x0" and "x1".
-fn square(cells: u32, jitter: f64) -> Section {
+pub fn square(cells: u32, jitter: f64) -> Section {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let point = |i: u32, j: u32| i * (cells + 1) + j;
     let mut section = Section {
@@ -43,7 +43,7 @@ fn square(cells: u32, jitter: f64) -> Section {
 }
 
 /// From 0 to `SIDE`, ever further apart.
-fn planes(count: usize) -> Vec<f64> {
+pub fn planes(count: usize) -> Vec<f64> {
     let plane = |k| SIDE * (k as f64 / (count - 1) as f64).powi(2);
     (0..count).map(plane).collect()
 }
@@ -58,7 +58,7 @@ fn walled(cells: u32, count: usize, jitter: f64) -> Mesh {
         .unwrap()
 }
 
-fn as_any_other(mesh: &Mesh) -> Mesh {
+pub fn as_any_other(mesh: &Mesh) -> Mesh {
     let mut builder = Mesh::builder(mesh.nodes().to_vec(), mesh.tetrahedra().to_vec()).up(Axis::Y);
     for region in mesh.regions() {
         builder = builder.region(&region.name, region.tetrahedra.clone());
@@ -69,7 +69,7 @@ fn as_any_other(mesh: &Mesh) -> Mesh {
     builder.build().unwrap()
 }
 
-fn dam(mesh: &Mesh, [left, right]: [Soil; 2]) -> Problem {
+pub fn dam(mesh: &Mesh, [left, right]: [Soil; 2]) -> Problem {
     Problem::builder(mesh)
         .soil("left", left)
         .soil("right", right)

@@ -4,6 +4,7 @@ mod assembly;
 mod drainage;
 mod exact;
 mod extruded;
+mod holes;
 mod refusals;
 mod work;
 
