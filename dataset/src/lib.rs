@@ -6,14 +6,15 @@
 //!
 //! ```
 //! use dataset::Sweep;
+//! use progress::Progress;
 //! use scenarios::study::Study;
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("one-dam.parquet");
 //!
 //! let study = Study::load("paper")?.with_heights(&[30.0])?.with_dams(1)?;
 //! let sweep = Sweep::new(study, 1.0, &path)?;
-//! assert_eq!(sweep.run(|_| {})?.solved, 7);
-//! assert_eq!(sweep.run(|_| {})?.solved, 0);
+//! assert_eq!(sweep.run(&Progress::NONE, |_| {})?.solved, 7);
+//! assert_eq!(sweep.run(&Progress::NONE, |_| {})?.solved, 0);
 //!
 //! let wet = dataset::read(&path)?.complete_rows(&["Rg", "La"])?;
 //! assert_eq!(wet.rows.len() + wet.dropped, 7 * 12);
@@ -26,5 +27,6 @@ mod sweep;
 
 pub use format::{FORMAT_VERSION, NewerFormat, read};
 pub use sweep::{
-    Event, Outcome, RecallError, SOLVER_KEY, Shard, ShardError, Sweep, SweepError, recall_details,
+    FailedScenarios, RecallError, SOLVER_KEY, Shard, ShardError, Sweep, SweepError, SweepEvent,
+    SweepOutcome, recall_details,
 };

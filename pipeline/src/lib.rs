@@ -1,3 +1,4 @@
 //! The work that joins the solver, datasets and networks.
 
 pub mod estimate;
+pub mod sweep;

@@ -14,9 +14,13 @@
 //! assert_eq!(Progress::NONE.report("Dams", 2, Some(9)), Ok(()));
 //! ```
 
+mod tally;
+
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+
+pub use tally::Tally;
 
 /// How far one task has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,6 +8,6 @@ mod whole_file;
 
 pub use table::{
     Checks, Column, CompleteRows, Footer, Metadata, NumberError, Place, Table, TableError,
-    TableFault, has_parquet_magic, is_parquet, write_parquet,
+    TableFault, column_names, has_parquet_ends, is_parquet, write_parquet,
 };
 pub use whole_file::{WriteError, remove_drafts, write_file, write_file_with};

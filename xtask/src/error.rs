@@ -21,6 +21,13 @@ pub enum Error {
 }
 
 impl Error {
+    pub fn new(is_bad_input: bool, cause: impl Into<Cause>) -> Self {
+        match is_bad_input {
+            true => Self::BadInput(cause.into()),
+            false => Self::Failed(cause.into()),
+        }
+    }
+
     pub fn failed(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
         Self::Failed(Box::new(cause))
     }

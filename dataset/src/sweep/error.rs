@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use progress::Cancelled;
 use scenarios::RefineError;
 use scenarios::dam::DamError;
 use scenarios::input::InputError;
@@ -24,7 +25,7 @@ pub enum SweepError {
     NotParquet(PathBuf),
     /// The output holds the finished dataset of another sweep.
     #[error(
-        "{} holds the dataset of a different sweep ({holds}); choose another --out, or pass --force to replace it",
+        "{} holds the dataset of a different sweep ({holds})",
         path.display()
     )]
     OtherDataset {
@@ -34,7 +35,7 @@ pub enum SweepError {
         holds: String,
     },
     /// The output holds something that no sweep wrote.
-    #[error("{} exists and is not a sweep's dataset; choose another --out, or pass --force to replace it", .0.display())]
+    #[error("{} exists and is not a sweep's dataset", .0.display())]
     OtherFile(PathBuf),
     /// The output cannot be read, or has a newer format.
     #[error(transparent)]
@@ -42,4 +43,14 @@ pub enum SweepError {
     /// Work or the dataset could not be saved.
     #[error("{0}; the dams saved so far are kept, and the same command goes on from them")]
     Write(WriteError),
+    /// The dams saved so far are kept, and the next run goes on from them.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl SweepError {
+    /// Whether the study, the resolution or the output is at fault.
+    pub fn is_bad_input(&self) -> bool {
+        !matches!(self, Self::Write(_) | Self::Cancelled(_))
+    }
 }

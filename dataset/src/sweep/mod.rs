@@ -1,6 +1,8 @@
 //! Solving a study, dam by dam, into a dataset.
 
 mod error;
+mod fingerprint;
+mod outcome;
 mod recall;
 mod record;
 mod rows;
@@ -12,6 +14,7 @@ mod work;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use progress::{Progress, Tally};
 use rayon::iter::Either;
 use rayon::prelude::*;
 use scenarios::study::{Case, Study};
@@ -21,12 +24,14 @@ use tables::{
 };
 
 pub use error::SweepError;
+pub use outcome::{FailedScenarios, SweepOutcome};
 pub use recall::{RecallError, recall_details};
 pub use shard::{Shard, ShardError};
 
 use crate::format::{FORMAT_KEY, FORMAT_VERSION, read_metadata};
+use fingerprint::fingerprint;
 use record::DamRecord;
-use work::{Access, WorkFolder, digest};
+use work::{Access, WorkFolder};
 
 const FINGERPRINT_KEY: &str = "seepwrap.fingerprint";
 const FAILED_KEY: &str = "seepwrap.failed";
@@ -55,9 +60,9 @@ pub struct Sweep {
     work: WorkFolder,
 }
 
-/// What a run has to tell while it works.
+/// What a run has to tell, besides how far it has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
+pub enum SweepEvent {
     /// Another run is using the same output, and this one waits for it.
     Waiting,
     /// Solving starts.
@@ -67,26 +72,6 @@ pub enum Event {
         /// Scenarios still to solve.
         left: usize,
     },
-    /// A dam has been saved.
-    Saved {
-        /// Its scenarios.
-        scenarios: usize,
-    },
-}
-
-/// What a run came to, over the whole study or its shard.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Outcome {
-    /// All scenarios.
-    pub scenarios: usize,
-    /// Those that have no result. Their rows give the reason.
-    pub failed: usize,
-    /// The first of those, with its reason.
-    pub first_failure: Option<String>,
-    /// One per scenario and probe.
-    pub rows: usize,
-    /// The scenarios that this run computed, and did not find saved.
-    pub solved: usize,
 }
 
 impl Sweep {
@@ -98,10 +83,7 @@ impl Sweep {
         }
         check_refine(refine)?;
         let cases = study.cases()?;
-        let fingerprint = digest(format!(
-            "{FORMAT_VERSION} {SOLVER_VERSION} {refine} {}",
-            study.fingerprint()
-        ));
+        let fingerprint = fingerprint(&cases, refine);
         let work = WorkFolder::beside(&out, &fingerprint);
         Ok(Self {
             study,
@@ -140,18 +122,23 @@ impl Sweep {
     }
 
     /// Solves what no earlier run has saved, on rayon's threads, and writes the dataset.
-    pub fn run(&self, tell: impl Fn(Event) + Sync) -> Result<Outcome, SweepError> {
+    ///
+    /// `progress` counts scenarios. Cancelling takes effect once the dams in hand are saved.
+    pub fn run(
+        &self,
+        progress: &Progress,
+        mut tell: impl FnMut(SweepEvent),
+    ) -> Result<SweepOutcome, SweepError> {
         if let Some(outcome) = self.finished()? {
             return Ok(outcome);
         }
-        let _turn = self
-            .work
-            .take_turn(Access::Alone, || tell(Event::Waiting))?;
+        let waiting = || tell(SweepEvent::Waiting);
+        let _turn = self.work.take_turn(Access::Alone, progress, waiting)?;
         // The run that this one waited for may have written the output.
         if let Some(outcome) = self.finished()? {
             return Ok(outcome);
         }
-        let outcome = self.solve(self.cases.iter().collect(), tell)?;
+        let outcome = self.solve(self.cases.iter().collect(), progress, tell)?;
         // So may anything else, in the hours since.
         self.finished()?;
         self.write_dataset(&outcome)?;
@@ -162,17 +149,20 @@ impl Sweep {
     pub fn run_shard(
         &self,
         shard: Shard,
-        tell: impl Fn(Event) + Sync,
-    ) -> Result<Outcome, SweepError> {
+        progress: &Progress,
+        mut tell: impl FnMut(SweepEvent),
+    ) -> Result<SweepOutcome, SweepError> {
         self.finished()?;
-        let _turn = self
-            .work
-            .take_turn(Access::Shared, || tell(Event::Waiting))?;
-        self.solve(shard.of(&self.cases).collect(), tell)
+        let waiting = || tell(SweepEvent::Waiting);
+        let _turn = self.work.take_turn(Access::Shared, progress, waiting)?;
+        Ok(SweepOutcome {
+            shard: Some(shard),
+            ..self.solve(shard.of(&self.cases).collect(), progress, tell)?
+        })
     }
 
     /// The outcome, if the output already holds this sweep's dataset. Anything else there is an error, unless forced.
-    pub fn finished(&self) -> Result<Option<Outcome>, SweepError> {
+    pub fn finished(&self) -> Result<Option<SweepOutcome>, SweepError> {
         let path = self.out.clone();
         match read_metadata(&path) {
             Err(TableFault::Unreadable(error)) if error.kind() == io::ErrorKind::NotFound => {
@@ -180,10 +170,10 @@ impl Sweep {
             }
             Ok(found) if found.get(FINGERPRINT_KEY) == Some(&self.fingerprint) => {
                 let failed = found.get(FAILED_KEY).and_then(|failed| failed.parse().ok());
-                Ok(failed.map(|failed| Outcome {
+                Ok(failed.map(|failed| SweepOutcome {
                     failed,
                     first_failure: found.get(FIRST_FAILURE_KEY).cloned(),
-                    ..Outcome::unsolved(&self.cases)
+                    ..SweepOutcome::unsolved(self, &self.cases)
                 }))
             }
             _ if self.force => Ok(None),
@@ -198,8 +188,13 @@ impl Sweep {
         }
     }
 
-    fn solve(&self, cases: Vec<&Case>, tell: impl Fn(Event) + Sync) -> Result<Outcome, SweepError> {
-        let mut outcome = Outcome::unsolved(cases.iter().copied());
+    fn solve(
+        &self,
+        cases: Vec<&Case>,
+        progress: &Progress,
+        mut tell: impl FnMut(SweepEvent),
+    ) -> Result<SweepOutcome, SweepError> {
+        let mut outcome = SweepOutcome::unsolved(self, cases.iter().copied());
         let (mut failures, left): (Vec<_>, Vec<&Case>) =
             cases
                 .into_par_iter()
@@ -208,18 +203,17 @@ impl Sweep {
                     None => Either::Right(case),
                 });
         outcome.solved = left.iter().map(|case| case.scenarios.len()).sum();
-        tell(Event::Started {
+        tell(SweepEvent::Started {
             saved: outcome.scenarios - outcome.solved,
             left: outcome.solved,
         });
+        let tally = Tally::start(progress, "Scenarios", outcome.solved)?;
 
         // The bridge hands out one dam at a time, so no thread idles while another has a queue.
         let solved = left.into_iter().par_bridge().map(|case| {
             let record = DamRecord::solve(case, self.refine).map_err(SweepError::TooLarge)?;
             self.work.save(case, &record).map_err(SweepError::Write)?;
-            tell(Event::Saved {
-                scenarios: case.scenarios.len(),
-            });
+            tally.add(case.scenarios.len())?;
             Ok(record.failures(case))
         });
         failures.extend(solved.collect::<Result<Vec<_>, SweepError>>()?);
@@ -229,7 +223,7 @@ impl Sweep {
         Ok(outcome)
     }
 
-    fn write_dataset(&self, outcome: &Outcome) -> Result<(), SweepError> {
+    fn write_dataset(&self, outcome: &SweepOutcome) -> Result<(), SweepError> {
         let dams = (ROW_GROUP_SCENARIOS * self.cases.len()).div_ceil(outcome.scenarios);
         let parts = self.cases.chunks(dams).map(|cases| {
             let records = cases
@@ -248,7 +242,7 @@ impl Sweep {
         .map_err(SweepError::Write)
     }
 
-    fn metadata(&self, outcome: &Outcome) -> Metadata {
+    fn metadata(&self, outcome: &SweepOutcome) -> Metadata {
         let Self { study, refine, .. } = self;
         let (name, heights, dams) = (study.name(), study.heights(), study.dams_per_height());
         let summary = format!(
@@ -278,16 +272,5 @@ impl Sweep {
             .chain(failure)
             .map(|(key, value)| (key.to_owned(), value))
             .collect()
-    }
-}
-
-impl Outcome {
-    fn unsolved<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Self {
-        let mut outcome = Self::default();
-        for case in cases {
-            outcome.scenarios += case.scenarios.len();
-            outcome.rows += case.scenarios.len() * case.dam.all_probes().len();
-        }
-        outcome
     }
 }

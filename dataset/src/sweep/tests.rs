@@ -16,19 +16,20 @@ fn a_failed_scenario_stays_as_rows_with_its_reason() {
     spoilt.length = 1e4;
     let id = spoilt.id;
 
-    let outcome = sweep.run(|_| {}).unwrap();
+    let outcome = sweep.run(&Progress::NONE, |_| {}).unwrap();
     assert_eq!(
         (outcome.scenarios, outcome.failed, outcome.rows),
         (7, 1, 84)
     );
+    assert!(outcome.check().unwrap_err().to_string().contains("1 of 7"));
     let failure = outcome.first_failure.as_ref().unwrap();
     assert!(
         failure.starts_with(&format!("scenario {id}: ")) && failure.contains("10000 m"),
         "{failure}"
     );
     assert_eq!(
-        sweep.run(|_| {}).unwrap(),
-        Outcome {
+        sweep.run(&Progress::NONE, |_| {}).unwrap(),
+        SweepOutcome {
             solved: 0,
             ..outcome.clone()
         }

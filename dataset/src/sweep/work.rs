@@ -5,13 +5,18 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use progress::Progress;
 use scenarios::study::Case;
 use sha2::{Digest, Sha256};
 use tables::{WriteError, write_file};
 
 use super::SweepError;
 use super::record::DamRecord;
+
+/// A wait inside the system could not be cancelled, so the lock is tried this often.
+const LOCK_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) struct WorkFolder {
     path: PathBuf,
@@ -43,6 +48,7 @@ impl WorkFolder {
     pub fn take_turn(
         &self,
         access: Access,
+        progress: &Progress,
         before_waiting: impl FnOnce(),
     ) -> Result<File, SweepError> {
         let file = fs::create_dir_all(&self.path)
@@ -59,17 +65,20 @@ impl WorkFolder {
                     cause,
                 })
             })?;
-        let attempt = match access {
-            Access::Shared => file.try_lock_shared(),
-            Access::Alone => file.try_lock(),
-        };
-        // Some cluster file systems have no locks. Runs may then repeat each other's work, but cannot spoil it.
-        if let Err(TryLockError::WouldBlock) = attempt {
-            before_waiting();
-            let _ = match access {
-                Access::Shared => file.lock_shared(),
-                Access::Alone => file.lock(),
+        let is_busy = || {
+            let attempt = match access {
+                Access::Shared => file.try_lock_shared(),
+                Access::Alone => file.try_lock(),
             };
+            // Some cluster file systems have no locks. Runs may then repeat each other's work, but cannot spoil it.
+            matches!(attempt, Err(TryLockError::WouldBlock))
+        };
+        if is_busy() {
+            before_waiting();
+            while is_busy() {
+                progress.report("Waiting for another sweep", 0, None)?;
+                std::thread::sleep(LOCK_INTERVAL);
+            }
         }
         Ok(file)
     }
@@ -103,6 +112,6 @@ impl WorkFolder {
 }
 
 /// The first 64 bits of the SHA-256, in hexadecimal.
-pub(super) fn digest(text: String) -> String {
-    hex::encode(&Sha256::digest(text)[..8])
+pub(super) fn digest(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(&Sha256::digest(bytes)[..8])
 }

@@ -1,3 +1,4 @@
 //! The crate, used as a library.
 
+mod cancelling;
 mod formats;

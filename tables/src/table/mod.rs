@@ -6,6 +6,7 @@ mod error;
 mod folder;
 mod number;
 mod parquet;
+mod peek;
 mod read_csv;
 mod write_csv;
 
@@ -18,7 +19,8 @@ pub use checks::Checks;
 pub use column::Column;
 pub use error::{Place, TableError, TableFault};
 pub use number::NumberError;
-pub use parquet::{Footer, has_parquet_magic, write_parquet};
+pub use parquet::{Footer, write_parquet};
+pub use peek::{column_names, has_parquet_ends};
 
 use crate::{WriteError, write_file_with};
 
@@ -86,7 +88,7 @@ impl Table {
         let path = path.to_owned();
         let table = std::fs::read(&path)
             .map_err(TableFault::Unreadable)
-            .and_then(|bytes| match has_parquet_magic(&bytes) {
+            .and_then(|bytes| match parquet::has_parquet_magic(&bytes) {
                 true => parquet::read(&bytes, checks),
                 false => read_csv::read(&text::decode(&bytes)),
             });

@@ -17,20 +17,12 @@ const SAMPLE_ROWS: usize = 100;
 
 pub(super) fn read(text: &str) -> Result<Table, TableFault> {
     let bytes = text.as_bytes();
-    if bytes.iter().take(4096).any(|&byte| byte == 0) {
-        return Err(TableFault::NotATable);
-    }
-    let layouts = SEPARATORS
-        .into_iter()
-        .filter_map(|separator| Layout::under(separator, bytes));
-    let layout = layouts
-        .max_by_key(|layout| (layout.numbers, layout.header.len()))
-        .ok_or(TableFault::Empty)?;
+    let layout = Layout::best(bytes)?;
     let (cells, lines) = layout.cells(bytes)?;
 
     let (names, cells): (Vec<_>, Vec<_>) = std::iter::zip(&layout.header, cells)
         .filter(|(name, cells)| !name.is_empty() || cells.filled().next().is_some())
-        .map(|(name, cells)| (String::from_utf8_lossy(name).trim().to_owned(), cells))
+        .map(|(name, cells)| (name_in(name), cells))
         .unzip();
     let marks = decimal_marks(&cells, layout.separator);
     let columns = std::iter::zip(cells, marks)
@@ -44,6 +36,16 @@ pub(super) fn read(text: &str) -> Result<Table, TableFault> {
         Some(&line) if ends_in_totals(&table) => Err(TableFault::Totals { line }),
         _ => Ok(table),
     }
+}
+
+/// The header's names, for which the top of a file is enough.
+pub(super) fn names(text: &str) -> Result<Vec<String>, TableFault> {
+    let header = Layout::best(text.as_bytes())?.header;
+    Ok(header.iter().map(name_in).collect())
+}
+
+fn name_in(cell: &[u8]) -> String {
+    String::from_utf8_lossy(cell).trim().to_owned()
 }
 
 /// Whether each number in the last row is the sum of its column, too often for chance.
@@ -99,6 +101,18 @@ struct Layout {
 }
 
 impl Layout {
+    fn best(bytes: &[u8]) -> Result<Self, TableFault> {
+        if bytes.iter().take(4096).any(|&byte| byte == 0) {
+            return Err(TableFault::NotATable);
+        }
+        let layouts = SEPARATORS
+            .into_iter()
+            .filter_map(|separator| Self::under(separator, bytes));
+        layouts
+            .max_by_key(|layout| (layout.numbers, layout.header.len()))
+            .ok_or(TableFault::Empty)
+    }
+
     fn under(separator: u8, bytes: &[u8]) -> Option<Self> {
         let mut rows = Rows::new(separator, bytes);
         let sample: Vec<_> = std::iter::from_fn(|| Some((rows.advance()?, rows.row.clone())))

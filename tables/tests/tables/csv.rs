@@ -192,3 +192,20 @@ fn groups_do_not_depend_on_the_order_or_the_spelling_of_rows() {
         [Some(2), Some(1), Some(0), None, Some(2), Some(0)]
     );
 }
+
+#[test]
+fn names_come_from_the_ends_of_a_long_file_whatever_lies_between() {
+    let numbers = Column::numbers((0..80_000).map(|row| f64::from(row).sqrt()));
+    let table = Table::new()
+        .with("x", numbers.clone())
+        .with("Região", numbers);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for name in ["out.csv", "out.parquet"] {
+        let mut bytes = written(&table, name);
+        let middle = bytes.len() / 2;
+        bytes[middle..middle + 50].fill(b',');
+        std::fs::write(&file, bytes).unwrap();
+        assert!(Table::read(&file).is_err());
+        assert_eq!(tables::column_names(file.path()).unwrap(), ["x", "Região"]);
+    }
+}

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-pub use overwrite::Overwrite;
+pub use overwrite::{Overwrite, REPLACE_ADVICE};
 pub use progress::progress_bar;
 
 use crate::error::{Error, Result};
@@ -22,10 +22,15 @@ pub struct Output {
 impl Output {
     /// Prints a command's one result: as it displays or, with `--json`, as it serialises.
     pub fn print(self, result: &(impl Display + Serialize)) -> Result {
+        self.print_as(result, result)
+    }
+
+    /// The same for a result whose text is made apart from it.
+    pub fn print_as(self, result: &impl Serialize, text: impl Display) -> Result {
         let text = if self.json {
             serde_json::to_string_pretty(result).map_err(Error::failed)?
         } else {
-            result.to_string()
+            text.to_string()
         };
         match writeln!(io::stdout(), "{}", text.trim_end()) {
             // A reader that has seen enough, such as `head`, is no failure.

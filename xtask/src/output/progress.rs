@@ -8,7 +8,6 @@ use progress::{Progress, Step};
 
 /// Draws a bar for the outermost task that has a total: the first to report, until it is done.
 /// The bar clears itself then, or when the last clone of the result is dropped.
-#[allow(dead_code, reason = "the commands are moving to it")]
 pub fn bar() -> Progress {
     let shown = Mutex::new(Shown::default());
     Progress::new(move |step| {

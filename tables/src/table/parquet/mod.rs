@@ -14,11 +14,11 @@ mod write;
 
 pub(super) use arrow_schema::PANDAS_KEY;
 pub use footer::Footer;
-pub(super) use read::read;
+pub(super) use read::{names, read};
 pub(super) use stored::Stored;
 pub use write::write_parquet;
 
 /// Whether these bytes start or end as a Parquet file does. A damaged one may do only one.
-pub fn has_parquet_magic(bytes: &[u8]) -> bool {
+pub(super) fn has_parquet_magic(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PAR1") || bytes.ends_with(b"\0PAR1")
 }

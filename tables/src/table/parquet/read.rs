@@ -1,10 +1,12 @@
 //! Parquet files from any writer, sound or damaged.
 
+use std::fs::File;
+
 use polars::prelude::{PolarsError, PolarsResult};
 use polars_arrow::array::Array;
 use polars_arrow::datatypes::Field;
 use polars_parquet::parquet::page::CompressedPage;
-use polars_parquet::read::{BasicDecompressor, ParquetType, column_iter_to_arrays};
+use polars_parquet::read::{BasicDecompressor, ParquetType, column_iter_to_arrays, read_metadata};
 use rayon::prelude::*;
 
 use super::panics::quietly;
@@ -62,6 +64,12 @@ pub(in crate::table) fn read(bytes: &[u8], checks: &dyn Checks) -> Result<Table,
     };
     checks.rows(&footer, &table)?;
     Ok(table)
+}
+
+pub(in crate::table) fn names(file: &mut File) -> Result<Vec<String>, TableFault> {
+    let layout = decoded(|| read_metadata(file))?;
+    let kinds = layout.schema().fields().iter();
+    Ok(kinds.map(|kind| kind.name().to_owned()).collect())
 }
 
 fn leaf_count(kind: &ParquetType) -> usize {

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use dataset::{RecallError, SOLVER_KEY};
+use pipeline::sweep::DEFAULT_DATASET;
 use scenarios::SOLVER_VERSION;
 use scenarios::features::DAM_FEATURES;
 use surrogate::{DamColumns, FEATURES, Samples, TARGET};
@@ -11,7 +12,7 @@ use tables::{Column, Table};
 
 use super::dams;
 use super::inputs::{self, LeftOut};
-use crate::commands::sweep::{DEFAULT_DATASET, run_default};
+use crate::commands::sweep::run_default;
 use crate::error::{Error, Result};
 use crate::output::{note, warn};
 

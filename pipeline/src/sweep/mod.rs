@@ -1,0 +1,110 @@
+//! Solving a study into a dataset, here or on a cluster.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use pipeline::sweep::SweepOptions;
+//! use progress::Progress;
+//! # let folder = tempfile::tempdir()?;
+//!
+//! let options = SweepOptions {
+//!     heights: Some(vec![30.0]),
+//!     dams: Some(2),
+//!     refine: 0.5,
+//!     out: Some(folder.path().join("two-dams.parquet")),
+//!     ..SweepOptions::default()
+//! };
+//! let progress = Progress::new(|step| {
+//!     println!("{}: {} of {:?}", step.task, step.done, step.total);
+//!     ControlFlow::Continue(()) // Breaking cancels, and keeps the dams solved so far.
+//! });
+//! let outcome = options.sweep()?.run(&progress, |event| println!("{event:?}"))?;
+//! outcome.check()?;
+//! assert_eq!(outcome.solved, 14);
+//! assert_eq!(dataset::read(&outcome.out)?.row_count(), outcome.rows);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod naming;
+pub mod slurm;
+
+use std::path::PathBuf;
+
+use dataset::{Sweep, SweepError};
+use scenarios::study::Study;
+
+/// The study of a sweep with default options.
+pub const DEFAULT_STUDY: &str = "paper";
+
+/// Where a sweep with default options writes.
+pub const DEFAULT_DATASET: &str = "data/paper.parquet";
+
+/// What to sweep, and where to.
+#[derive(Clone, Debug)]
+pub struct SweepOptions {
+    /// A study file, or the name of a built-in study.
+    pub study: PathBuf,
+    /// Dam heights in metres, in place of the study's.
+    pub heights: Option<Vec<f64>>,
+    /// Dams per height, in place of the study's.
+    pub dams: Option<usize>,
+    /// The seed that draws the dams, in place of the study's.
+    pub seed: Option<u64>,
+    /// Divides every element size.
+    pub refine: f64,
+    /// The dataset's file. By default it is in `data`, named after the options above.
+    pub out: Option<PathBuf>,
+    /// Whether the dataset may replace a file that is not this sweep's.
+    pub force: bool,
+}
+
+impl Default for SweepOptions {
+    fn default() -> Self {
+        Self {
+            study: DEFAULT_STUDY.into(),
+            heights: None,
+            dams: None,
+            seed: None,
+            refine: 1.0,
+            out: None,
+            force: false,
+        }
+    }
+}
+
+impl SweepOptions {
+    /// Reads the study and draws its dams. Nothing is solved or written yet.
+    pub fn sweep(&self) -> Result<Sweep, SweepError> {
+        let mut study = Study::load(&self.study)?;
+        if let Some(heights) = &self.heights {
+            study = study.with_heights(heights)?;
+        }
+        if let Some(dams) = self.dams {
+            study = study.with_dams(dams)?;
+        }
+        if let Some(seed) = self.seed {
+            study = study.with_seed(seed);
+        }
+        let named = || naming::dataset_file(study.name(), &self.choices());
+        let out = self.out.clone().unwrap_or_else(named);
+        Ok(Sweep::new(study, self.refine, out)?.force(self.force))
+    }
+
+    /// The options given that change the dataset, with their values.
+    fn choices(&self) -> Vec<(&'static str, String)> {
+        let list = |values: &[f64]| Vec::from_iter(values.iter().map(f64::to_string)).join(",");
+        let choices = [
+            ("heights", self.heights.as_deref().map(list)),
+            ("dams", self.dams.map(|dams| dams.to_string())),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            (
+                "refine",
+                (self.refine != 1.0).then(|| self.refine.to_string()),
+            ),
+        ];
+        choices
+            .into_iter()
+            .filter_map(|(option, value)| Some((option, value?)))
+            .collect()
+    }
+}
