@@ -11,7 +11,7 @@ use super::table::Table;
 use crate::blocks::Blocks;
 use crate::groups::Groups;
 use crate::lanes::Lanes;
-use crate::linear::{Hierarchy, Pattern};
+use crate::linear::{Hierarchy, Pattern, Soils};
 use crate::{Curve, ProblemError, Soil};
 
 /// Everything about a problem that does not depend on its heads or boundaries.
@@ -244,7 +244,12 @@ fn hierarchy(ground: &Ground, count: usize, links: &[Link], conductances: &[f64]
     }
     let pattern = Pattern::new(count, ground.planes(), edges);
     if let Some(layers) = ground.layers() {
-        return Hierarchy::of_planes(pattern, &layers.z);
+        let soils = if ground.changes_along_z() {
+            Soils::Changing
+        } else {
+            Soils::Repeated
+        };
+        return Hierarchy::of_planes(pattern, &layers.z, soils);
     }
     let mut weights = vec![0.0; pattern.edges.len()];
     for (link, conductance) in links.iter().zip(conductances) {

@@ -1,7 +1,7 @@
 //! The two kinds of multigrid, behind one face.
 
 use super::matrix::{Matrix, Pattern};
-use super::{aggregates, planes};
+use super::{Soils, aggregates, planes};
 
 /// The part of multigrid that does not depend on the matrix's values, and so is built once.
 #[derive(Debug)]
@@ -10,7 +10,7 @@ pub(crate) struct Hierarchy(Kind);
 #[derive(Debug)]
 enum Kind {
     Aggregates(aggregates::Coarsening),
-    Planes(Box<planes::Stack>),
+    Planes(Box<planes::Stack>, Soils),
 }
 
 /// An approximate inverse whose quality does not fall with the mesh's size.
@@ -31,21 +31,24 @@ impl Hierarchy {
     }
 
     /// For several planes, which stand at `z`.
-    pub fn of_planes(pattern: Pattern, z: &[f64]) -> Self {
-        Self(Kind::Planes(Box::new(planes::Stack::new(pattern, z))))
+    pub fn of_planes(pattern: Pattern, z: &[f64], soils: Soils) -> Self {
+        Self(Kind::Planes(
+            Box::new(planes::Stack::new(pattern, z)),
+            soils,
+        ))
     }
 
     pub fn pattern(&self) -> &Pattern {
         match &self.0 {
             Kind::Aggregates(coarsening) => coarsening.finest(),
-            Kind::Planes(stack) => &stack.pattern,
+            Kind::Planes(stack, _) => &stack.pattern,
         }
     }
 
     pub(super) fn preconditioner(&self) -> Box<dyn Preconditioner + '_> {
         match &self.0 {
             Kind::Aggregates(coarsening) => Box::new(aggregates::Multigrid::new(coarsening)),
-            Kind::Planes(stack) => Box::new(planes::Multigrid::new(stack)),
+            Kind::Planes(stack, soils) => Box::new(planes::Multigrid::new(stack, *soils)),
         }
     }
 }

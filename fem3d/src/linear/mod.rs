@@ -10,3 +10,4 @@ mod vector;
 pub(crate) use hierarchy::Hierarchy;
 pub(crate) use krylov::LinearSolver;
 pub(crate) use matrix::{Matrix, Pattern};
+pub(crate) use planes::Soils;

@@ -214,3 +214,26 @@ fn unconfined_flows_agree_with_the_general_solver() {
         assert!(worst < 0.01 * (9.0 - 2.0), "{name}: {worst}");
     }
 }
+
+/// The confined flows are solved to 3e-10, and the soils differ by 1e4.
+#[test]
+fn holes_and_contrasts_add_little_work() {
+    let (section, z) = (square(16, 0.0), planes(50));
+    for (name, layout) in HOLES.into_iter().chain(CONTRASTS) {
+        let mesh = laid_out(&section, &z, layout);
+        let orders = [[1e-3, 1e-7], [1e-7, 1e-3]];
+        let has_two_soils = !mesh.region(ZONES[1]).unwrap().tetrahedra.is_empty();
+        for ks in orders.into_iter().take(1 + usize::from(has_two_soils)) {
+            let [across, along] = [["x0", "x1"], ["z0", "z1"]]
+                .map(|ends| confined(filled(&mesh, ks.map(Soil::saturated)), ends).work());
+            let loams = filled(&mesh, ks.map(|ks| Soil { ks, ..Soil::LOAM }));
+            let unconfined = between_levels(loams).solve_steady().unwrap().work();
+            let counts = [across, along, unconfined].map(|work| work.linear_iterations);
+            assert!(
+                (0..3).all(|k| counts[k] <= [30, 60, 85][k]),
+                "{name}: {counts:?}"
+            );
+            assert!(unconfined.newton_steps <= 20, "{name}: {unconfined:?}");
+        }
+    }
+}

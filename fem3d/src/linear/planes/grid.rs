@@ -3,7 +3,8 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::stack::{Removal, Stack};
+use super::removal::{Removal, Soils};
+use super::stack::Stack;
 use super::{LANES, Lanes};
 use crate::blocks::by_rows;
 use crate::linear::Matrix;
@@ -116,12 +117,15 @@ impl Flows<'_> {
 
 /// Removes planes one by one, and leaves each with its equations as they were at the time. Axial
 /// edges join in series across a removed plane, and its neighbours share its other flows.
-pub(super) fn reduce(grid: &mut Grid, removals: &[Removal], rows: usize) {
+pub(super) fn reduce(grid: &mut Grid, removals: &[Removal], rows: usize, soils: Soils) {
     let planes = grid.planes;
-    by_rows(&mut grid.flat, planes).for_each(|(_, slopes)| {
-        for removal in removals {
+    by_rows(&mut grid.flat, planes).for_each(|(_, slopes)| match soils {
+        Soils::Repeated => removals.iter().for_each(|removal| {
             removal.share_out(slopes, removal.neighbours.map(|plane| slopes[plane] != 0.0));
-        }
+        }),
+        Soils::Changing => removals
+            .iter()
+            .for_each(|removal| removal.share_in_kind(slopes)),
     });
     for row in 0..rows {
         let [back, ahead, lost, from_back, from_ahead] = [
@@ -135,7 +139,10 @@ pub(super) fn reduce(grid: &mut Grid, removals: &[Removal], rows: usize) {
         for removal in removals {
             let (plane, [before, after]) = (removal.plane, removal.neighbours);
             let outward = [back[plane].max(0.0), ahead[plane].max(0.0)];
-            removal.share_out(lost, outward.map(|slope| slope > 0.0));
+            match soils {
+                Soils::Repeated => removal.share_out(lost, outward.map(|slope| slope > 0.0)),
+                Soils::Changing => removal.share_loss(lost, outward),
+            }
             let per_sum = 1.0 / (outward[0] + outward[1] + 1e-30);
             (from_back[plane], from_ahead[plane]) = (0.0, 0.0);
             if before < plane {
@@ -147,19 +154,5 @@ pub(super) fn reduce(grid: &mut Grid, removals: &[Removal], rows: usize) {
                 back[after] = back[after].max(0.0) * (outward[0] * per_sum);
             }
         }
-    }
-}
-
-impl Removal {
-    /// Adds the plane's value to its neighbours'. All goes one way if the other `is_open` to none.
-    #[inline(always)]
-    fn share_out(&self, values: &mut [f32], is_open: [bool; 2]) {
-        let value = values[self.plane];
-        let shares = match is_open {
-            [true, true] => self.shares,
-            _ => [0, 1].map(|side| f32::from(is_open[side] && self.shares[side] > 0.0)),
-        };
-        values[self.neighbours[0]] += shares[0] * value;
-        values[self.neighbours[1]] += shares[1] * value;
     }
 }

@@ -9,9 +9,11 @@ mod factors;
 mod grid;
 mod multigrid;
 mod product;
+mod removal;
 mod stack;
 
 pub(super) use multigrid::Multigrid;
+pub(crate) use removal::Soils;
 pub(super) use stack::Stack;
 
 /// The planes that are factorised and solved at once.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::factors::{Factors, factorise, solve};
 use super::grid::{Grid, read, reduce};
 use super::product::find_residual;
+use super::removal::Soils;
 use super::stack::Stack;
 use super::{LANES, Lanes};
 use crate::blocks::by_rows;
@@ -17,6 +18,7 @@ use crate::linear::vector::update;
 #[derive(Debug)]
 pub(crate) struct Multigrid<'a> {
     stack: &'a Stack,
+    soils: Soils,
     grid: Grid,
     /// The diagonal and held rows that were factorised, and the cycles since.
     diagonal: Vec<f64>,
@@ -49,11 +51,12 @@ struct Planes<'a> {
 struct Couplings([Vec<f32>; 2]);
 
 impl<'a> Multigrid<'a> {
-    pub fn new(stack: &'a Stack) -> Self {
+    pub fn new(stack: &'a Stack, soils: Soils) -> Self {
         let zeros = || vec![0.0; stack.stride() * stack.elimination.rows()];
         let couplings = || from_fn(|_| Couplings([zeros(), zeros()]));
         Self {
             stack,
+            soils,
             grid: Grid::new(stack),
             diagonal: Vec::new(),
             held: Vec::new(),
@@ -128,7 +131,7 @@ impl Preconditioner for Multigrid<'_> {
         for (parity, couplings) in self.fine_couplings.iter_mut().enumerate() {
             couplings.read(grid, [&grid.back, &grid.ahead], stack.stride(), parity);
         }
-        reduce(grid, &stack.removals, stack.elimination.rows());
+        reduce(grid, &stack.removals, stack.elimination.rows(), self.soils);
         self.coarse.factorise(grid);
         let [outward, inward] = &mut self.coarse_couplings;
         outward.read(grid, [&grid.back, &grid.ahead], stack.stride(), 1);

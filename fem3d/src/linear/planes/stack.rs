@@ -2,11 +2,8 @@
 
 use super::LANES;
 use super::elimination::Elimination;
+use super::removal::{Removal, removals};
 use crate::linear::Pattern;
-
-/// The share of a removed plane's flows that its neighbours take over. All would suit heads that are
-/// the same on the three planes, and none would suit those that are not.
-const KEPT: f32 = 0.7;
 
 #[derive(Debug)]
 pub(crate) struct Stack {
@@ -16,18 +13,7 @@ pub(crate) struct Stack {
     pub(super) flat: Vec<(usize, [usize; 2])>,
     /// Edges from a point to the same point on the next plane, with its row.
     pub(super) axial: Vec<(usize, usize)>,
-    /// Every second plane, then every second of those left, and so on until one remains.
     pub(super) removals: Vec<Removal>,
-}
-
-/// A plane that a coarser grid leaves out.
-#[derive(Debug)]
-pub(super) struct Removal {
-    pub plane: usize,
-    /// The planes that then remain before and after it; itself where there is none.
-    pub neighbours: [usize; 2],
-    /// The shares of its flows that they take over.
-    pub shares: [f32; 2],
 }
 
 impl Stack {
@@ -63,30 +49,4 @@ impl Stack {
     pub(super) fn stride(&self) -> usize {
         self.pattern.planes.div_ceil(2).next_multiple_of(LANES)
     }
-}
-
-fn removals(z: &[f64]) -> Vec<Removal> {
-    let removal = |plane: usize, spacing: usize| {
-        let before = plane.checked_sub(spacing).unwrap_or(plane);
-        let after = if plane + spacing < z.len() {
-            plane + spacing
-        } else {
-            plane
-        };
-        let backward = match [before, after].map(|other| (z[other] - z[plane]).abs()) {
-            [0.0, _] => 0.0,
-            [_, 0.0] => 1.0,
-            [back, ahead] => (ahead / (back + ahead)) as f32,
-        };
-        Removal {
-            plane,
-            neighbours: [before, after],
-            shares: [backward, 1.0 - backward].map(|s| s * KEPT),
-        }
-    };
-    let spacings = (0..z.len().ilog2()).map(|depth| 1 << depth);
-    let planes = |spacing: usize| (spacing - 1..z.len()).step_by(2 * spacing);
-    spacings
-        .flat_map(|spacing| planes(spacing).map(move |plane| removal(plane, spacing)))
-        .collect()
 }
