@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use progress::Progress;
+
 use super::{Posed, Problem, regime};
 use crate::discrete::{BoundaryPatch, Contact, Ground, Network, Rule};
 use crate::groups::Groups;
@@ -93,6 +95,7 @@ impl<'a> ProblemBuilder<'a> {
                 patches,
             }),
             tolerance: Problem::TOLERANCE,
+            progress: Progress::NONE,
         })
     }
 

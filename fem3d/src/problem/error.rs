@@ -118,4 +118,7 @@ pub enum SolveError {
         /// The time asked for.
         requested: f64,
     },
+    /// The watcher given to [`Problem::watched`](crate::Problem::watched) asked to stop.
+    #[error("the solve was cancelled")]
+    Cancelled,
 }

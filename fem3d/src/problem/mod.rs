@@ -8,6 +8,7 @@ mod regime;
 use std::sync::Arc;
 
 use nalgebra_sparse::{CooMatrix, CsrMatrix};
+use progress::Progress;
 
 pub use boundary::Boundary;
 pub use builder::ProblemBuilder;
@@ -22,6 +23,7 @@ use crate::{Flow, Mesh, Point, Start, Transient};
 pub struct Problem {
     pub(crate) posed: Arc<Posed>,
     pub(crate) tolerance: f64,
+    pub(crate) progress: Progress,
 }
 
 #[derive(Debug)]
@@ -61,6 +63,14 @@ impl Problem {
         self
     }
 
+    /// Reports each Newton step, steady or transient, as the task "Newton steps". If the watcher
+    /// breaks, the solve ends with [`SolveError::Cancelled`].
+    #[must_use]
+    pub fn watched(mut self, progress: Progress) -> Self {
+        self.progress = progress;
+        self
+    }
+
     /// The steady flow, with the boundaries as they are at time 0.
     pub fn solve_steady(&self) -> Result<Flow, SolveError> {
         self.steady(None)
@@ -92,7 +102,10 @@ impl Problem {
             Err(first @ SolveError::NotConverged { .. }) if has_choice() => {
                 let mut other = ground.clone();
                 other.is_obtuse_at_level ^= true;
-                solve(&self.rebuilt(other, network.averaging)).map_err(|_| first)
+                solve(&self.rebuilt(other, network.averaging)).map_err(|second| match second {
+                    SolveError::Cancelled => second,
+                    _ => first,
+                })
             }
             outcome => outcome,
         }
@@ -127,7 +140,7 @@ impl Problem {
         };
         Self {
             posed: Arc::new(posed),
-            tolerance: self.tolerance,
+            ..self.clone()
         }
     }
 

@@ -2,17 +2,14 @@
 
 use multiversion::multiversion;
 
-use super::Work;
 use super::equations::Equations;
-use crate::SolveError;
 use crate::lanes::{Lanes, WIDE};
-use crate::problem::Posed;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Misfit {
     /// The largest imbalance over conductance, m.
-    worst: f64,
-    worst_node: usize,
+    pub worst: f64,
+    pub worst_node: usize,
     /// The sum of squares of imbalance over saturated conductance, m².
     squares: f64,
     /// The sum of the imbalances' sizes beyond rounding error, m³/s.
@@ -180,14 +177,5 @@ impl Misfit {
             self.leak / (15.0 * tolerance * self.flow + f64::MIN_POSITIVE),
         ]
         .map(|share| share.min(f64::MAX))
-    }
-
-    pub fn into_error(self, posed: &Posed, time: Option<f64>, work: Work) -> SolveError {
-        SolveError::NotConverged {
-            time,
-            steps: work.newton_steps,
-            residual: self.worst,
-            at: posed.position(self.worst_node),
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Semismooth Newton's method: seepage nodes switch between held and free within the iteration.
 
+use progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
 use super::Work;
@@ -9,9 +10,31 @@ use super::relax::Effort;
 use super::step::Step;
 use crate::discrete::Network;
 use crate::linear::{LinearSolver, Matrix};
+use crate::problem::Posed;
+use crate::{Problem, SolveError};
 
 /// A share of the range of heads that is too small to shorten a step for, or to relax a node by.
 const SMALL: f64 = 1e-5;
+
+/// Why Newton's method ended short of its goal.
+pub(super) enum Stop {
+    Stalled(Misfit),
+    Cancelled,
+}
+
+impl Stop {
+    pub fn into_error(self, posed: &Posed, time: Option<f64>, work: Work) -> SolveError {
+        match self {
+            Self::Stalled(misfit) => SolveError::NotConverged {
+                time,
+                steps: work.newton_steps,
+                residual: misfit.worst,
+                at: posed.position(misfit.worst_node),
+            },
+            Self::Cancelled => SolveError::Cancelled,
+        }
+    }
+}
 
 /// The solver's memory, for any number of solves on one network.
 pub(super) struct Newton<'a> {
@@ -26,11 +49,13 @@ pub(super) struct Newton<'a> {
     right: Vec<f64>,
     step: Vec<f64>,
     previous: Vec<f64>,
+    watcher: &'a Progress,
     pub work: Work,
 }
 
 impl<'a> Newton<'a> {
-    pub fn new(network: &'a Network) -> Self {
+    pub fn new(problem: &'a Problem) -> Self {
+        let network = &problem.posed.network;
         let size = network.node_count();
         Self {
             jacobian: Matrix::zeros(network.hierarchy.pattern()),
@@ -43,6 +68,7 @@ impl<'a> Newton<'a> {
             right: vec![0.0; size],
             step: vec![0.0; size],
             previous: vec![0.0; size],
+            watcher: &problem.progress,
             work: Work::default(),
         }
     }
@@ -64,7 +90,7 @@ impl<'a> Newton<'a> {
         equations: &Equations,
         heads: &mut [f64],
         goal: Goal,
-    ) -> Result<(), Misfit> {
+    ) -> Result<(), Stop> {
         equations.conditions.constrain(heads);
         let mut misfit = self.evaluate(equations, heads, goal);
         let (mut best, mut progress) = (f64::INFINITY, 1.0);
@@ -75,6 +101,10 @@ impl<'a> Newton<'a> {
                 break;
             }
             self.find_step(equations.network, forcing(progress, excess));
+            let report = self
+                .watcher
+                .report("Newton steps", self.work.newton_steps, None);
+            report.map_err(|Cancelled| Stop::Cancelled)?;
             self.previous.copy_from_slice(heads);
             // A seepage face that lets go raises the misfit for a step, so some rise is allowed.
             let before = misfit.merit();
@@ -99,7 +129,7 @@ impl<'a> Newton<'a> {
         if misfit.over(goal) <= 1.0 {
             Ok(())
         } else {
-            Err(misfit)
+            Err(Stop::Stalled(misfit))
         }
     }
 

@@ -1,8 +1,8 @@
 //! Steady flow.
 
 use super::equations::Equations;
-use super::misfit::{Goal, Misfit};
-use super::newton::Newton;
+use super::misfit::Goal;
+use super::newton::{Newton, Stop};
 use crate::discrete::Conditions;
 use crate::flow::Solved;
 use crate::{Flow, Problem, SolveError};
@@ -22,8 +22,28 @@ pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow,
         most_steps: 60,
     };
 
-    let mut newton = Newton::new(network);
-    let wet = || vec![range.highest; network.node_count()];
+    let mut newton = Newton::new(problem);
+    let heads = find_heads(&mut newton, equations, &range, guess, goal)
+        .map_err(|stop| stop.into_error(posed, None, newton.work))?;
+    let solved = Solved {
+        heads: &heads,
+        imbalances: &newton.imbalances,
+        conditions: &conditions,
+        time: 0.0,
+        budget: None,
+        work: newton.work,
+    };
+    Flow::new(problem, &solved)
+}
+
+fn find_heads(
+    newton: &mut Newton,
+    equations: Equations,
+    range: &HeadRange,
+    guess: Option<Vec<f64>>,
+    goal: Goal,
+) -> Result<Vec<f64>, Stop> {
+    let wet = || vec![range.highest; equations.network.node_count()];
     // A wet start is the exact answer for still water, with no rounding error to pass for flow.
     let mut heads;
     if let Some(guess) = guess.filter(|_| !range.is_still) {
@@ -36,22 +56,18 @@ pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow,
             ..equations
         };
         // One rough step is enough for a guess, so it need not converge.
-        let _ = newton.solve(&saturated, &mut heads, goal.within(1));
+        if let Err(stop @ Stop::Cancelled) = newton.solve(&saturated, &mut heads, goal.within(1)) {
+            return Err(stop);
+        }
     }
-    if newton.solve(&equations, &mut heads, goal).is_err() {
-        heads = wet();
-        dry_out_gradually(&mut newton, equations, &mut heads, goal)
-            .map_err(|misfit| misfit.into_error(posed, None, newton.work))?;
+    match newton.solve(&equations, &mut heads, goal) {
+        Err(Stop::Stalled(_)) => {
+            heads = wet();
+            dry_out_gradually(newton, equations, &mut heads, goal)?;
+        }
+        outcome => outcome?,
     }
-    let solved = Solved {
-        heads: &heads,
-        imbalances: &newton.imbalances,
-        conditions: &conditions,
-        time: 0.0,
-        budget: None,
-        work: newton.work,
-    };
-    Flow::new(problem, &solved)
+    Ok(heads)
 }
 
 /// What the boundaries say of the steady heads before any solve.
@@ -92,7 +108,7 @@ fn dry_out_gradually(
     mut equations: Equations,
     heads: &mut [f64],
     goal: Goal,
-) -> Result<(), Misfit> {
+) -> Result<(), Stop> {
     let rough = Goal {
         tolerance: 1e-5,
         most_steps: 20,
@@ -114,11 +130,11 @@ fn dry_out_gradually(
                 }
                 (reached, decades) = (floor, 1.5 * decades);
             }
-            Err(misfit) if decades < 0.02 || newton.work.newton_steps > 1000 => return Err(misfit),
-            Err(_) => {
+            Err(Stop::Stalled(_)) if decades >= 0.02 && newton.work.newton_steps <= 1000 => {
                 trial.copy_from_slice(heads);
                 decades /= 3.0;
             }
+            Err(stop) => return Err(stop),
         }
     }
 }

@@ -136,7 +136,7 @@ impl Transient {
             });
         }
         let problem = self.problem.clone();
-        let mut newton = Newton::new(&problem.posed.network);
+        let mut newton = Newton::new(&problem);
         newton.work = self.work;
         let size = problem.posed.network.node_count();
         while self.now().time < time {
@@ -194,11 +194,11 @@ impl Transient {
             let conditions = self.problem.posed.conditions(end);
             let state = match self.attempt(end, &conditions, newton) {
                 Ok(state) => state,
-                Err(error) if length <= shortest => return Err(error),
-                Err(_) => {
+                Err(SolveError::NotConverged { .. }) if length > shortest => {
                     self.next_step = 0.25 * length;
                     continue;
                 }
+                Err(error) => return Err(error),
             };
             let growth = 0.85 * (self.accuracy / self.step_error(&state, &conditions, stop)).cbrt();
             if growth < 0.6 && length > 1e3 * shortest {
@@ -265,7 +265,7 @@ impl Transient {
             };
         }
         let outcome = newton.solve(&equations, &mut heads, goal);
-        outcome.map_err(|misfit| misfit.into_error(posed, Some(time), newton.work))?;
+        outcome.map_err(|stop| stop.into_error(posed, Some(time), newton.work))?;
 
         let flows = conditions.total_flows(&heads, &newton.imbalances);
         let water = self.storage.water(&heads);

@@ -1,6 +1,7 @@
 //! The solver against exact solutions and an independent assembler.
 
 mod assembly;
+mod cancelling;
 mod drainage;
 mod exact;
 mod extruded;
