@@ -16,7 +16,7 @@
 //!     network.add_gradient(&mut tape, &errors, &mut gradient);
 //!     (errors.iter().map(|error| error * error / 2.0).sum(), gradient)
 //! };
-//! let minimum = Lbfgs::default().minimise(misfit_to_sine, shape.glorot(7), |_| {});
+//! let Ok(minimum) = Lbfgs::default().minimise(misfit_to_sine, shape.glorot(7), nn::unobserved);
 //! assert!(minimum.value < 1e-5);
 //! ```
 
@@ -35,6 +35,7 @@ pub use jet::{Jet, Order};
 pub use mlp::Mlp;
 pub use network::{Network, Tape};
 pub use optimise::{
-    Adam, DenseJacobian, Jacobian, Lbfgs, LeastSquares, LevenbergMarquardt, Minimum, Progress, Stop,
+    Adam, DenseJacobian, Iterate, Jacobian, Lbfgs, LeastSquares, LevenbergMarquardt, Minimum, Stop,
+    unobserved,
 };
 pub use real::Real;

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::RectangularDam;
-use crate::model::Model;
+use crate::model::Approximation;
 use crate::solution::discharges;
 
 const POINTS_PER_BOUNDARY: usize = 200;
@@ -38,7 +38,7 @@ impl SelfCheck {
             && self.imbalance <= Self::LIMIT.imbalance
     }
 
-    pub(crate) fn of(dam: &RectangularDam, model: &dyn Model, loss: f64) -> Self {
+    pub(crate) fn of(dam: &RectangularDam, model: &dyn Approximation, loss: f64) -> Self {
         let (width, tailwater) = (dam.width(), dam.tailwater());
         let shares =
             (0..POINTS_PER_BOUNDARY).map(|i| (i as f64 + 0.5) / POINTS_PER_BOUNDARY as f64);

@@ -70,6 +70,11 @@ impl RectangularDam {
         },
     ];
 
+    /// Its index among the paper's [`CASES`](Self::CASES), if it is one.
+    pub fn case(&self) -> Option<usize> {
+        Self::CASES.iter().position(|case| case == self)
+    }
+
     /// A dam of width L between the reservoir level H and the tailwater level h.
     pub fn new(reservoir: f64, width: f64, tailwater: f64) -> Result<Self, DamError> {
         for (name, value) in [("reservoir level H", reservoir), ("width L", width)] {

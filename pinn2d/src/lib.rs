@@ -7,10 +7,11 @@
 //!
 //! ```
 //! use pinn2d::{ExactSolution, RectangularDam, Strategy};
+//! use progress::Progress;
 //!
 //! // 20 m of water against a dam 30 m wide, with 5 m of tailwater.
 //! let dam = RectangularDam::new(20.0, 30.0, 5.0)?;
-//! let solution = pinn2d::train(&dam, Strategy::Implicit, 0)?;
+//! let solution = pinn2d::train(&dam, Strategy::Implicit, 0, &Progress::NONE)?;
 //!
 //! let exact = ExactSolution::new(&dam);
 //! assert!((solution.exit_height() - exact.exit_height()).abs() < 0.01);
@@ -38,8 +39,11 @@ pub use exact::ExactSolution;
 pub use fast::train;
 pub use paper::PaperRecipe;
 pub use score::Score;
-pub use solution::{FlowNode, NotConverged, Solution, Training};
+pub use solution::{FlowNode, Pinn, PinnError, TrainingLog};
 pub use strategy::Strategy;
+
+/// The task that either recipe reports, once for each step of its optimiser.
+const TRAINING_STEPS: &str = "Training steps";
 
 /// A position: x from the upstream face, y up from the base.
 pub type Point = [f64; 2];

@@ -6,7 +6,7 @@ use nn::{Architecture, Jet, Mlp, Network};
 use crate::Point;
 
 /// A trained model of a dam whose lengths are divided by H.
-pub(crate) trait Model: Send + Sync {
+pub(crate) trait Approximation: Send + Sync {
     fn heads(&self, points: &[Point]) -> Vec<Jet>;
 
     fn surface(&self, xs: &[f64]) -> Vec<f64>;

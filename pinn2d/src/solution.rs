@@ -3,9 +3,10 @@
 use std::fmt;
 
 use nn::{Jet, Stop};
+use progress::Cancelled;
 use safetensors::SafeTensorError;
 
-use crate::model::{Model, vector};
+use crate::model::{Approximation, vector};
 use crate::quadrature::graded;
 use crate::{Point, RectangularDam, SelfCheck};
 
@@ -14,14 +15,14 @@ const SECTIONS: [f64; 3] = [0.25, 0.5, 0.75];
 
 /// How a training run went.
 #[derive(Clone, Debug)]
-pub struct Training {
+pub struct TrainingLog {
     /// The loss after each step, those of any abandoned starts included.
     pub losses: Vec<f64>,
     /// Why it stopped.
     pub stop: Stop,
 }
 
-/// One node of [`Solution::flow_net`].
+/// One node of [`Pinn::flow_net`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FlowNode {
     /// Its position.
@@ -35,27 +36,30 @@ pub struct FlowNode {
 }
 
 /// The head and the free surface that training found.
-pub struct Solution {
+pub struct Pinn {
     dam: RectangularDam,
-    model: Box<dyn Model>,
-    training: Training,
+    model: Box<dyn Approximation>,
+    training: TrainingLog,
     check: SelfCheck,
 }
 
-/// Training ended without meeting the equations.
+/// Why the default recipe gave no network to rely on.
 #[derive(Debug, thiserror::Error)]
-#[error("training has not converged: {}", solution.check)]
-pub struct NotConverged {
-    /// The best that it found, to look at and not to rely on.
-    pub solution: Box<Solution>,
+pub enum PinnError {
+    /// Training ended without meeting the equations. This is the best that it found, to look at.
+    #[error("training has not converged: {}", .0.check)]
+    NotConverged(Box<Pinn>),
+    /// The watcher stopped it.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }
 
-impl Solution {
+impl Pinn {
     pub(crate) fn new(
         dam: &RectangularDam,
-        model: Box<dyn Model>,
+        model: Box<dyn Approximation>,
         loss: f64,
-        training: Training,
+        training: TrainingLog,
     ) -> Self {
         let check = SelfCheck::of(&dam.scaled(), model.as_ref(), loss);
         Self {
@@ -67,11 +71,9 @@ impl Solution {
     }
 
     /// Accepts the solution, if it passes its own check, as the reason that training stopped.
-    pub(crate) fn converged(mut self) -> Result<Self, NotConverged> {
+    pub(crate) fn converged(mut self) -> Result<Self, Box<Self>> {
         if !self.check.is_converged() {
-            return Err(NotConverged {
-                solution: Box::new(self),
-            });
+            return Err(Box::new(self));
         }
         self.training.stop = Stop::Converged;
         Ok(self)
@@ -83,7 +85,7 @@ impl Solution {
     }
 
     /// How its training went.
-    pub fn training(&self) -> &Training {
+    pub fn training(&self) -> &TrainingLog {
         &self.training
     }
 
@@ -198,9 +200,9 @@ impl Solution {
     }
 }
 
-impl fmt::Debug for Solution {
+impl fmt::Debug for Pinn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solution")
+        f.debug_struct("Pinn")
             .field("dam", &self.dam)
             .field("check", &self.check)
             .finish_non_exhaustive()
@@ -208,7 +210,11 @@ impl fmt::Debug for Solution {
 }
 
 /// The flux through the vertical sections at these shares of the width of a scaled dam.
-pub(crate) fn discharges(dam: &RectangularDam, model: &dyn Model, shares: &[f64]) -> Vec<f64> {
+pub(crate) fn discharges(
+    dam: &RectangularDam,
+    model: &dyn Approximation,
+    shares: &[f64],
+) -> Vec<f64> {
     let xs: Vec<_> = shares.iter().map(|share| share * dam.width()).collect();
     let through = |(&x, top): (&f64, f64)| {
         let finest = x.min(dam.width() - x);

@@ -4,7 +4,7 @@ use scenarios::dam::Dam;
 use scenarios::design::{Criterion, LoadCase, WALL_PROBES};
 use scenarios::features::features;
 use scenarios::study::Study;
-use surrogate::{Model, Prediction};
+use surrogate::{Prediction, Predictor};
 
 /// Why the surrogate proposes no length.
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +23,7 @@ pub type Estimate = Result<Prediction, NoEstimate>;
 
 /// The built-in model, and the family of dams that it was trained on.
 pub struct Surrogate {
-    model: &'static Model,
+    model: &'static Predictor,
     family: Study,
 }
 
@@ -32,7 +32,7 @@ impl Surrogate {
     pub fn built_in() -> Self {
         let family = Study::load("continuous").expect("the built-in study is sound");
         Self {
-            model: Model::built_in(),
+            model: Predictor::built_in(),
             family,
         }
     }
@@ -78,6 +78,9 @@ mod tests {
 
     #[test]
     fn the_built_in_model_takes_the_features_of_a_dam_in_their_order() {
-        assert_eq!(Model::built_in().features(), scenarios::features::FEATURES);
+        assert_eq!(
+            Predictor::built_in().features(),
+            scenarios::features::FEATURES
+        );
     }
 }

@@ -2,4 +2,7 @@
 
 pub mod folder;
 pub mod page;
+pub mod pinn;
+pub mod predictions;
+pub mod surrogate;
 pub mod sweep;

@@ -1,3 +1,4 @@
+use progress::Cancelled;
 use thiserror::Error;
 
 use crate::FORMAT_VERSION;
@@ -68,6 +69,16 @@ pub enum TrainError {
         /// The optimiser that sets the limit.
         optimiser: crate::Optimiser,
     },
+    /// The watcher stopped it.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl TrainError {
+    /// Whether the samples or the settings are at fault.
+    pub fn is_bad_input(&self) -> bool {
+        !matches!(self, Self::Cancelled(_))
+    }
 }
 
 /// Why a model file cannot be used. Each message reads on from the file's name.

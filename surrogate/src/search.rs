@@ -1,6 +1,7 @@
 //! The paper's comparison of architectures, activations and optimisers.
 
 use nn::Activation;
+use progress::{Progress, Tally};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -59,14 +60,14 @@ pub fn search_grid(max_iterations: usize, seed: u64) -> Vec<Recipe> {
     grid
 }
 
-/// Fits each recipe in parallel, calling `fitted` after each, and ranks them, best first.
+/// Fits each recipe in parallel, and ranks them, best first.
 ///
 /// The test dams are those of `training`.
 pub fn search(
     samples: &Samples,
     training: &Training,
     recipes: &[Recipe],
-    fitted: impl Fn() + Sync,
+    progress: &Progress,
 ) -> Result<Vec<Candidate>, TrainError> {
     recipes
         .iter()
@@ -75,18 +76,19 @@ pub fn search(
     let (train, test) = training.grouped(samples)?.fold(0, TEST_FOLDS, seed);
     let (train, validation) = train.fold(0, TEST_FOLDS, seed);
     let train = train.ungrouped().some_groups(SEARCH_ROWS, seed);
+    let fits = Tally::start(progress, "Ranking networks", recipes.len())?;
     let candidate = |recipe: &Recipe| {
-        let fit = Fit::new(&train, recipe);
-        fitted();
-        Candidate {
+        let fit = Fit::new(&train, recipe, &fits)?;
+        Ok(Candidate {
             recipe: recipe.clone(),
             iterations: fit.iterations,
             train: fit.score(&train),
             validation: fit.score(&validation),
             test: fit.score(&test),
-        }
+        })
     };
-    let mut ranking: Vec<_> = recipes.par_iter().with_max_len(1).map(candidate).collect();
+    let candidates = recipes.par_iter().with_max_len(1).map(candidate);
+    let mut ranking = candidates.collect::<Result<Vec<_>, TrainError>>()?;
     ranking.sort_by(|a, b| a.validation.rmse.total_cmp(&b.validation.rmse));
     Ok(ranking)
 }

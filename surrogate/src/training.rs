@@ -1,11 +1,13 @@
 use std::borrow::Cow;
+use std::ops::Range;
 
+use progress::{Cancelled, Progress, Tally};
 use rayon::prelude::*;
 
 use crate::assess::{self, LEARNING_DIVISORS};
 use crate::fit::Fit;
 use crate::{
-    Checkpoint, CrossValidation, Importance, LEAST_INTERVAL_DAMS, LearningPoint, Model, Recipe,
+    Checkpoint, CrossValidation, Importance, LEAST_INTERVAL_DAMS, LearningPoint, Predictor, Recipe,
     Record, Samples, Scaling, Split, Stop, TrainError,
 };
 
@@ -20,6 +22,7 @@ const ENOUGH_HELD_DAMS: usize = 60;
 /// A recipe, and how to assess what it makes.
 ///
 /// ```
+/// use progress::Progress;
 /// use surrogate::{Samples, Training};
 ///
 /// let x: Vec<f64> = (0..200).map(|row| f64::from(row) / 50.0).collect();
@@ -28,7 +31,7 @@ const ENOUGH_HELD_DAMS: usize = 60;
 ///
 /// let mut training = Training { folds: 0, ..Training::default() };
 /// training.recipe.hidden = vec![6];
-/// let trained = training.run(&samples, "a sine", || {})?;
+/// let trained = training.run(&samples, "a sine", &Progress::NONE)?;
 /// assert!((trained.model.predict_one(&[1.0]).value - 1f64.sin()).abs() < 0.01);
 /// # Ok::<(), surrogate::TrainError>(())
 /// ```
@@ -45,8 +48,8 @@ pub struct Training {
 /// A model and its assessment.
 #[derive(Debug)]
 pub struct Trained {
-    /// Fitted to four fifths of the dams. Its [record](Model::record) has the scores.
-    pub model: Model,
+    /// Fitted to four fifths of the dams. Its [record](Predictor::record) has the scores.
+    pub model: Predictor,
     /// The other fifth.
     pub test: Samples,
     /// The steps that the optimiser took.
@@ -80,38 +83,39 @@ impl Default for Training {
 }
 
 impl Training {
-    /// The number of networks that [`run`](Self::run) reports as fitted. With few dams, it fits up
-    /// to five more for the interval.
-    pub fn fit_count(&self) -> usize {
-        if self.folds == 0 {
-            1
-        } else {
-            1 + self.folds + LEARNING_DIVISORS.len()
+    /// The recipe's scaling, unless it is dimensionless and the samples are not dams.
+    pub fn scaling_for(&self, samples: &Samples) -> Scaling {
+        match self.recipe.scaling {
+            Scaling::Dimensionless if !samples.are_dams() => Scaling::Standard,
+            scaling => scaling,
         }
     }
 
-    /// Trains and assesses a model that records `dataset` as its source, calling `fitted` as each
-    /// network is done. The result depends on neither the rows' order nor the number of threads.
+    /// Trains and assesses a model that records `dataset` as its source. `progress` counts the
+    /// networks fitted. The result depends on neither the rows' order nor the number of threads.
     pub fn run(
         &self,
         samples: &Samples,
         dataset: &str,
-        fitted: impl Fn() + Sync,
+        progress: &Progress,
     ) -> Result<Trained, TrainError> {
         let grouped = self.grouped(samples)?;
-        let mut recipe = self.recipe.clone();
-        if recipe.scaling == Scaling::Dimensionless && !samples.are_dams() {
-            recipe.scaling = Scaling::Standard;
-        }
+        let recipe = Recipe {
+            scaling: self.scaling_for(samples),
+            ..self.recipe.clone()
+        };
+        let fits = Tally::start(progress, "Fitting networks", self.fit_count(samples))?;
         let (train, test) = grouped.fold(0, TEST_FOLDS, recipe.seed);
-        let fit = Fit::new(&train, &recipe);
-        fitted();
+        let fit = Fit::new(&train, &recipe, &fits)?;
         let (cross_validation, mut learning_curve) = match self.folds {
             0 => (None, Vec::new()),
-            folds => rayon::join(
-                || Some(assess::cross_validate(&grouped, &recipe, folds, &fitted)),
-                || assess::learning_curve(&train, &test, &recipe, &fitted),
-            ),
+            folds => {
+                let (validation, curve) = rayon::join(
+                    || assess::cross_validate(&grouped, &recipe, folds, &fits),
+                    || assess::learning_curve(&train, &test, &recipe, &fits),
+                );
+                (Some(validation?), curve?)
+            }
         };
         let record = Record {
             dataset: dataset.into(),
@@ -131,8 +135,8 @@ impl Training {
             train: record.train,
             test: record.test,
         });
-        let mut model = Model::new(&fit, &train, &test, record);
-        self.calibrate(&mut model, samples, &test);
+        let mut model = Predictor::new(&fit, &train, &test, record);
+        self.calibrate(&mut model, samples, &test, &fits)?;
         Ok(Trained {
             model,
             iterations: fit.iterations,
@@ -148,25 +152,43 @@ impl Training {
         })
     }
 
+    fn fit_count(&self, samples: &Samples) -> usize {
+        let assessing = match self.folds {
+            0 => 0,
+            folds => folds + LEARNING_DIVISORS.len(),
+        };
+        let calibrating = interval_folds(samples).filter(|&fold| !self.is_tested_on(fold));
+        1 + assessing + calibrating.count()
+    }
+
+    /// Whether the model's own test rows are the dams of this fold.
+    fn is_tested_on(&self, fold: usize) -> bool {
+        fold == 0 && self.split == Split::Dams
+    }
+
     /// Calibrates the interval on whole dams, whatever the split.
-    fn calibrate(&self, model: &mut Model, samples: &Samples, test: &Samples) {
-        let dams = samples.group_count();
-        if dams < LEAST_INTERVAL_DAMS {
-            return;
-        }
+    fn calibrate(
+        &self,
+        model: &mut Predictor,
+        samples: &Samples,
+        test: &Samples,
+        fits: &Tally,
+    ) -> Result<(), Cancelled> {
         let misses = |fold: usize| {
-            if fold == 0 && self.split == Split::Dams {
-                return model.misses(test);
+            if self.is_tested_on(fold) {
+                return Ok(model.misses(test));
             }
             let record = model.record().clone();
             let (train, held) = samples.fold(fold, TEST_FOLDS, record.recipe.seed);
-            Model::new(&Fit::new(&train, &record.recipe), &train, &held, record).misses(&held)
+            let fit = Fit::new(&train, &record.recipe, fits)?;
+            Ok(Predictor::new(&fit, &train, &held, record).misses(&held))
         };
-        let folds = (ENOUGH_HELD_DAMS * TEST_FOLDS)
-            .div_ceil(dams)
-            .min(TEST_FOLDS);
-        let held: Vec<_> = (0..folds).into_par_iter().flat_map_iter(misses).collect();
-        model.calibrate(&held);
+        let folds = interval_folds(samples).into_par_iter().map(misses);
+        let held: Vec<_> = folds.collect::<Result<_, Cancelled>>()?;
+        if !held.is_empty() {
+            model.calibrate(&Vec::from_iter(held.into_iter().flatten()));
+        }
+        Ok(())
     }
 
     /// The samples in the groups that the split keeps together, if these settings suit them.
@@ -200,5 +222,17 @@ impl Training {
             return Err(TrainError::ConstantTarget(samples.target().into()));
         }
         Ok(samples)
+    }
+}
+
+/// The folds whose dams calibrate the interval.
+fn interval_folds(samples: &Samples) -> Range<usize> {
+    match samples.group_count() {
+        ..LEAST_INTERVAL_DAMS => 0..0,
+        dams => {
+            0..(ENOUGH_HELD_DAMS * TEST_FOLDS)
+                .div_ceil(dams)
+                .min(TEST_FOLDS)
+        }
     }
 }

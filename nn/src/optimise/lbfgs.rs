@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use faer::Mat;
 
 use super::damped_factor::DampedFactor;
-use super::{Minimum, Progress, Stop, add_scaled, dot, stepped};
+use super::{Iterate, Minimum, Stop, add_scaled, dot, stepped};
 
 const SUFFICIENT_DECREASE: f64 = 1e-4;
 const CURVATURE: f64 = 0.9;
@@ -42,12 +42,13 @@ struct Secant {
 
 impl Lbfgs {
     /// Minimises `objective`, which gives its value and gradient, showing `observe` each step.
-    pub fn minimise(
+    /// An error from it ends the work.
+    pub fn minimise<E>(
         &self,
         objective: impl FnMut(&[f64]) -> (f64, Vec<f64>),
         start: Vec<f64>,
-        observe: impl FnMut(Progress<'_>),
-    ) -> Minimum {
+        observe: impl FnMut(Iterate<'_>) -> Result<(), E>,
+    ) -> Result<Minimum, E> {
         self.minimise_preconditioned(objective, |_| None, start, observe)
     }
 
@@ -56,13 +57,13 @@ impl Lbfgs {
     /// Before each step `curvature` may give a new estimate, such as Levenberg-Marquardt's JᵀJ + λI
     /// on a sample of the residuals. Only its lower triangle is read, and its scale does not
     /// matter. An estimate that is not positive definite is passed over.
-    pub fn minimise_preconditioned(
+    pub fn minimise_preconditioned<E>(
         &self,
         mut objective: impl FnMut(&[f64]) -> (f64, Vec<f64>),
-        mut curvature: impl FnMut(Progress<'_>) -> Option<Mat<f64>>,
+        mut curvature: impl FnMut(Iterate<'_>) -> Option<Mat<f64>>,
         start: Vec<f64>,
-        mut observe: impl FnMut(Progress<'_>),
-    ) -> Minimum {
+        mut observe: impl FnMut(Iterate<'_>) -> Result<(), E>,
+    ) -> Result<Minimum, E> {
         let (value, mut gradient) = objective(&start);
         let mut state = Minimum::starting_at(start, value);
         let mut history = VecDeque::new();
@@ -75,7 +76,7 @@ impl Lbfgs {
                 state.stop = Stop::Converged;
                 break;
             }
-            if let Some(estimate) = curvature(state.progress()) {
+            if let Some(estimate) = curvature(state.iterate()) {
                 factor = DampedFactor::new(&estimate, 0.0).or(factor);
             }
             let direction = descent_direction(&history, factor.as_ref(), &gradient);
@@ -100,13 +101,13 @@ impl Lbfgs {
             }
             gradient = next;
             state.iterations += 1;
-            observe(state.progress());
+            observe(state.iterate())?;
             let size = before.abs().max(state.value.abs()).max(1.0);
             if before - state.value < self.gain_tolerance * size {
                 state.stop = Stop::Converged;
             }
         }
-        state
+        Ok(state)
     }
 }
 

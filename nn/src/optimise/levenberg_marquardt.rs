@@ -1,5 +1,5 @@
 use super::damped_factor::DampedFactor;
-use super::{Jacobian, Minimum, Progress, Stop, add_scaled, dot, stepped};
+use super::{Iterate, Jacobian, Minimum, Stop, add_scaled, dot, stepped};
 
 /// The step of the finite difference along the velocity, as a share of it.
 const PROBE: f64 = 0.1;
@@ -53,18 +53,19 @@ impl Default for LevenbergMarquardt {
 
 impl LevenbergMarquardt {
     /// Minimises the problem's sum of squares, showing `observe` each step.
-    pub fn minimise(
+    /// An error from it ends the work.
+    pub fn minimise<E>(
         &self,
         problem: &mut impl LeastSquares,
         start: Vec<f64>,
-        mut observe: impl FnMut(Progress<'_>),
-    ) -> Minimum {
+        mut observe: impl FnMut(Iterate<'_>) -> Result<(), E>,
+    ) -> Result<Minimum, E> {
         assert!(
             self.increase > 1.0,
             "a rejected trial must raise the damping"
         );
         let Some(mut residuals) = problem.residuals(&start) else {
-            return Minimum::starting_at(start, f64::INFINITY);
+            return Ok(Minimum::starting_at(start, f64::INFINITY));
         };
         let mut state = Minimum::starting_at(start, dot(&residuals, &residuals));
         let mut damping = self.damping.max(LEAST_DAMPING);
@@ -73,7 +74,7 @@ impl LevenbergMarquardt {
                 Some(next) => {
                     residuals = next;
                     state.iterations += 1;
-                    observe(state.progress());
+                    observe(state.iterate())?;
                 }
                 None => state.stop = Stop::Stalled,
             }
@@ -81,7 +82,7 @@ impl LevenbergMarquardt {
                 state.stop = Stop::Converged;
             }
         }
-        state
+        Ok(state)
     }
 
     /// Raises the damping until a step lowers the sum of squares, and gives the residuals there.

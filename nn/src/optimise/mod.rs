@@ -6,6 +6,7 @@ mod jacobian;
 mod lbfgs;
 mod levenberg_marquardt;
 
+use std::convert::Infallible;
 use std::fmt;
 
 pub use adam::Adam;
@@ -46,8 +47,8 @@ impl Minimum {
     }
 
     /// This state as an observer sees it.
-    pub fn progress(&self) -> Progress<'_> {
-        Progress {
+    pub fn iterate(&self) -> Iterate<'_> {
+        Iterate {
             iteration: self.iterations,
             value: self.value,
             parameters: &self.parameters,
@@ -81,13 +82,18 @@ impl fmt::Display for Stop {
 
 /// What an optimiser shows its observer after each step.
 #[derive(Clone, Copy, Debug)]
-pub struct Progress<'a> {
+pub struct Iterate<'a> {
     /// The steps taken so far.
     pub iteration: usize,
     /// The objective.
     pub value: f64,
     /// The parameters.
     pub parameters: &'a [f64],
+}
+
+/// The observer of an optimiser that nobody watches or stops.
+pub fn unobserved(_: Iterate<'_>) -> Result<(), Infallible> {
+    Ok(())
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {

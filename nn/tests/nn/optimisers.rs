@@ -1,5 +1,5 @@
 use faer::Mat;
-use nn::{Adam, DenseJacobian, Lbfgs, LeastSquares, LevenbergMarquardt, Progress, Stop};
+use nn::{Adam, DenseJacobian, Iterate, Lbfgs, LeastSquares, LevenbergMarquardt, Stop, unobserved};
 
 const START: [f64; 2] = [-1.2, 1.0];
 
@@ -33,7 +33,9 @@ fn distance_to_minimum(p: &[f64]) -> f64 {
 #[test]
 fn lbfgs_descends_the_valley_in_few_evaluations() {
     let mut values = Vec::new();
-    let end = Lbfgs::default().minimise(valley, START.to_vec(), |step| values.push(step.value));
+    let end = Lbfgs::default()
+        .minimise(valley, START.to_vec(), recording(&mut values))
+        .unwrap();
     assert_eq!(end.stop, Stop::Converged);
     assert!(distance_to_minimum(&end.parameters) < 1e-7);
     assert!(end.evaluations <= 60, "{end:?}");
@@ -47,7 +49,12 @@ fn lbfgs_says_why_it_stopped() {
         max_iterations: 3,
         ..Lbfgs::default()
     };
-    let stop = |objective: fn(&[f64]) -> _| short.minimise(objective, START.to_vec(), |_| {}).stop;
+    let stop = |objective: fn(&[f64]) -> _| {
+        short
+            .minimise(objective, START.to_vec(), unobserved)
+            .unwrap()
+            .stop
+    };
     assert_eq!(stop(valley), Stop::IterationLimit);
     assert_eq!(stop(|_| (f64::NAN, vec![1.0, 1.0])), Stop::InvalidStart);
     assert_eq!(stop(|_| (1.0, vec![1.0, 1.0])), Stop::Stalled);
@@ -60,7 +67,9 @@ fn lbfgs_stops_at_the_first_step_that_gains_too_little() {
         ..Lbfgs::default()
     };
     let mut values = Vec::new();
-    let end = optimiser.minimise(valley, START.to_vec(), |step| values.push(step.value));
+    let end = optimiser
+        .minimise(valley, START.to_vec(), recording(&mut values))
+        .unwrap();
     let is_small = |&[before, after]: &[f64; 2]| before - after < 1e-3 * before.max(1.0);
     assert_eq!(end.stop, Stop::Converged);
     assert_eq!(
@@ -77,7 +86,9 @@ fn geodesic_acceleration_shortens_levenberg_marquardt() {
             target: 1e-20,
             ..Default::default()
         };
-        optimiser.minimise(&mut Valley { floor: -10.0 }, START.to_vec(), |_| {})
+        optimiser
+            .minimise(&mut Valley { floor: -10.0 }, START.to_vec(), unobserved)
+            .unwrap()
     });
     for end in [&plain, &bent] {
         assert_eq!(end.stop, Stop::Converged);
@@ -95,11 +106,16 @@ fn levenberg_marquardt_keeps_out_of_rejected_ground() {
         max_iterations: 1000,
         ..Default::default()
     };
-    let end = optimiser.minimise(&mut Valley { floor: 0.5 }, START.to_vec(), |step| {
-        assert!(step.parameters[1] >= 0.5);
-    });
+    let end = optimiser
+        .minimise(&mut Valley { floor: 0.5 }, START.to_vec(), |step| {
+            assert!(step.parameters[1] >= 0.5);
+            unobserved(step)
+        })
+        .unwrap();
     assert_eq!(end.stop, Stop::Stalled);
-    let end = optimiser.minimise(&mut Valley { floor: 2.0 }, START.to_vec(), |_| {});
+    let end = optimiser
+        .minimise(&mut Valley { floor: 2.0 }, START.to_vec(), unobserved)
+        .unwrap();
     assert_eq!((end.stop, end.iterations), (Stop::InvalidStart, 0));
 }
 
@@ -145,8 +161,38 @@ fn a_preconditioner_saves_lbfgs_from_bad_scaling() {
         max_iterations: 40,
         ..Lbfgs::default()
     };
-    let once = |step: Progress<'_>| (step.iteration == 0).then(|| rough_hessian.clone());
-    let end = optimiser.minimise_preconditioned(bowl, once, vec![1.0; 40], |_| {});
+    let once = |step: Iterate<'_>| (step.iteration == 0).then(|| rough_hessian.clone());
+    let end = optimiser
+        .minimise_preconditioned(bowl, once, vec![1.0; 40], unobserved)
+        .unwrap();
     assert!(end.value < 1e-12, "{end:?}");
-    assert!(optimiser.minimise(bowl, vec![1.0; 40], |_| {}).value > 1.0);
+    assert!(
+        optimiser
+            .minimise(bowl, vec![1.0; 40], unobserved)
+            .unwrap()
+            .value
+            > 1.0
+    );
+}
+
+fn recording(values: &mut Vec<f64>) -> impl FnMut(Iterate<'_>) -> Result<(), ()> {
+    |step| {
+        values.push(step.value);
+        Ok(())
+    }
+}
+
+#[test]
+fn an_observers_error_ends_the_work_at_that_step() {
+    let refuse = |step: Iterate<'_>| match step.iteration {
+        ..3 => Ok(()),
+        late => Err(late),
+    };
+    assert_eq!(
+        Lbfgs::default().minimise(valley, START.to_vec(), refuse),
+        Err(3)
+    );
+    let problem = &mut Valley { floor: -10.0 };
+    let end = LevenbergMarquardt::default().minimise(problem, START.to_vec(), refuse);
+    assert_eq!(end, Err(3));
 }

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use nn::Jet;
 
-use super::trial::Trial;
+use super::trial::TrialFunction;
 use crate::Point;
 use crate::condition::{flux_across_slope, guarded_flux_across_contour};
 use crate::roots::rising_root;
@@ -78,7 +78,7 @@ pub(super) struct Collocation {
 }
 
 impl Collocation {
-    pub fn new(trial: &Trial) -> Self {
+    pub fn new(trial: &TrialFunction) -> Self {
         let [entry, exit] = CROWDING.map(|share| share * trial.width.min(1.0) / trial.width);
         let stretch = |t: f64| (t + entry).ln() - (1.0 - t + exit).ln() + 15.0 * t;
         let logistic = |u: f64| (1.0 + (-u).exp()).recip();
@@ -97,7 +97,7 @@ impl Collocation {
     }
 
     /// The rows under a surface whose height and slope at each column are `tops`.
-    pub fn rows(&self, trial: &Trial, tops: &[Jet], flux: SurfaceFlux) -> Vec<Row> {
+    pub fn rows(&self, trial: &TrialFunction, tops: &[Jet], flux: SurfaceFlux) -> Vec<Row> {
         let mut rows = Vec::new();
         for (index, (&x, &top)) in self.columns.iter().zip(tops).enumerate() {
             rows.extend(surface_rows(trial, x, top, flux));
@@ -120,7 +120,7 @@ impl Collocation {
     }
 }
 
-fn surface_rows(trial: &Trial, x: f64, top: Jet, flux: SurfaceFlux) -> [Row; 2] {
+fn surface_rows(trial: &TrialFunction, x: f64, top: Jet, flux: SurfaceFlux) -> [Row; 2] {
     let at = [x, top.value];
     let from_faces = x * (trial.width - x) / trial.width;
     let (no_flux, share) = match flux {
@@ -146,7 +146,7 @@ fn surface_rows(trial: &Trial, x: f64, top: Jet, flux: SurfaceFlux) -> [Row; 2] 
 }
 
 /// Chebyshev points on the wet part of each face.
-fn face_rows(trial: &Trial) -> impl Iterator<Item = Row> {
+fn face_rows(trial: &TrialFunction) -> impl Iterator<Item = Row> {
     (0..POINTS_PER_FACE).flat_map(|index| {
         let share = 0.5 - 0.5 * (PI * (index as f64 + 0.5) / POINTS_PER_FACE as f64).cos();
         let downstream = share * trial.exit;

@@ -6,15 +6,15 @@
 
 use nn::{Jet, Network, Order};
 
-use super::problem::{Problem, State, Surface};
+use super::problem::{Evaluation, Problem, Surface};
 use super::surface;
-use super::trial::Trial;
+use super::trial::TrialFunction;
 
 /// The step of the differences, as a share of the local length.
 const STEP: f64 = 1e-3;
 
 /// The Jacobian, in rows of `count`.
-pub(super) fn entries(problem: &Problem, state: &State, count: usize) -> Vec<f64> {
+pub(super) fn entries(problem: &Problem, state: &Evaluation, count: usize) -> Vec<f64> {
     let mut entries = through_field(state, count);
     if matches!(problem.surface, Surface::Guessed) {
         return entries;
@@ -75,8 +75,8 @@ pub(super) fn entries(problem: &Problem, state: &State, count: usize) -> Vec<f64
 }
 
 /// The derivatives by the field network's parameters, with every point held still.
-fn through_field(state: &State, count: usize) -> Vec<f64> {
-    let State {
+fn through_field(state: &Evaluation, count: usize) -> Vec<f64> {
+    let Evaluation {
         field, trial, rows, ..
     } = state;
     let (points, seeds): (Vec<_>, Vec<_>) = rows
@@ -101,7 +101,7 @@ fn through_field(state: &State, count: usize) -> Vec<f64> {
 }
 
 /// Each residual's derivative along a movement of the columns' tops and of the exit.
-fn difference(problem: &Problem, state: &State, of_tops: &[Jet], of_exit: f64) -> Vec<f64> {
+fn difference(problem: &Problem, state: &Evaluation, of_tops: &[Jet], of_exit: f64) -> Vec<f64> {
     let [below, above] = [-STEP, STEP].map(|step| {
         let tops: Vec<_> = state
             .tops
@@ -109,7 +109,7 @@ fn difference(problem: &Problem, state: &State, of_tops: &[Jet], of_exit: f64) -
             .zip(of_tops)
             .map(|(&top, &movement)| top + movement * step)
             .collect();
-        let trial = Trial {
+        let trial = TrialFunction {
             exit: state.trial.exit + of_exit * step,
             ..state.trial
         };
@@ -132,7 +132,7 @@ fn difference(problem: &Problem, state: &State, of_tops: &[Jet], of_exit: f64) -
 /// The derivatives of one `part` of the learned surface's jet, a row of `count` to a column.
 fn learned_part(
     network: &Network<f64>,
-    trial: &Trial,
+    trial: &TrialFunction,
     xs: &[f64],
     part: Jet,
     count: usize,

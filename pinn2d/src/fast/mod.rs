@@ -8,15 +8,16 @@ mod problem;
 mod surface;
 mod trial;
 
-use nn::{Activation, Architecture, LevenbergMarquardt, Stop};
+use nn::{Activation, Architecture, Iterate, LevenbergMarquardt, Stop};
+use progress::{Cancelled, Progress};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use self::collocation::Collocation;
 use self::model::FastModel;
 use self::problem::{Problem, Surface};
-use self::trial::Trial;
-use crate::{NotConverged, RectangularDam, Solution, Strategy, Training};
+use self::trial::TrialFunction;
+use crate::{Pinn, PinnError, RectangularDam, Strategy, TRAINING_STEPS, TrainingLog};
 
 /// One round is nearly always enough. The rest are for a poor start, or a dam of extreme proportions.
 const MOST_ROUNDS: usize = 6;
@@ -45,24 +46,29 @@ pub fn train(
     dam: &RectangularDam,
     strategy: Strategy,
     seed: u64,
-) -> Result<Solution, NotConverged> {
+    progress: &Progress,
+) -> Result<Pinn, PinnError> {
     let setup = Setup::new(&dam.scaled(), strategy);
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut losses = Vec::new();
+    let mut log = Log {
+        losses: Vec::new(),
+        progress,
+    };
     let mut unfinished = None;
     let mut failures = Vec::new();
     for _ in 0..MOST_ROUNDS {
-        let start = unfinished
-            .take()
-            .unwrap_or_else(|| setup.warm_up(&mut random, &mut losses));
+        let start = match unfinished.take() {
+            Some(parameters) => parameters,
+            None => setup.warm_up(&mut random, &mut log)?,
+        };
         let mut problem = setup.problem(&setup.surface);
-        let minimum = ROUND.minimise(&mut problem, start, |step| losses.push(step.value));
+        let minimum = ROUND.minimise(&mut problem, start, |step| log.add(step))?;
         let model = Box::new(FastModel::new(&problem, &minimum.parameters));
-        let training = Training {
-            losses: losses.clone(),
+        let training = TrainingLog {
+            losses: log.losses.clone(),
             stop: minimum.stop,
         };
-        match Solution::new(dam, model, minimum.value, training).converged() {
+        match Pinn::new(dam, model, minimum.value, training).converged() {
             Ok(solution) => return Ok(solution),
             Err(failure) => failures.push(failure),
         }
@@ -70,16 +76,26 @@ pub fn train(
             unfinished = Some(minimum.parameters);
         }
     }
-    let loss = |failure: &NotConverged| failure.solution.check().loss;
-    Err(failures
-        .into_iter()
-        .min_by(|a, b| loss(a).total_cmp(&loss(b)))
-        .expect("there was a round"))
+    let best = (failures.into_iter()).min_by(|a, b| a.check().loss.total_cmp(&b.check().loss));
+    Err(PinnError::NotConverged(best.expect("there was a round")))
+}
+
+/// The loss after each step so far, and who is told of the steps.
+struct Log<'a> {
+    losses: Vec<f64>,
+    progress: &'a Progress,
+}
+
+impl Log<'_> {
+    fn add(&mut self, step: Iterate<'_>) -> Result<(), Cancelled> {
+        self.losses.push(step.value);
+        (self.progress).report(TRAINING_STEPS, self.losses.len(), None)
+    }
 }
 
 /// What stays the same through a run.
 struct Setup {
-    first_guess: Trial,
+    first_guess: TrialFunction,
     field: Architecture,
     surface: Surface,
     collocation: Collocation,
@@ -87,7 +103,7 @@ struct Setup {
 
 impl Setup {
     fn new(dam: &RectangularDam, strategy: Strategy) -> Self {
-        let first_guess = Trial::new(dam, strategy);
+        let first_guess = TrialFunction::new(dam, strategy);
         Self {
             first_guess,
             field: Architecture::new(&trial::WIDTHS, Activation::Tanh),
@@ -113,17 +129,17 @@ impl Setup {
 
     /// New weights, with the field fitted under the guessed surface. An untrained field has no
     /// contour to find, and would drag a learned surface anywhere.
-    fn warm_up(&self, random: &mut ChaCha8Rng, losses: &mut Vec<f64>) -> Vec<f64> {
+    fn warm_up(&self, random: &mut ChaCha8Rng, log: &mut Log<'_>) -> Result<Vec<f64>, Cancelled> {
         let mut start = first_weights(&self.field, random);
         start.push(0.0);
         let mut problem = self.problem(&Surface::Guessed);
         let mut parameters = WARM_UP
-            .minimise(&mut problem, start, |step| losses.push(step.value))
+            .minimise(&mut problem, start, |step| log.add(step))?
             .parameters;
         if let Surface::Learned(network) = &self.surface {
             parameters.extend(first_weights(network, random));
         }
-        parameters
+        Ok(parameters)
     }
 }
 
@@ -153,7 +169,11 @@ mod tests {
         for strategy in Strategy::ALL {
             let setup = Setup::new(&RectangularDam::CASES[2], strategy);
             let mut random = ChaCha8Rng::seed_from_u64(1);
-            let start = setup.warm_up(&mut random, &mut Vec::new());
+            let mut log = Log {
+                losses: Vec::new(),
+                progress: &Progress::NONE,
+            };
+            let start = setup.warm_up(&mut random, &mut log).unwrap();
             let direction: Vec<f64> = start
                 .iter()
                 .map(|_| random.random_range(-1.0..1.0))

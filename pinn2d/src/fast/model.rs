@@ -5,12 +5,12 @@ use nn::Jet;
 
 use super::problem::{Problem, Surface};
 use super::surface;
-use super::trial::Trial;
+use super::trial::TrialFunction;
 use crate::Point;
-use crate::model::{Model, Module, vector};
+use crate::model::{Approximation, Module, vector};
 
 pub(super) struct FastModel {
-    trial: Trial,
+    trial: TrialFunction,
     field: Module,
     surface: Option<Module>,
 }
@@ -29,7 +29,7 @@ impl FastModel {
     }
 }
 
-impl Model for FastModel {
+impl Approximation for FastModel {
     fn heads(&self, points: &[Point]) -> Vec<Jet> {
         self.trial.heads(points, |inputs| self.field.jets(inputs))
     }

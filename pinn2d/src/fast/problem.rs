@@ -3,7 +3,7 @@
 use nn::{Architecture, DenseJacobian, Jet, LeastSquares, Network, Order};
 
 use super::collocation::{Collocation, Row, SurfaceFlux};
-use super::trial::Trial;
+use super::trial::TrialFunction;
 use super::{jacobian, surface};
 use crate::contour::Crossing;
 
@@ -20,18 +20,18 @@ pub(super) enum Surface {
 
 /// The parameters are the field network's, one for the exit height, and any surface network's.
 pub(super) struct Problem<'a> {
-    pub first_guess: Trial,
+    pub first_guess: TrialFunction,
     pub field: &'a Architecture,
     pub collocation: &'a Collocation,
     pub surface: &'a Surface,
     /// What `residuals` last accepted.
-    pub state: Option<State>,
+    pub state: Option<Evaluation>,
 }
 
 /// What one vector of parameters stands for.
-pub(super) struct State {
+pub(super) struct Evaluation {
     pub field: Network<f64>,
-    pub trial: Trial,
+    pub trial: TrialFunction,
     pub surface: Option<Network<f64>>,
     /// The surface's height and slope at each column.
     pub tops: Vec<Jet>,
@@ -41,7 +41,12 @@ pub(super) struct State {
 
 impl Problem<'_> {
     /// Each row, with the head at its point.
-    pub fn rows(&self, field: &Network<f64>, trial: &Trial, tops: &[Jet]) -> Vec<(Row, Jet)> {
+    pub fn rows(
+        &self,
+        field: &Network<f64>,
+        trial: &TrialFunction,
+        tops: &[Jet],
+    ) -> Vec<(Row, Jet)> {
         let flux = match self.surface {
             Surface::Guessed => SurfaceFlux::Hinted,
             Surface::Sampled => SurfaceFlux::AcrossContour,
@@ -54,7 +59,7 @@ impl Problem<'_> {
     }
 
     /// `None` if some column has no surface above the base.
-    fn state(&self, parameters: &[f64]) -> Option<State> {
+    fn state(&self, parameters: &[f64]) -> Option<Evaluation> {
         let (field, rest) = parameters.split_at(self.field.parameter_count());
         let field = Network::new(self.field.clone(), field);
         let (trial, xs) = (
@@ -83,7 +88,7 @@ impl Problem<'_> {
             return None;
         }
         let rows = self.rows(&field, &trial, &tops);
-        Some(State {
+        Some(Evaluation {
             field,
             trial,
             surface,

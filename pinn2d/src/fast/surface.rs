@@ -2,7 +2,7 @@
 
 use nn::Jet;
 
-use super::trial::Trial;
+use super::trial::TrialFunction;
 use crate::Point;
 use crate::contour::{Crossing, lowest_crossings};
 
@@ -11,7 +11,7 @@ pub(super) const WIDTHS: [usize; 3] = [3, 8, 1];
 const CANDIDATES: usize = 16;
 
 /// The inputs of M.
-pub(super) fn inputs(trial: &Trial, xs: &[f64]) -> Vec<Jet> {
+pub(super) fn inputs(trial: &TrialFunction, xs: &[f64]) -> Vec<Jet> {
     let of = |&x: &f64| {
         let [entry, exit] = trial
             .clearances(x)
@@ -22,13 +22,13 @@ pub(super) fn inputs(trial: &Trial, xs: &[f64]) -> Vec<Jet> {
 }
 
 /// The factor of M, which keeps the surface's ends at the reservoir level and the exit height.
-pub(super) fn factor(trial: &Trial, x: f64) -> Jet {
+pub(super) fn factor(trial: &TrialFunction, x: f64) -> Jet {
     trial.along(x) * (Jet::constant(1.0) - trial.along(x))
 }
 
 /// The first guess, plus factor · M.
 pub(super) fn learned(
-    trial: &Trial,
+    trial: &TrialFunction,
     xs: &[f64],
     network: impl FnOnce(&[Jet]) -> Vec<Jet>,
 ) -> Vec<Jet> {
@@ -40,7 +40,7 @@ pub(super) fn learned(
 
 /// The lowest zero of φ - y in each column, among candidates that crowd around the first guess.
 pub(super) fn sampled(
-    trial: &Trial,
+    trial: &TrialFunction,
     xs: &[f64],
     network: impl Fn(&[Jet]) -> Vec<Jet>,
 ) -> Vec<Crossing> {

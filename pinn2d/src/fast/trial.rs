@@ -11,7 +11,7 @@ pub(super) const WIDTHS: [usize; 5] = [8, 10, 10, 10, 1];
 
 /// The trial function of a scaled dam, for one exit height.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Trial {
+pub(super) struct TrialFunction {
     pub width: f64,
     pub tailwater: f64,
     pub exit: f64,
@@ -21,7 +21,7 @@ pub(super) struct Trial {
     pub offsets: [f64; 2],
 }
 
-impl Trial {
+impl TrialFunction {
     /// The first guess, whose seepage face grows with the mean gradient.
     pub fn new(dam: &RectangularDam, strategy: Strategy) -> Self {
         let (width, tailwater) = (dam.width(), dam.tailwater());

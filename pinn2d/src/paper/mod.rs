@@ -6,12 +6,13 @@ mod threshold;
 
 use candle_core::Tensor;
 use nn::{Adam, Jet, Stop};
+use progress::{Cancelled, Progress};
 
 use self::loss::Loss;
 use self::networks::Networks;
 use crate::contour::lowest_crossings;
-use crate::model::{Model, Module};
-use crate::{Point, RectangularDam, Solution, Strategy, Training};
+use crate::model::{Approximation, Module};
+use crate::{Pinn, Point, RectangularDam, Strategy, TRAINING_STEPS, TrainingLog};
 
 /// The settings that the paper states.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,8 +64,7 @@ impl PaperRecipe {
         }
     }
 
-    /// Trains to the last step, showing `observe` each step's loss. Expect the result to fail
-    /// its [`Solution::check`].
+    /// Trains to the last step. Expect the result to fail its [`Pinn::check`].
     ///
     /// # Panics
     /// If the layers have no units.
@@ -73,8 +73,8 @@ impl PaperRecipe {
         dam: &RectangularDam,
         strategy: Strategy,
         seed: u64,
-        mut observe: impl FnMut(f64),
-    ) -> Solution {
+        progress: &Progress,
+    ) -> Result<Pinn, Cancelled> {
         let networks = Networks::new(self, strategy);
         let loss = Loss::new(self, &dam.scaled(), strategy, seed);
         let mut parameters = networks.glorot(seed);
@@ -88,7 +88,7 @@ impl PaperRecipe {
                 networks.differentiate(&parameters, |networks| loss.evaluate::<f32>(networks));
             adam.step(&mut parameters, &gradient);
             losses.push(value);
-            observe(value);
+            progress.report(TRAINING_STEPS, step + 1, Some(self.steps))?;
         }
         let mut modules = networks
             .effective(&parameters)
@@ -100,15 +100,15 @@ impl PaperRecipe {
             surface: modules.next(),
         };
         let last = losses.last().copied().unwrap_or(f64::INFINITY);
-        Solution::new(
+        Ok(Pinn::new(
             dam,
             Box::new(model),
             last,
-            Training {
+            TrainingLog {
                 losses,
                 stop: Stop::IterationLimit,
             },
-        )
+        ))
     }
 }
 
@@ -135,7 +135,7 @@ impl PaperModel {
     }
 }
 
-impl Model for PaperModel {
+impl Approximation for PaperModel {
     fn heads(&self, points: &[Point]) -> Vec<Jet> {
         self.field.jets(&coordinates(points))
     }

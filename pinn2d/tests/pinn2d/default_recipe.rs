@@ -1,16 +1,17 @@
 use nn::Stop;
-use pinn2d::{ExactSolution, RectangularDam, Solution, Strategy, train};
+use pinn2d::{ExactSolution, Pinn, RectangularDam, Strategy, train};
+use progress::Progress;
 
 use crate::{dam, relative_l2};
 
-fn discharge_error(solution: &Solution) -> f64 {
+fn discharge_error(solution: &Pinn) -> f64 {
     (solution.discharge() / ExactSolution::new(solution.dam()).discharge() - 1.0).abs()
 }
 
 #[track_caller]
-fn accurate(dam: &RectangularDam, strategy: Strategy, seed: u64) -> Solution {
+fn accurate(dam: &RectangularDam, strategy: Strategy, seed: u64) -> Pinn {
     let context = format!("{dam:?}, {strategy}, seed {seed}");
-    let solution = train(dam, strategy, seed).expect(&context);
+    let solution = train(dam, strategy, seed, &Progress::NONE).expect(&context);
     let limit = match strategy {
         Strategy::Implicit => 1e-4,
         Strategy::Explicit => 3e-4,

@@ -8,7 +8,7 @@ fn dam(reservoir: f64, width: f64, tailwater: f64) -> pinn2d::RectangularDam {
     pinn2d::RectangularDam::new(reservoir, width, tailwater).unwrap()
 }
 
-fn relative_l2(solution: &pinn2d::Solution) -> f64 {
+fn relative_l2(solution: &pinn2d::Pinn) -> f64 {
     let (exact, xs) = (
         pinn2d::ExactSolution::new(solution.dam()),
         solution.dam().stations(),

@@ -1,15 +1,19 @@
 use candle_core::{DType, Device, Module, Tensor};
 use candle_nn::VarBuilder;
-use pinn2d::{PaperRecipe, RectangularDam, Solution, Strategy};
+use pinn2d::{PaperRecipe, Pinn, RectangularDam, Strategy};
+use progress::Progress;
 
-fn small(dam: &RectangularDam, strategy: Strategy, steps: usize) -> Solution {
+fn small(dam: &RectangularDam, strategy: Strategy, steps: usize) -> Pinn {
     let recipe = PaperRecipe {
         layers: 2,
         units: 16,
         epsilon: 1e-4,
         ..PaperRecipe::for_dam(dam)
     };
-    recipe.with_steps(steps).train(dam, strategy, 0, |_| ())
+    recipe
+        .with_steps(steps)
+        .train(dam, strategy, 0, &Progress::NONE)
+        .unwrap()
 }
 
 #[test]

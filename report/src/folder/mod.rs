@@ -80,6 +80,11 @@ impl Guard {
 }
 
 impl Folder {
+    /// Where the results will be.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The folder to write in.
     pub fn draft(&self) -> &Path {
         &self.draft

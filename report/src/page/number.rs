@@ -11,7 +11,7 @@ pub fn significant(value: f64, digits: usize) -> String {
     if value == 0.0 {
         return "0".to_owned();
     }
-    let scientific = format!("{value:.*e}", digits.saturating_sub(1));
+    let scientific = scientific(value, digits.saturating_sub(1));
     // The exponent after rounding, so that 9.996 gives 10.0 and not 10.00.
     let exponent = scientific.rsplit('e').next().and_then(|e| e.parse().ok());
     match (exponent, scientific.parse()) {
@@ -44,6 +44,11 @@ pub fn fixed(value: f64, decimals: usize) -> String {
         Some(size) if size.bytes().all(|b| matches!(b, b'0' | b'.')) => size.to_owned(),
         _ => text,
     }
+}
+
+/// `value` with an exponent and so many decimals, as errors are compared: `4.3e-3`.
+pub fn scientific(value: f64, decimals: usize) -> String {
+    format!("{value:.decimals$e}")
 }
 
 /// A fraction as a percentage: 0.125 is `12.5%` with one decimal.

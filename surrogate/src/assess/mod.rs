@@ -3,6 +3,7 @@
 mod importance;
 mod scores;
 
+use progress::{Cancelled, Tally};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -43,38 +44,38 @@ pub(crate) fn cross_validate(
     samples: &Samples,
     recipe: &Recipe,
     folds: usize,
-    fitted: &(impl Fn() + Sync),
-) -> CrossValidation {
+    fits: &Tally,
+) -> Result<CrossValidation, Cancelled> {
     let score = |index| {
         let (train, held) = samples.fold(index, folds, recipe.seed.wrapping_add(1));
-        let scores = Fit::new(&train, recipe).score(&held);
-        fitted();
-        scores
+        Ok(Fit::new(&train, recipe, fits)?.score(&held))
     };
-    let folds: Vec<Scores> = (0..folds).into_par_iter().map(score).collect();
+    let folds: Vec<Scores> = (0..folds)
+        .into_par_iter()
+        .map(score)
+        .collect::<Result<_, _>>()?;
     let (r2_mean, r2_std) = mean_and_deviation(folds.iter().map(|fold| fold.r2));
-    CrossValidation {
+    Ok(CrossValidation {
         r2_mean,
         r2_std,
         folds,
-    }
+    })
 }
 
 pub(crate) fn learning_curve(
     train: &Samples,
     test: &Samples,
     recipe: &Recipe,
-    fitted: &(impl Fn() + Sync),
-) -> Vec<LearningPoint> {
+    fits: &Tally,
+) -> Result<Vec<LearningPoint>, Cancelled> {
     let point = |divisor: usize| {
         let part = train.some_groups(train.group_count().div_ceil(divisor), recipe.seed);
-        let fit = Fit::new(&part, recipe);
-        fitted();
-        LearningPoint {
+        let fit = Fit::new(&part, recipe, fits)?;
+        Ok(LearningPoint {
             rows: part.row_count(),
             train: fit.score(&part),
             test: fit.score(test),
-        }
+        })
     };
     LEARNING_DIVISORS.into_par_iter().map(point).collect()
 }

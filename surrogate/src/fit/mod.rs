@@ -7,7 +7,8 @@ mod rise;
 
 use std::time::Instant;
 
-use nn::{Architecture, Network, Progress, Stop};
+use nn::{Architecture, Iterate, Network, Stop};
+use progress::{Cancelled, Tally};
 use rayon::prelude::*;
 
 pub(crate) use batch::{TILE_ROWS, loss_and_gradient};
@@ -53,7 +54,8 @@ pub struct Checkpoint {
 }
 
 impl Fit {
-    pub fn new(samples: &Samples, recipe: &Recipe) -> Self {
+    /// Counts itself among `fits`, and asks at every step whether to go on.
+    pub fn new(samples: &Samples, recipe: &Recipe, fits: &Tally) -> Result<Self, Cancelled> {
         let clock = Instant::now();
         let validates = recipe.optimiser == Optimiser::LmLbfgs && samples.group_count() > 1;
         let parts = validates.then(|| samples.fold(0, VALIDATION_FOLDS, recipe.seed));
@@ -68,9 +70,10 @@ impl Fit {
             if step.iteration as f64 >= SNAPSHOT_RATIO * last as f64 {
                 snapshots.push(Snapshot::new(&architecture, step, clock));
             }
-        });
+            fits.check()
+        })?;
         snapshots.retain(|snapshot| snapshot.iteration < end.iterations);
-        snapshots.push(Snapshot::new(&architecture, end.progress(), clock));
+        snapshots.push(Snapshot::new(&architecture, end.iterate(), clock));
 
         let kept = match &parts {
             Some((_, held)) => {
@@ -80,7 +83,8 @@ impl Fit {
             None => None,
         };
         let kept = &snapshots[kept.unwrap_or(snapshots.len() - 1)];
-        Self {
+        fits.add(1)?;
+        Ok(Self {
             encoding,
             network: kept.network.clone(),
             stop: end.stop,
@@ -88,7 +92,7 @@ impl Fit {
             kept_iteration: kept.iteration,
             seconds: clock.elapsed().as_secs_f64(),
             snapshots,
-        }
+        })
     }
 
     /// The targets for row-major `rows`.
@@ -130,7 +134,7 @@ impl Fit {
 }
 
 impl Snapshot {
-    fn new(architecture: &Architecture, step: Progress<'_>, clock: Instant) -> Self {
+    fn new(architecture: &Architecture, step: Iterate<'_>, clock: Instant) -> Self {
         Self {
             iteration: step.iteration,
             seconds: clock.elapsed().as_secs_f64(),

@@ -1,7 +1,8 @@
 //! How each optimiser is driven.
 
 use faer::Mat;
-use nn::{Adam, Lbfgs, Minimum, Progress, Stop};
+use nn::{Adam, Iterate, Lbfgs, Minimum, Stop};
+use progress::Cancelled;
 use rand::SeedableRng;
 use rand::seq::{SliceRandom, index};
 use rand_chacha::ChaCha8Rng;
@@ -33,8 +34,8 @@ const LEAST_DAMPING: f64 = 1e-6;
 pub(super) fn minimise(
     objective: &Objective,
     recipe: &Recipe,
-    observe: impl FnMut(Progress<'_>),
-) -> Minimum {
+    observe: impl FnMut(Iterate<'_>) -> Result<(), Cancelled>,
+) -> Result<Minimum, Cancelled> {
     let start = objective.start(recipe.seed);
     let mut random = ChaCha8Rng::seed_from_u64(recipe.seed);
     let evaluate = |parameters: &[f64]| objective.evaluate(parameters, &objective.rows);
@@ -49,7 +50,7 @@ pub(super) fn minimise(
         Optimiser::Adam => adam(objective, start, recipe, &mut random, observe),
         Optimiser::Lbfgs => lbfgs.minimise(evaluate, start, observe),
         Optimiser::LmLbfgs => {
-            let curvature = |step: Progress<'_>| {
+            let curvature = |step: Iterate<'_>| {
                 let is_due = step.iteration.is_multiple_of(REFRESH_STEPS);
                 is_due.then(|| damped_curvature(objective, step, &mut random))
             };
@@ -59,11 +60,7 @@ pub(super) fn minimise(
 }
 
 /// Levenberg-Marquardt's JᵀJ + λI, on a new sample of the rows.
-fn damped_curvature(
-    objective: &Objective,
-    step: Progress<'_>,
-    random: &mut ChaCha8Rng,
-) -> Mat<f64> {
+fn damped_curvature(objective: &Objective, step: Iterate<'_>, random: &mut ChaCha8Rng) -> Mat<f64> {
     let count = objective.rows.count();
     let sample = index::sample(random, count, count.min(SAMPLE_ROWS)).into_vec();
     let mut matrix = objective.curvature(step.parameters, &objective.rows.pick(&sample));
@@ -77,8 +74,8 @@ fn adam(
     parameters: Vec<f64>,
     recipe: &Recipe,
     random: &mut ChaCha8Rng,
-    mut observe: impl FnMut(Progress<'_>),
-) -> Minimum {
+    mut observe: impl FnMut(Iterate<'_>) -> Result<(), Cancelled>,
+) -> Result<Minimum, Cancelled> {
     let mut adam = Adam::new(parameters.len(), ADAM_RATE);
     let mut order: Vec<usize> = (0..objective.rows.count()).collect();
     let stop = Stop::IterationLimit;
@@ -100,7 +97,7 @@ fn adam(
             state.value += value * batch.len() as f64 / order.len() as f64;
             state.evaluations += 1;
         }
-        observe(state.progress());
+        observe(state.iterate())?;
         if recipe.stops_like_scikit_learn() {
             if state.value <= best - PAPER_TOLERANCE {
                 best_pass = pass;
@@ -114,5 +111,5 @@ fn adam(
             break;
         }
     }
-    state
+    Ok(state)
 }

@@ -1,10 +1,10 @@
 //! Holding a table's dams to what those of the training had besides the model's inputs.
 
-use super::{Model, OutOfRange, Prediction};
+use super::{OutOfRange, Prediction, Predictor};
 use crate::values::Condition;
 use crate::{DamColumns, DamValue};
 
-impl Model {
+impl Predictor {
     /// Records what the dams of its training had besides its inputs, for [`check`](Self::check).
     pub fn record_dams(&mut self, dams: &DamColumns) {
         self.description.conditions = dams.conditions(self.features());

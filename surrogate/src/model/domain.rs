@@ -43,7 +43,7 @@ const DAM_QUANTITIES: [&str; 16] = [
 pub enum OutOfRange {
     /// An input is missing or not finite.
     Missing,
-    /// The quantity at this place in [`Model::ranges`](crate::Model::ranges) is outside its range.
+    /// The quantity at this place in [`Predictor::ranges`](crate::Predictor::ranges) is outside its range.
     Input(usize),
     /// The point is none of the probes that the model was trained on.
     Probe,

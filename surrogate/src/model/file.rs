@@ -11,7 +11,7 @@ use safetensors::SafeTensors;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::{Description, Model, spread};
+use super::{Description, Predictor, spread};
 use crate::ModelError;
 
 /// The version of the model files that this release writes, and the newest that it reads.
@@ -23,7 +23,7 @@ const SPREAD_PREFIX: &str = "spread";
 const CHECKSUM_KEY: &str = "checksum";
 const BLANK_CHECKSUM: &str = "0000000000000000000000000000000000000000000000000000000000000000";
 
-impl Model {
+impl Predictor {
     /// The contents of its safetensors file. Equal models give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let fields = serde_json::to_value(&self.description).expect("it is plain data");

@@ -29,7 +29,7 @@ use crate::{Recipe, Samples, Scores, Split};
 
 /// A trained network, with the range in which it can be trusted and, given enough dams, a 90% interval.
 #[derive(Clone, Debug)]
-pub struct Model {
+pub struct Predictor {
     network: Mlp,
     /// Gives the logarithm of the error to expect of `network`.
     spread: Mlp,
@@ -87,7 +87,7 @@ pub struct Prediction {
     pub low: f64,
     /// The upper end.
     pub high: f64,
-    /// Why the numbers are not to be trusted, if so. [`Model::explain`] puts it in words.
+    /// Why the numbers are not to be trusted, if so. [`Predictor::explain`] puts it in words.
     pub out_of_range: Option<OutOfRange>,
 }
 
@@ -125,12 +125,12 @@ impl Prediction {
     }
 }
 
-impl Model {
+impl Predictor {
     /// The model of wraparound lengths that ships with this crate. Its inputs are
     /// [`FEATURES`](crate::FEATURES).
     pub fn built_in() -> &'static Self {
-        static MODEL: LazyLock<Model> = LazyLock::new(|| {
-            Model::from_bytes(include_bytes!("../../model.safetensors"))
+        static MODEL: LazyLock<Predictor> = LazyLock::new(|| {
+            Predictor::from_bytes(include_bytes!("../../model.safetensors"))
                 .expect("the built-in model is sound")
         });
         &MODEL

@@ -54,6 +54,6 @@ pub(super) fn fit(fit: &Fit, train: &Samples, seed: u64) -> Network<f32> {
         max_iterations: ITERATIONS,
         ..Lbfgs::default()
     };
-    let end = optimiser.minimise(objective, architecture.glorot(seed), |_| {});
+    let Ok(end) = optimiser.minimise(objective, architecture.glorot(seed), nn::unobserved);
     Network::new(architecture, &end.parameters)
 }

@@ -1,4 +1,4 @@
-use surrogate::{Model, OutOfRange};
+use surrogate::{OutOfRange, Predictor};
 
 use crate::dams::{RG, Rows};
 
@@ -8,7 +8,7 @@ const DAM: [f64; 15] = [
 ];
 
 fn reason(changes: &[(&str, f64)]) -> Option<String> {
-    let (model, mut row) = (Model::built_in(), DAM);
+    let (model, mut row) = (Predictor::built_in(), DAM);
     for (name, value) in changes {
         row[model
             .features()
@@ -24,7 +24,7 @@ fn reason(changes: &[(&str, f64)]) -> Option<String> {
 
 #[test]
 fn the_length_rises_with_rg_across_the_trained_range() {
-    let model = Model::built_in();
+    let model = Predictor::built_in();
     let (_, least, most) = model.ranges().find(|(name, ..)| *name == "Rg").unwrap();
     for mut row in Rows::draw(300, 1).inputs {
         let mut rows = Vec::new();
@@ -59,6 +59,6 @@ fn rows_unlike_the_studies_are_out_of_range_and_say_why() {
         let reason = reason(changes).unwrap_or_default();
         assert!(reason.contains(words), "{changes:?}: {reason}");
     }
-    let no_dam = Model::built_in().predict_one(&[0.0; 15]);
+    let no_dam = Predictor::built_in().predict_one(&[0.0; 15]);
     assert!(no_dam.value.is_nan() && no_dam.out_of_range == Some(OutOfRange::Input(0)));
 }

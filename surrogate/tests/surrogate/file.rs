@@ -1,35 +1,36 @@
-use surrogate::{Model, ModelError, Recipe};
+use progress::Progress;
+use surrogate::{ModelError, Predictor, Recipe};
 
 use crate::dams::{Rows, quick};
 
 /// Written by the first release, from rows of c = a + 2b with a and b between 0 and 1.
 const VERSION_1: &[u8] = include_bytes!("../fixtures/model-v1.safetensors");
 
-fn edited(from: &str, to: &str) -> Result<Model, ModelError> {
+fn edited(from: &str, to: &str) -> Result<Predictor, ModelError> {
     let start = VERSION_1
         .windows(from.len())
         .position(|bytes| bytes == from.as_bytes())
         .unwrap();
     let mut bytes = VERSION_1.to_vec();
     bytes[start..start + from.len()].copy_from_slice(to.as_bytes());
-    Model::from_bytes(&bytes)
+    Predictor::from_bytes(&bytes)
 }
 
 #[test]
 fn a_saved_model_gives_the_same_answers() {
     let rows = Rows::draw(20, 1);
     let model = quick(Recipe::default())
-        .run(&rows.samples(), "", || {})
+        .run(&rows.samples(), "", &Progress::NONE)
         .unwrap()
         .model;
-    let loaded = Model::from_bytes(&model.to_bytes()).unwrap();
+    let loaded = Predictor::from_bytes(&model.to_bytes()).unwrap();
     let inputs = rows.inputs.as_flattened();
     assert_eq!(loaded.predict(inputs), model.predict(inputs));
 }
 
 #[test]
 fn the_first_format_is_still_read() {
-    let answer = Model::from_bytes(VERSION_1)
+    let answer = Predictor::from_bytes(VERSION_1)
         .unwrap()
         .predict_one(&[0.25, 0.5]);
     assert!(
@@ -59,7 +60,7 @@ fn newer_foreign_and_damaged_files_are_told_apart() {
     assert!(matches!(edited("[4]", "[5]"), Err(ModelError::Weights(_))));
     for length in 0..VERSION_1.len() {
         assert!(matches!(
-            Model::from_bytes(&VERSION_1[..length]),
+            Predictor::from_bytes(&VERSION_1[..length]),
             Err(ModelError::NotSafetensors(_))
         ));
     }
@@ -68,12 +69,12 @@ fn newer_foreign_and_damaged_files_are_told_apart() {
 #[test]
 fn a_changed_bit_in_any_byte_is_found() {
     let training = quick(Recipe::default());
-    let trained = training.run(&Rows::draw(6, 1).samples(), "", || {});
+    let trained = training.run(&Rows::draw(6, 1).samples(), "", &Progress::NONE);
     let whole = trained.unwrap().model.to_bytes();
-    assert!(Model::from_bytes(&whole).is_ok());
+    assert!(Predictor::from_bytes(&whole).is_ok());
     for index in 0..whole.len() {
         let mut bytes = whole.clone();
         bytes[index] ^= 1 << (index % 8);
-        assert!(Model::from_bytes(&bytes).is_err(), "byte {index}");
+        assert!(Predictor::from_bytes(&bytes).is_err(), "byte {index}");
     }
 }

@@ -1,8 +1,9 @@
 //! The interval, where all the rows of a dam share an error that no input explains.
 
+use progress::Progress;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use surrogate::{Model, Prediction, Recipe, Samples, Split, Training};
+use surrogate::{Prediction, Predictor, Recipe, Samples, Split, Training};
 
 use crate::dams::{Rows, quick};
 
@@ -17,16 +18,19 @@ fn noisy(dams: u32, seed: u64) -> Rows {
     rows
 }
 
-fn model(rows: &Rows, split: Split) -> Model {
+fn model(rows: &Rows, split: Split) -> Predictor {
     let training = Training {
         split,
         ..quick(Recipe::default())
     };
-    training.run(&rows.samples(), "", || {}).unwrap().model
+    training
+        .run(&rows.samples(), "", &Progress::NONE)
+        .unwrap()
+        .model
 }
 
 /// The share of the rows in range that their intervals hold.
-fn coverage(model: &Model, rows: &Rows) -> f64 {
+fn coverage(model: &Predictor, rows: &Rows) -> f64 {
     let answers = model.predict(rows.inputs.as_flattened());
     let pairs = answers.iter().zip(&rows.lengths);
     let covered = pairs.filter(|(answer, truth)| answer.covers(**truth));
@@ -37,7 +41,7 @@ fn coverage(model: &Model, rows: &Rows) -> f64 {
 fn twelve_dams_give_no_interval() {
     let rows = noisy(12, 1);
     for split in [Split::Dams, Split::Rows] {
-        let model = Model::from_bytes(&model(&rows, split).to_bytes()).unwrap();
+        let model = Predictor::from_bytes(&model(&rows, split).to_bytes()).unwrap();
         let answers = model.predict(rows.inputs.as_flattened());
         assert!(answers.iter().any(Prediction::in_range));
         assert!(!answers.iter().any(Prediction::has_interval));
@@ -80,7 +84,9 @@ fn it_still_covers_most_rows_with_every_input_near_an_end_of_its_range() {
         let targets: Vec<f64> = inputs.chunks(6).map(law).collect();
         let names = ["a", "b", "c", "d", "e", "f"];
         let samples = Samples::new(&names, "g", &inputs, &targets, None).unwrap();
-        let trained = quick(Recipe::default()).run(&samples, "", || {}).unwrap();
+        let trained = quick(Recipe::default())
+            .run(&samples, "", &Progress::NONE)
+            .unwrap();
         let truths = corners.chunks(6).map(law);
         answers.extend(trained.model.predict(&corners).into_iter().zip(truths));
     }

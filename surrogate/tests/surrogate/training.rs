@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use progress::Progress;
 use surrogate::{
     FEATURES, Optimiser, Recipe, Samples, Scaling, Scores, Split, TARGET, TrainError, Trained,
     Training, search, search_grid,
@@ -8,7 +9,9 @@ use surrogate::{
 use crate::dams::{Rows, quick};
 
 fn train(training: &Training, samples: &Samples) -> Trained {
-    training.run(samples, "made-up dams", || {}).unwrap()
+    training
+        .run(samples, "made-up dams", &Progress::NONE)
+        .unwrap()
 }
 
 /// A dam's height is its own, so it names the dam.
@@ -195,7 +198,13 @@ fn adam_fits_too() {
 #[test]
 fn the_search_ranks_42_configurations_on_validation_dams() {
     let samples = Rows::draw(30, 9).samples();
-    let ranking = search(&samples, &Training::default(), &search_grid(3, 1), || {}).unwrap();
+    let ranking = search(
+        &samples,
+        &Training::default(),
+        &search_grid(3, 1),
+        &Progress::NONE,
+    )
+    .unwrap();
     let recipes: HashSet<_> = ranking
         .iter()
         .map(|entry| format!("{:?}", entry.recipe))
@@ -207,8 +216,11 @@ fn the_search_ranks_42_configurations_on_validation_dams() {
 
 #[test]
 fn what_cannot_be_trained_is_refused() {
-    let error =
-        |training: Training, rows: Rows| training.run(&rows.samples(), "", || {}).unwrap_err();
+    let error = |training: Training, rows: Rows| {
+        training
+            .run(&rows.samples(), "", &Progress::NONE)
+            .unwrap_err()
+    };
     let with_hidden = |hidden| Training {
         recipe: Recipe {
             hidden,

@@ -6,7 +6,7 @@ mod init;
 mod pinn;
 mod predict;
 mod solve;
-pub mod sweep;
+mod sweep;
 mod train_surrogate;
 mod verify;
 

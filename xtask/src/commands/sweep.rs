@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use dataset::{Shard, Sweep, SweepError, SweepEvent};
 use pipeline::sweep::slurm::{Jobs, SlurmError, SlurmOptions};
-use pipeline::sweep::{DEFAULT_DATASET, DEFAULT_STUDY, SweepOptions};
+use pipeline::sweep::{DEFAULT_STUDY, SweepOptions};
 use report::page::number::count;
 
 use crate::error::{Error, Result};
@@ -117,16 +117,6 @@ pub fn run(args: Args, output: Output) -> Result {
         None => sweep.run(&progress::bar(), tell),
     }?;
     output.print_as(&outcome, report::sweep::facts(&outcome))?;
-    outcome.check().map_err(Error::failed)
-}
-
-/// Makes [`DEFAULT_DATASET`] for a command that needs it, and leaves standard output to that command.
-pub fn run_default() -> Result {
-    let tell = |event| announce(event, Path::new(DEFAULT_DATASET));
-    let outcome = SweepOptions::default()
-        .sweep()?
-        .run(&progress::bar(), tell)?;
-    note(report::sweep::facts(&outcome));
     outcome.check().map_err(Error::failed)
 }
 

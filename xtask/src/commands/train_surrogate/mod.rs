@@ -1,31 +1,22 @@
 //! `train-surrogate`: fit a network to a table, assess it, and save both.
 
-pub(super) mod dams;
-mod data;
-mod figures;
-mod inputs;
 mod options;
-mod report;
-mod summary;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use ::report::folder::Writer;
-use surrogate::{Scaling, search, search_grid};
+use pipeline::sweep::DEFAULT_DATASET;
+use pipeline::train::{DataError, DataEvent, DataOptions, TrainOptions, train};
+use scenarios::SOLVER_VERSION;
+use surrogate::TARGET;
 
+use super::sweep;
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, note, progress_bar, warn};
-use summary::Summary;
-
-pub(super) use summary::{scores_table, unit};
+use crate::output::{Output, Overwrite, note, progress, warn};
 
 const EXAMPLE: &str = "Example:
   seepwrap train-surrogate
   seepwrap train-surrogate --recipe paper --search --out data/paper-study
   seepwrap train-surrogate --data wells.csv --features depth,k,head --target flow --group site";
-
-const MODEL: &str = "model.safetensors";
-const TEST_ROWS: &str = "test-rows.csv";
 
 /// Train and assess a network that predicts the wraparound's length
 #[derive(clap::Args)]
@@ -40,16 +31,36 @@ pub struct Args {
     #[arg(long)]
     search: bool,
     #[command(flatten, next_help_heading = "Data")]
-    data: data::Source,
+    source: Source,
     #[command(flatten, next_help_heading = "Training")]
     options: options::Options,
 }
 
+#[derive(clap::Args)]
+struct Source {
+    /// A Parquet or CSV table; repeat it to pool several [default: data/paper.parquet, swept if absent]
+    #[arg(long, value_name = "FILE")]
+    data: Vec<PathBuf>,
+    /// The input columns, separated by commas [default: the paper's 15, and any other value that varies]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', num_args = 1..)]
+    features: Vec<String>,
+    /// The column to predict
+    #[arg(long, value_name = "COLUMN", default_value = TARGET)]
+    target: String,
+    /// The column that names each row's dam [default: dam_id, or else the dam's inputs]
+    #[arg(long, value_name = "COLUMN")]
+    group: Option<String>,
+}
+
 pub fn run(args: Args, output: Output) -> Result {
-    let guard = args.overwrite.guard(args.data.paths());
-    let names = [MODEL, TEST_ROWS, "report.html"];
-    let folder = guard.folder(&args.out, Writer::TrainSurrogate, names)?;
-    let data = args.data.read()?;
+    let source = DataOptions {
+        tables: args.source.data,
+        features: args.source.features,
+        target: args.source.target,
+        group: args.source.group,
+    };
+    let folder = report::surrogate::claim(&args.overwrite.guard(source.paths()), &args.out)?;
+    let data = source.read(&progress::bar(), announce)?;
     let training = args.options.training(data.samples.features().len());
     let training = training.map_err(Error::bad_input)?;
     for value in data.left_out.iter().filter(|value| value.is_needed) {
@@ -58,28 +69,53 @@ pub fn run(args: Args, output: Output) -> Result {
             value.column
         ));
     }
-    if training.recipe.scaling == Scaling::Dimensionless && !data.samples.are_dams() {
+    if training.scaling_for(&data.samples) != training.recipe.scaling {
         note(
             "The rows are not all dams with the paper's inputs and target (metres, m/s, Rg as a fraction, X \
              from the upstream toe), so the columns are standardised and not made dimensionless.",
         );
     }
-    let grid = match args.search {
-        true => search_grid(args.options.search_iterations(), training.recipe.seed),
-        false => Vec::new(),
+    let options = TrainOptions {
+        training,
+        search_iterations: args.search.then(|| args.options.search_iterations()),
     };
-    let progress = progress_bar("Fitting networks", training.fit_count() + grid.len());
-    let fitted = || progress.inc(1);
-    let trained = training.run(&data.samples, &data.description, fitted);
-    let mut trained = trained.map_err(Error::bad_input)?;
-    trained.model.record_dams(&data.dams);
-    let ranking = search(&data.samples, &training, &grid, fitted).map_err(Error::bad_input)?;
-    drop(progress);
+    let assessment = train(data, &options, &progress::bar())
+        .map_err(|error| Error::new(error.is_bad_input(), error))?;
+    output.print(&report::surrogate::save(&assessment, folder)?)
+}
 
-    tables::write_file(&folder.draft().join(MODEL), trained.model.to_bytes())?;
-    data::table_of(&trained.test).write(folder.draft().join(TEST_ROWS))?;
-    let summary = Summary::new(&trained, &ranking, &data, args.out.join(MODEL));
-    report::build(&summary, &data).write(folder.draft())?;
-    folder.publish()?;
-    output.print(&summary)
+fn announce(event: DataEvent<'_>) {
+    match event {
+        DataEvent::Absent => note(format_args!(
+            "There is no dataset at {DEFAULT_DATASET}, so the sweep runs first."
+        )),
+        DataEvent::Sweep(event) => sweep::announce(event, Path::new(DEFAULT_DATASET)),
+        DataEvent::Swept(outcome) => note(report::sweep::facts(outcome)),
+        DataEvent::OtherSolver { path, version } => warn(format_args!(
+            "{} was made by solver version {version}, whose results differ from those of \
+             this one, version {SOLVER_VERSION}",
+            path.display()
+        )),
+    }
+}
+
+impl From<DataError> for Error {
+    fn from(error: DataError) -> Self {
+        let message = match error {
+            DataError::Sweep(error) => return error.into(),
+            DataError::GroupAcrossFiles => {
+                "--group needs a single --data file; without it, rows are grouped by the dam's inputs".into()
+            }
+            DataError::NoCompleteRow { .. } => format!("{error}, or choose other --features"),
+            DataError::NoDetails { .. } | DataError::UnusableValue { .. } => {
+                format!("{error} with --features")
+            }
+            DataError::OtherSolver { .. } => format!(
+                "{error}; replace it with `seepwrap sweep --force`, \
+                 or train on it anyway with --data {DEFAULT_DATASET}"
+            ),
+            _ => error.to_string(),
+        };
+        Self::new(error.is_bad_input(), message)
+    }
 }

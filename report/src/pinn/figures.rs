@@ -2,11 +2,10 @@
 
 use fem3d::Field;
 use pinn2d::FlowNode;
-use report::page::number::significant;
-use report::page::{Axis, Color, Figure, Pen, Xy, rectangle};
+use pipeline::pinn::{FiniteElements, PinnRun, Station};
 
-use super::finite_elements::FiniteElements;
-use super::run::{Run, Station};
+use crate::page::number::significant;
+use crate::page::{Axis, Color, Figure, Pen, Xy, rectangle};
 
 pub const HEAD_DROPS: usize = 10;
 pub const FLOW_CHANNELS: usize = 8;
@@ -14,7 +13,7 @@ const MOST_LOSS_POINTS: usize = 500;
 
 const NETWORK: Pen = Pen::solid(Color::BLUE);
 
-pub fn flow_net(run: &Run) -> Figure {
+pub fn flow_net(run: &PinnRun) -> Figure {
     const GRID: usize = 80;
     let (reservoir, width, tailwater) = (run.dam.reservoir(), run.dam.width(), run.dam.tailwater());
     // Closer together towards the downstream face, where the lines turn.
@@ -76,7 +75,7 @@ pub fn flow_net(run: &Run) -> Figure {
     figure
 }
 
-pub fn surfaces(run: &Run, elements: Option<&FiniteElements>) -> Figure {
+pub fn surfaces(run: &PinnRun, elements: Option<&FiniteElements>) -> Figure {
     let mut figure = Figure::chart(
         Axis::linear("x (same unit as H)"),
         Axis::linear("Height (same unit as H)"),
@@ -107,7 +106,7 @@ pub fn surfaces(run: &Run, elements: Option<&FiniteElements>) -> Figure {
     figure
 }
 
-pub fn errors(run: &Run, elements: Option<&FiniteElements>) -> Figure {
+pub fn errors(run: &PinnRun, elements: Option<&FiniteElements>) -> Figure {
     // At x = 0 several methods are exact by construction, which a logarithmic axis cannot show.
     let errors = |heights: &[f64]| -> Vec<Xy> {
         let stations = run.surface.iter().zip(heights).skip(1);
@@ -137,7 +136,7 @@ pub fn errors(run: &Run, elements: Option<&FiniteElements>) -> Figure {
     figure
 }
 
-pub fn losses(run: &Run) -> Figure {
+pub fn losses(run: &PinnRun) -> Figure {
     let losses = &run.solution.training().losses;
     let stride = losses.len().div_ceil(MOST_LOSS_POINTS).max(1);
     let means = losses.chunks(stride).enumerate().map(|(index, chunk)| {
@@ -155,7 +154,7 @@ pub fn losses(run: &Run) -> Figure {
     figure
 }
 
-fn along(run: &Run, height: fn(&Station) -> f64) -> impl Iterator<Item = Xy> {
+fn along(run: &PinnRun, height: fn(&Station) -> f64) -> impl Iterator<Item = Xy> {
     run.surface
         .iter()
         .map(move |station| [station.x, height(station)])

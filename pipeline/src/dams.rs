@@ -3,9 +3,7 @@
 use fem3d::Soil;
 use scenarios::features::{Detail, soil_details};
 use surrogate::{Cells, DamColumns, DamValue};
-use tables::Table;
-
-use crate::error::{Error, Result};
+use tables::{Table, TableError};
 
 /// What the name of a preset tells. A soil seldom keeps the name with another curve.
 const OF_PRESET: [&str; 3] = ["dam.soil.curve", "dam.soil.alpha", "dam.soil.n"];
@@ -19,13 +17,13 @@ pub fn column_for(table: &Table, name: &str) -> String {
 }
 
 /// Adds these `rows` of `table` to `dams`.
-pub fn read_into(dams: &mut DamColumns, table: &Table, rows: &[usize]) -> Result {
+pub fn read_into(dams: &mut DamColumns, table: &Table, rows: &[usize]) -> Result<(), TableError> {
     let read = |value: &DamValue| {
         let name = column_for(table, value.name);
         if !table.has(&name) {
             return Ok(of_preset(table, value, rows));
         }
-        Ok::<_, tables::TableError>(Some(if value.is_label() {
+        Ok(Some(if value.is_label() {
             let cells = table.texts(&name)?;
             let label = |&row: &usize| cells[row].as_deref().unwrap_or_default().trim().into();
             Cells::Labels(rows.iter().map(label).collect())
@@ -38,7 +36,7 @@ pub fn read_into(dams: &mut DamColumns, table: &Table, rows: &[usize]) -> Result
             )
         }))
     };
-    dams.extend(rows.len(), read).map_err(Error::bad_input)
+    dams.extend(rows.len(), read)
 }
 
 /// The value for each row whose soil is a preset, if any is. Other names are the user's own.

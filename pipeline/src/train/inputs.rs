@@ -3,6 +3,8 @@
 use scenarios::features::DAM_FEATURES;
 use surrogate::{DamColumns, DamValue, FEATURES, Role, TARGET};
 
+use super::DataError;
+
 /// A sweep's results at a probe, and those of a whole scenario.
 const AT_A_PROBE: [&str; 4] = ["Rg", "head", "gradient", "baseline_gradient"];
 const OF_A_SCENARIO: [&str; 5] = [
@@ -14,23 +16,15 @@ const OF_A_SCENARIO: [&str; 5] = [
 ];
 
 /// A value that varies between the dams and is no input.
-#[derive(serde::Serialize)]
+#[derive(Debug, serde::Serialize)]
 pub struct LeftOut {
+    /// Its name.
     pub column: &'static str,
+    /// Why it is no input.
     pub reason: String,
     /// Whether the model would be the better for it.
     #[serde(skip)]
     pub is_needed: bool,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "{column} varies between the dams but cannot be an input, since it is {role}; \
-     train on dams that share it, or name the inputs with --features"
-)]
-pub struct UnusableValue {
-    column: &'static str,
-    role: Role,
 }
 
 /// The inputs that any model of `target` needs: the paper's or, for a result, what decides it.
@@ -63,7 +57,7 @@ pub fn sort_varied(
     dams: &DamColumns,
     columns: &[&str],
     may_be_added: bool,
-) -> Result<(Vec<&'static str>, Vec<LeftOut>), UnusableValue> {
+) -> Result<(Vec<&'static str>, Vec<LeftOut>), DataError> {
     let (mut added, mut left_out) = (Vec::new(), Vec::new());
     for (value, role) in dams.varied() {
         let column = value.name;
@@ -73,7 +67,7 @@ pub fn sort_varied(
                 .any(|name| DamValue::named(name) == Some(value)) => {}
             Role::Input if may_be_added => added.push(column),
             Role::Label | Role::Incomplete if may_be_added => {
-                return Err(UnusableValue { column, role });
+                return Err(DataError::UnusableValue { column, role });
             }
             _ => left_out.push(LeftOut {
                 column,

@@ -1,27 +1,16 @@
 //! `seepwrap pinn`.
 
-mod figures;
-mod files;
-mod finite_elements;
-mod paper_tables;
-mod report;
-mod run;
-mod sensitivity;
-
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ::report::folder::{Folder, Writer};
+use ::progress::Progress;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pinn2d::{PaperRecipe, RectangularDam, Strategy};
-use rayon::prelude::*;
-use serde::Serialize;
+use pinn2d::{RectangularDam, Strategy};
+use pipeline::pinn::{FiniteElements, PaperSettings, PinnOptions, PinnRunError, Sensitivity};
 
-use self::paper_tables::PaperTables;
-use self::run::{Job, Run};
-use self::sensitivity::Sensitivity;
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, progress_bar, warn};
+use crate::output::{Output, Overwrite, progress, warn};
 
 const EXAMPLE: &str = "\
 Examples:
@@ -49,7 +38,7 @@ pub struct Args {
 
     /// How to train
     #[arg(long, ignore_case = true, default_value = "default")]
-    recipe: Recipe,
+    recipe: RecipeName,
 
     /// Seed of the first weights and of the sampled points
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -83,9 +72,8 @@ pub struct Args {
     sensitivity: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-enum Recipe {
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum RecipeName {
     /// A small network and Levenberg-Marquardt: about a second
     Default,
     /// The paper's networks and Adam: minutes, and far less accurate
@@ -108,65 +96,59 @@ enum OptionError {
 
 pub fn run(args: Args, output: Output) -> Result {
     args.check().map_err(Error::bad_input)?;
-    let dam = args.dam.or(args
-        .case
-        .map(|case| RectangularDam::CASES[usize::from(case) - 1]));
+    let case = |case| RectangularDam::CASES[usize::from(case) - 1];
+    let dam = args.dam.or(args.case.map(case));
+    let steps = args.steps.map(|steps| steps as usize);
     if args.sensitivity {
-        let job = args.job(dam.unwrap_or(RectangularDam::CASES[0]), Strategy::Explicit);
-        return output.print(&Sensitivity::new(&train(Sensitivity::jobs(&job))));
+        let table = Sensitivity::of(dam.unwrap_or(case(1)), args.seed, steps, &progress::bar())?;
+        return output.print_as(&table, report::pinn::sensitivity_table(&table));
     }
-    // Each job, and where in the folder its files go.
-    let (jobs, places): (Vec<_>, Vec<_>) = if let Some(dam) = dam {
-        let usual = if args.sampling_option().is_some() {
-            Strategy::Explicit
-        } else {
-            Strategy::Implicit
-        };
-        let job = args.job(dam, args.strategy.unwrap_or(usual));
-        (vec![job], vec![String::new()])
-    } else {
-        let strategies = args
-            .strategy
-            .map_or(Strategy::ALL.to_vec(), |strategy| vec![strategy]);
-        let cases = (1..).zip(RectangularDam::CASES);
-        cases
-            .flat_map(|case| strategies.iter().map(move |&strategy| (case, strategy)))
-            .map(|((case, dam), strategy)| {
-                (args.job(dam, strategy), format!("case-{case}-{strategy}"))
-            })
-            .unzip()
+    let options = PinnOptions {
+        dam,
+        strategy: args.strategy,
+        seed: args.seed,
+        paper: (args.recipe == RecipeName::Paper).then_some(PaperSettings {
+            steps,
+            density: args.density.map(usize::from),
+            epsilon: args.epsilon,
+        }),
     };
-    let folder = args.claim(&places)?;
-    let runs = train(jobs);
-    match dam {
-        Some(_) => output.print(&runs[0])?,
-        None => output.print(&PaperTables { runs: &runs })?,
+    let claim = |out| report::pinn::claim(&args.overwrite.guard(None::<&Path>), out, &options);
+    let folder = args.out.as_deref().map(claim).transpose()?;
+    let runs = options.train(&progress::bar())?;
+    match &runs[..] {
+        [run] => output.print_as(run, report::pinn::text(run))?,
+        all => output.print_as(
+            &BTreeMap::from([("runs", all)]),
+            report::pinn::paper_tables(all),
+        )?,
     }
     if let Some(folder) = folder {
-        for (run, place) in runs.iter().zip(places) {
-            files::write(run, &folder.draft().join(place))?;
-        }
-        folder.publish()?;
+        let compared = (runs.iter()).map(|run| (run, FiniteElements::beside(run, &Progress::NONE)));
+        report::pinn::save(&Vec::from_iter(compared), folder)?;
     }
-    for failure in runs.iter().filter_map(Run::failure) {
-        // The paper's recipe is asked for to see what it gives, and that is never converged.
+    for caution in runs.iter().filter_map(report::pinn::caution) {
         match args.recipe {
-            Recipe::Default => return Err(Error::failed(failure)),
-            Recipe::Paper => warn(failure),
+            RecipeName::Default => {
+                let advice = "try the other --strategy or another --seed, or use `seepwrap solve`";
+                return Err(Error::Failed(caution.into()).advise(advice));
+            }
+            // The paper's recipe is asked for to see what it gives, and that is never converged.
+            RecipeName::Paper => warn(format_args!(
+                "{caution}; the default recipe is far more accurate"
+            )),
         }
     }
     Ok(())
 }
 
-impl Args {
-    fn claim(&self, places: &[String]) -> Result<Option<Folder>> {
-        let names =
-            (places.iter()).flat_map(|place| files::NAMES.map(|name| Path::new(place).join(name)));
-        let guard = self.overwrite.guard(None::<&Path>);
-        let folder = self.out.as_deref();
-        Ok((folder.map(|out| guard.folder(out, Writer::Pinn, names))).transpose()?)
+impl From<PinnRunError> for Error {
+    fn from(error: PinnRunError) -> Self {
+        Self::new(error.is_bad_input(), error)
     }
+}
 
+impl Args {
     fn sampling_option(&self) -> Option<&'static str> {
         let given = [
             ("density", self.density.is_some()),
@@ -180,39 +162,13 @@ impl Args {
 
     fn check(&self) -> std::result::Result<(), OptionError> {
         let paper_option = self.sampling_option().or(self.steps.map(|_| "steps"));
-        if let (Some(name), Recipe::Default) = (paper_option, self.recipe) {
+        if let (Some(name), RecipeName::Default) = (paper_option, self.recipe) {
             return Err(OptionError::NeedsPaperRecipe(name));
         }
         match (self.sampling_option(), self.strategy) {
             (Some(name), Some(Strategy::Implicit)) => Err(OptionError::NeedsExplicit(name)),
             _ => Ok(()),
         }
-    }
-
-    fn job(&self, dam: RectangularDam, strategy: Strategy) -> Job {
-        let paper = (self.recipe == Recipe::Paper).then(|| {
-            let mut recipe = PaperRecipe::for_dam(&dam);
-            recipe.density = self.density.map_or(recipe.density, usize::from);
-            recipe.epsilon = self.epsilon.unwrap_or(recipe.epsilon);
-            let steps = self.steps.map_or(recipe.steps, |steps| steps as usize);
-            recipe.with_steps(steps)
-        });
-        Job {
-            dam,
-            strategy,
-            seed: self.seed,
-            paper,
-        }
-    }
-}
-
-fn train(jobs: Vec<Job>) -> Vec<Run> {
-    let bar = progress_bar("Training", jobs.iter().map(Job::ticks).sum());
-    // A thread that waited inside one run would start on another, and spoil the first one's timing.
-    if jobs.iter().any(|job| job.paper.is_some()) {
-        jobs.into_iter().map(|job| job.train(&bar)).collect()
-    } else {
-        jobs.into_par_iter().map(|job| job.train(&bar)).collect()
     }
 }
 

@@ -1,9 +1,9 @@
 //! The report's plots.
 
-use report::page::{Axis, Bar, Color, Figure, Pen, Xy};
 use surrogate::{Checkpoint, Importance, LearningPoint, Trained};
 
 use super::unit;
+use crate::page::{Axis, Bar, Color, Figure, Pen, Xy};
 
 /// The parity plot and the histogram of residuals, on the test rows.
 pub fn parity_and_residuals(trained: &Trained) -> [Figure; 2] {

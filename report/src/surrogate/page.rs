@@ -1,12 +1,12 @@
 //! report.html: the assessment, with the paper's figures beside ours.
 
-use report::page::number::{count, fixed, optional, percent, significant};
-use report::page::{Report, Table, Verdict};
 use surrogate::Split;
 
-use super::data::Data;
+use super::SavedModel;
 use super::figures;
-use super::summary::{Summary, importance_table, mean_r2};
+use super::text::{importance_table, mean_r2};
+use crate::page::number::{count, fixed, optional, percent, significant};
+use crate::page::{Report, Table, Verdict};
 
 /// The paper's Table 4: architecture, activation, R² in training and test, MAE, RMSE and MAPE.
 const PAPER_BEST: [[&str; 7]; 3] = [
@@ -40,35 +40,35 @@ const PAPER_BEST: [[&str; 7]; 3] = [
 ];
 const PAPER_CROSS_VALIDATION: &str = "0.8377 ± 0.0153";
 
-pub fn build(summary: &Summary<'_>, data: &Data) -> Report {
-    let mut report = Report::new("Surrogate model", &summary.record.dataset);
-    for (name, contents) in &data.files {
+pub fn build(saved: &SavedModel<'_>) -> Report {
+    let mut report = Report::new("Surrogate model", &saved.record().dataset);
+    for (name, contents) in &saved.assessment.data.files {
         report.input(name, contents);
     }
-    accuracy(&mut report, summary);
-    learning(&mut report, summary);
-    importance(&mut report, summary);
-    if let Some(best) = summary.search.first() {
+    accuracy(&mut report, saved);
+    learning(&mut report, saved);
+    importance(&mut report, saved);
+    if let Some(best) = saved.assessment.search.first() {
         report
             .section("Search")
-            .table(&summary.ranking(), summary.ranking_note(best));
+            .table(&saved.ranking(), saved.ranking_note(best));
     }
-    range(&mut report, summary);
-    if data.samples.are_dams() {
-        beside_the_paper(&mut report, summary);
+    range(&mut report, saved);
+    if saved.assessment.data.samples.are_dams() {
+        beside_the_paper(&mut report, saved);
     }
     report
 }
 
-fn accuracy(report: &mut Report, summary: &Summary<'_>) {
-    let test = summary.record.test;
+fn accuracy(report: &mut Report, saved: &SavedModel<'_>) {
+    let test = saved.record().test;
     let [rmse, tail, worst] =
-        [test.rmse, test.error_99, test.max_error].map(|error| summary.amount(error));
-    let rows = match summary.record.split {
+        [test.rmse, test.error_99, test.max_error].map(|error| saved.amount(error));
+    let rows = match saved.record().split {
         Split::Dams => "dams that it never saw",
         Split::Rows => "rows of dams that it has seen, which is optimistic",
     };
-    let [parity, residuals] = figures::parity_and_residuals(summary.trained);
+    let [parity, residuals] = figures::parity_and_residuals(&saved.assessment.trained);
     report
         .verdict(
             Verdict::Neutral,
@@ -76,24 +76,24 @@ fn accuracy(report: &mut Report, summary: &Summary<'_>) {
             format!("99% of the test rows are within {tail}, and the worst is off by {worst}."),
         )
         .section("Data and model")
-        .facts(&summary.facts())
+        .facts(&saved.facts())
         .section("Accuracy")
-        .table(&summary.scores(), "Scores of the saved model.")
+        .table(&saved.scores(), "Scores of the saved model.")
         .figures([
             (parity, "Parity plot of the test rows."),
             (residuals, "Residual histogram of the test rows."),
         ]);
-    if let Some(validation) = summary.cross_validation {
+    if let Some(validation) = &saved.assessment.trained.cross_validation {
         let caption = format!(
             "Cross-validation: R² {}. Each fold has a network and a scaling that never saw it.",
             mean_r2(validation)
         );
-        report.table(&summary.folds(validation), caption);
+        report.table(&saved.folds(validation), caption);
     }
 }
 
-fn learning(report: &mut Report, summary: &Summary<'_>) {
-    let (trained, unit) = (summary.trained, summary.unit());
+fn learning(report: &mut Report, saved: &SavedModel<'_>) {
+    let (trained, unit) = (&saved.assessment.trained, saved.unit());
     let mut curves = vec![(
         figures::history(&trained.history, unit),
         "Error during the fit.",
@@ -108,10 +108,10 @@ fn learning(report: &mut Report, summary: &Summary<'_>) {
     report.section("Learning curves").figures(curves);
 }
 
-fn importance(report: &mut Report, summary: &Summary<'_>) {
+fn importance(report: &mut Report, saved: &SavedModel<'_>) {
     let (inputs, groups) = (
-        &summary.trained.importance,
-        &summary.trained.group_importance,
+        &saved.assessment.trained.importance,
+        &saved.assessment.trained.group_importance,
     );
     report
         .section("Permutation importance")
@@ -141,16 +141,16 @@ fn importance(report: &mut Report, summary: &Summary<'_>) {
     }
 }
 
-fn range(report: &mut Report, summary: &Summary<'_>) {
+fn range(report: &mut Report, saved: &SavedModel<'_>) {
     let mut table = Table::new(["Quantity", "Least", "Most"]);
-    for (name, least, most) in summary.trained.model.ranges() {
+    for (name, least, most) in saved.assessment.trained.model.ranges() {
         table.row([name.to_owned(), significant(least, 3), significant(most, 3)]);
     }
     let caption =
         "The range of the data. Outside it, predict gives no value without --extrapolate.";
     report.section("Range").table(&table, caption);
     let mut table = Table::new(["Quantity", "Trained on"]);
-    for (name, trained) in summary.trained.model.conditions() {
+    for (name, trained) in saved.assessment.trained.model.conditions() {
         table.row([name, trained]);
     }
     if !table.is_empty() {
@@ -159,8 +159,8 @@ fn range(report: &mut Report, summary: &Summary<'_>) {
     }
 }
 
-fn beside_the_paper(report: &mut Report, summary: &Summary<'_>) {
-    let record = summary.record;
+fn beside_the_paper(report: &mut Report, saved: &SavedModel<'_>) {
+    let record = saved.record();
     let mut table = Table::new([
         "Source",
         "Architecture",
@@ -174,14 +174,14 @@ fn beside_the_paper(report: &mut Report, summary: &Summary<'_>) {
     ]);
     table.row([
         "This model".to_owned(),
-        summary.name(&record.recipe),
+        saved.name(&record.recipe),
         record.recipe.activation.to_string(),
         fixed(record.train.r2, 4),
         fixed(record.test.r2, 4),
         significant(record.test.mae, 3),
         significant(record.test.rmse, 3),
         percent(record.test.mape, 1),
-        optional(summary.cross_validation, mean_r2),
+        optional(saved.assessment.trained.cross_validation.as_ref(), mean_r2),
     ]);
     for (row, validation) in PAPER_BEST.iter().zip([PAPER_CROSS_VALIDATION, "", ""]) {
         table.row([&["Paper"], &row[..], &[validation]].concat());

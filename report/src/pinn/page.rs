@@ -1,26 +1,25 @@
 //! `report.html` for one run.
 
 use pinn2d::Score;
-use report::page::number::{MISSING, count, fixed, significant};
-use report::page::{Report, Table, Verdict};
+use pipeline::pinn::{FiniteElements, PinnRecipe, PinnRun};
 
-use super::Recipe;
+use super::Meshes;
 use super::figures::{self, FLOW_CHANNELS, HEAD_DROPS};
-use super::finite_elements::FiniteElements;
-use super::run::Run;
+use super::text::{dam_name, training_facts};
+use crate::page::number::{MISSING, count, fixed, scientific, significant};
+use crate::page::{Report, Table, Verdict};
 
-pub fn report(run: &Run) -> Report {
-    let solved = FiniteElements::beside(run);
+pub fn build(run: &PinnRun, solved: &Meshes) -> Report {
     let meshes = solved.as_deref().unwrap_or_default();
     let elements = meshes.last();
     let mut report = Report::new(
         "Free surface by a physics-informed network",
-        format!("Rectangular dam, {}", run.dam_name()),
+        format!("Rectangular dam, {}", dam_name(&run.dam)),
     );
     let accuracy = format!(
-        "Against the exact solution, which training never sees, the surface's relative L2 error is {:.1e} and the discharge's {:.1e}.",
-        run.score.relative_l2,
-        run.discharge_error().abs()
+        "Against the exact solution, which training never sees, the surface's relative L2 error is {} and the discharge's {}.",
+        scientific(run.score.relative_l2, 1),
+        scientific(run.discharge_error().abs(), 1)
     );
     if run.converged {
         let headline = format!(
@@ -45,7 +44,7 @@ pub fn report(run: &Run) -> Report {
     report
         .section("Beside the exact solution and finite elements")
         .table(&comparison(run, meshes), "Surface errors are over 41 evenly spaced points. k is the hydraulic conductivity.")
-        .paragraph(match &solved {
+        .paragraph(match solved {
             Ok(_) => "The finite elements are those of the solve command, with a capillary fringe a thousandth of the dam's height; \
                  the figures show the last mesh of the table. They take any section, soil and boundary. The network solves only the \
                  homogeneous rectangle.".to_owned(),
@@ -57,19 +56,21 @@ pub fn report(run: &Run) -> Report {
         ]);
 
     let losses = match run.recipe {
-        Recipe::Default => {
+        PinnRecipe::Default => {
             "The sum of squared residuals. It jumps where the warm-up under a guessed surface ends."
         }
-        Recipe::Paper => "The weighted mean squared residuals, averaged over neighbouring steps.",
+        PinnRecipe::Paper => {
+            "The weighted mean squared residuals, averaged over neighbouring steps."
+        }
     };
     report
         .section("Training")
-        .facts(&run.training_facts())
+        .facts(&training_facts(run))
         .figure(&figures::losses(run), losses);
     report
 }
 
-fn comparison(run: &Run, meshes: &[FiniteElements]) -> Table {
+fn comparison(run: &PinnRun, meshes: &[FiniteElements]) -> Table {
     let mut table = Table::new([
         "Method",
         "Exit height",
@@ -92,7 +93,7 @@ fn comparison(run: &Run, meshes: &[FiniteElements]) -> Table {
             significant(exit, 6),
             significant(discharge, 6),
             significant(discharge / run.exact_discharge - 1.0, 2),
-            format!("{:.1e}", score.relative_l2),
+            scientific(score.relative_l2, 1),
             seconds.map_or(MISSING.into(), |seconds| fixed(seconds, 2)),
         ]);
     };
@@ -103,31 +104,22 @@ fn comparison(run: &Run, meshes: &[FiniteElements]) -> Table {
         run.score,
         Some(run.seconds),
     );
-    for FiniteElements {
-        flow,
-        score,
-        seconds,
-        ..
-    } in meshes
-    {
+    for mesh in meshes {
+        let name = format!("Finite elements, {} nodes", count(mesh.nodes));
         add(
-            &format!("Finite elements, {} nodes", count(flow.nodes())),
-            flow.exit_height(),
-            flow.discharge(),
-            *score,
-            Some(*seconds),
+            &name,
+            mesh.exit_height,
+            mesh.discharge,
+            mesh.score,
+            Some(mesh.seconds),
         );
     }
-    let (dupuit, exact): (Vec<_>, Vec<_>) = run
-        .surface
-        .iter()
-        .map(|station| (station.dupuit, station.exact))
-        .unzip();
+    let dupuit = Vec::from_iter(run.surface.iter().map(|station| station.dupuit));
     add(
         "Dupuit's parabola",
         run.dam.tailwater(),
         run.exact_discharge,
-        Score::new(&dupuit, &exact),
+        run.score_of(&dupuit),
         None,
     );
     table

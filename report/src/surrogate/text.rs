@@ -1,96 +1,45 @@
-//! The results as JSON, and as the tables that the terminal and the report share.
+//! The facts and tables that the terminal and the page share.
 
 use std::fmt::{self, Display};
-use std::path::PathBuf;
 
-use report::page::number::{count, fixed, percent, significant};
-use report::page::{Facts, Table};
-use serde::Serialize;
 use surrogate::{
-    Candidate, Checkpoint, CrossValidation, Importance, LEAST_INTERVAL_DAMS, LearningPoint, Recipe,
-    Record, Scores, Split, TARGET, Trained,
+    Candidate, CrossValidation, Importance, LEAST_INTERVAL_DAMS, Recipe, Record, Scores, Split,
+    TARGET,
 };
 
-use super::data::Data;
-use super::inputs::LeftOut;
+use super::SavedModel;
+use crate::page::number::{count, fixed, percent, significant};
+use crate::page::{Facts, Table};
 
-#[derive(Serialize)]
-pub struct Summary<'a> {
-    #[serde(flatten)]
-    pub record: &'a Record,
-    dropped: usize,
-    features: &'a [String],
-    left_out: &'a [LeftOut],
-    iterations: usize,
-    stop: String,
-    fit_seconds: f64,
-    pub cross_validation: Option<&'a CrossValidation>,
-    importance: &'a [Importance],
-    group_importance: &'a [Importance],
-    learning_curve: &'a [LearningPoint],
-    history: &'a [Checkpoint],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    pub search: &'a [Candidate],
-    #[serde(serialize_with = "as_displayed")]
-    model: PathBuf,
-    #[serde(skip)]
-    pub trained: &'a Trained,
-}
-
-fn as_displayed<S: serde::Serializer>(path: &std::path::Path, to: S) -> Result<S::Ok, S::Error> {
-    to.collect_str(&path.display())
-}
-
-impl<'a> Summary<'a> {
-    pub fn new(
-        trained: &'a Trained,
-        search: &'a [Candidate],
-        data: &'a Data,
-        model: PathBuf,
-    ) -> Self {
-        Self {
-            record: trained.model.record(),
-            dropped: data.dropped,
-            features: trained.model.features(),
-            left_out: &data.left_out,
-            iterations: trained.iterations,
-            stop: trained.stop.to_string(),
-            fit_seconds: trained.fit_seconds,
-            cross_validation: trained.cross_validation.as_ref(),
-            importance: &trained.importance,
-            group_importance: &trained.group_importance,
-            learning_curve: &trained.learning_curve,
-            history: &trained.history,
-            search,
-            model,
-            trained,
-        }
+impl SavedModel<'_> {
+    pub(super) fn record(&self) -> &Record {
+        self.assessment.trained.model.record()
     }
 
-    pub fn unit(&self) -> &'static str {
-        unit(self.trained.model.target())
+    pub(super) fn unit(&self) -> &'static str {
+        unit(self.assessment.trained.model.target())
     }
 
     /// An error or a width, with its unit.
-    pub fn amount(&self, value: f64) -> String {
+    pub(super) fn amount(&self, value: f64) -> String {
         significant(value, 3) + &self.unit().replace(['(', ')'], "")
     }
 
     fn test_label(&self) -> &'static str {
-        match self.record.split {
+        match self.record().split {
             Split::Dams => "Test (unseen dams)",
             Split::Rows => "Test (rows, optimistic)",
         }
     }
 
-    pub fn facts(&self) -> Facts {
+    pub(super) fn facts(&self) -> Facts {
         let Record {
             dataset,
             rows,
             dams,
             recipe,
             ..
-        } = self.record;
+        } = self.record();
         let Recipe {
             activation,
             scaling,
@@ -98,9 +47,13 @@ impl<'a> Summary<'a> {
             seed,
             ..
         } = recipe;
-        let (rows, dams, dropped) = (count(*rows), count(*dams), count(self.dropped));
-        let held = count(self.trained.test.group_count());
-        let split = match self.record.split {
+        let (rows, dams, dropped) = (
+            count(*rows),
+            count(*dams),
+            count(self.assessment.data.dropped),
+        );
+        let held = count(self.assessment.trained.test.group_count());
+        let split = match self.record().split {
             Split::Dams => format!("by dam: {held} dams held back for the test"),
             Split::Rows => {
                 format!("by row: {held} held back. Optimistic: each dam is on both sides")
@@ -108,13 +61,13 @@ impl<'a> Summary<'a> {
         };
         let mut fit = format!(
             "{optimiser}, {} iterations ({})",
-            count(self.iterations),
-            self.stop
+            count(self.assessment.trained.iterations),
+            self.assessment.trained.stop
         );
-        if self.trained.kept_iteration < self.iterations {
+        if self.assessment.trained.kept_iteration < self.assessment.trained.iterations {
             fit += &format!(
                 "; validation chose the weights of step {}",
-                self.trained.kept_iteration
+                self.assessment.trained.kept_iteration
             );
         }
         let mut facts = Facts::new();
@@ -124,8 +77,16 @@ impl<'a> Summary<'a> {
                 "Rows",
                 format!("{rows} of {dams} dams; {dropped} dropped for a missing value"),
             )
-            .add("Inputs", self.features.join(", "));
-        for values in self.left_out.chunk_by(|a, b| a.reason == b.reason) {
+            .add(
+                "Inputs",
+                self.assessment.trained.model.features().join(", "),
+            );
+        for values in self
+            .assessment
+            .data
+            .left_out
+            .chunk_by(|a, b| a.reason == b.reason)
+        {
             let names: Vec<&str> = values.iter().map(|value| value.column).collect();
             facts.add(
                 "Varied, but no input",
@@ -147,7 +108,7 @@ impl<'a> Summary<'a> {
     }
 
     fn interval(&self) -> String {
-        let record = self.record;
+        let record = self.record();
         match (record.coverage, record.mean_interval, record.interval_dams) {
             (Some(coverage), Some(width), Some(dams)) => format!(
                 "covers {} of the rows of {} held-back dams; mean width {}",
@@ -159,15 +120,15 @@ impl<'a> Summary<'a> {
         }
     }
 
-    pub fn scores(&self) -> Table {
+    pub(super) fn scores(&self) -> Table {
         let rows = [
-            ("Training", &self.record.train),
-            (self.test_label(), &self.record.test),
+            ("Training", &self.record().train),
+            (self.test_label(), &self.record().test),
         ];
         scores_table("Rows", rows, self.unit())
     }
 
-    pub fn folds(&self, validation: &CrossValidation) -> Table {
+    pub(super) fn folds(&self, validation: &CrossValidation) -> Table {
         let folds = (1..)
             .zip(&validation.folds)
             .map(|(fold, scores)| (format!("{fold}"), scores));
@@ -175,7 +136,7 @@ impl<'a> Summary<'a> {
     }
 
     /// The paper's Table 4, for every configuration.
-    pub fn ranking(&self) -> Table {
+    pub(super) fn ranking(&self) -> Table {
         let [mae, rmse] = ["MAE", "RMSE"].map(|name| format!("{name}{}", self.unit()));
         let mut table = Table::new([
             "Rank",
@@ -198,7 +159,7 @@ impl<'a> Summary<'a> {
                 test,
                 ..
             },
-        ) in (1..).zip(self.search)
+        ) in (1..).zip(&self.assessment.search)
         {
             table.row([
                 count(rank),
@@ -217,7 +178,7 @@ impl<'a> Summary<'a> {
     }
 
     /// How the search was made, and how to train its winner.
-    pub fn ranking_note(&self, best: &Candidate) -> String {
+    pub(super) fn ranking_note(&self, best: &Candidate) -> String {
         let Recipe {
             activation,
             optimiser,
@@ -229,17 +190,17 @@ impl<'a> Summary<'a> {
              To train the first in full: --recipe paper --hidden {} --activation {activation} \
              --optimiser {}",
             count(surrogate::SEARCH_ROWS),
-            self.record.split.unit(),
+            self.record().split.unit(),
             self.name(&best.recipe),
             optimiser.to_string().to_lowercase(),
         )
     }
 
     /// As the paper writes it: A15-30-20-1.
-    pub fn name(&self, recipe: &Recipe) -> String {
+    pub(super) fn name(&self, recipe: &Recipe) -> String {
         format!(
             "A{}",
-            recipe.architecture(self.trained.model.features().len())
+            recipe.architecture(self.assessment.trained.model.features().len())
         )
     }
 }
@@ -306,10 +267,10 @@ pub fn mean_r2(validation: &CrossValidation) -> String {
     )
 }
 
-impl Display for Summary<'_> {
+impl Display for SavedModel<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n{}", self.facts(), self.scores())?;
-        if let Some(validation) = self.cross_validation {
+        if let Some(validation) = &self.assessment.trained.cross_validation {
             writeln!(
                 f,
                 "Cross-validation: R² {}\n{}",
@@ -320,23 +281,23 @@ impl Display for Summary<'_> {
         writeln!(
             f,
             "Permutation importance\n{}",
-            importance_table("Input", self.importance)
+            importance_table("Input", &self.assessment.trained.importance)
         )?;
-        if !self.group_importance.is_empty() {
+        if !self.assessment.trained.group_importance.is_empty() {
             writeln!(
                 f,
                 "{}",
-                importance_table("Physical group", self.group_importance)
+                importance_table("Physical group", &self.assessment.trained.group_importance)
             )?;
         }
-        if let Some(best) = self.search.first() {
+        if let Some(best) = self.assessment.search.first() {
             writeln!(f, "Search\n{}{}\n", self.ranking(), self.ranking_note(best))?;
         }
-        let seconds = fixed(self.fit_seconds, 1);
+        let seconds = fixed(self.assessment.trained.fit_seconds, 1);
         write!(
             f,
             "The fit took {seconds} s. Wrote {}, with report.html and test-rows.csv beside it.",
-            self.model.display()
+            self.model
         )
     }
 }

@@ -1,13 +1,13 @@
-//! What `--out` writes.
+//! The files of one run.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use pinn2d::FlowNode;
-use tables::{Column, Table};
+use pipeline::pinn::{PinnRun, Station};
+use tables::{Column, Table, WriteError};
 
-use super::report::report;
-use super::run::{Run, Station};
-use crate::error::{Error, Result};
+use super::{Meshes, page};
 
 /// The intervals of `head.csv` between the base and the surface.
 const ROWS: usize = 40;
@@ -21,7 +21,7 @@ pub const NAMES: [&str; 5] = [
     "report.html",
 ];
 
-pub fn write(run: &Run, folder: &Path) -> Result {
+pub fn write(run: &PinnRun, meshes: &Meshes, folder: &Path) -> Result<(), WriteError> {
     let of_surface = |value: fn(&Station) -> f64| Column::numbers(run.surface.iter().map(value));
     Table::new()
         .with("x", of_surface(|station| station.x))
@@ -47,7 +47,8 @@ pub fn write(run: &Run, folder: &Path) -> Result {
         .with("loss", Column::numbers(losses.iter().copied()))
         .write(folder.join("loss.csv"))?;
 
-    let weights = run.solution.to_safetensors().map_err(Error::failed)?;
-    tables::write_file(&folder.join("weights.safetensors"), weights)?;
-    Ok(report(run).write(folder)?)
+    tables::write_file_with(&folder.join("weights.safetensors"), |file| {
+        file.write_all(&run.solution.to_safetensors().map_err(io::Error::other)?)
+    })?;
+    page::build(run, meshes).write(folder)
 }

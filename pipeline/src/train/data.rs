@@ -1,0 +1,190 @@
+//! From the user's tables to samples.
+
+use std::path::{Path, PathBuf};
+
+use dataset::{SOLVER_KEY, SweepEvent, SweepOutcome};
+use progress::Progress;
+use scenarios::SOLVER_VERSION;
+use surrogate::{DamColumns, Samples, TARGET};
+use tables::Table;
+
+use super::DataError;
+use super::inputs::{self, LeftOut};
+use super::pool::Pool;
+use crate::sweep::{DEFAULT_DATASET, SweepOptions};
+
+const DAM_ID: &str = "dam_id";
+
+/// Which tables and columns to train on.
+#[derive(Clone, Debug)]
+pub struct DataOptions {
+    /// Parquet or CSV tables to pool. With none it is [`DEFAULT_DATASET`], swept if it is absent.
+    pub tables: Vec<PathBuf>,
+    /// The input columns. With none they are the paper's 15, and any other value that varies.
+    pub features: Vec<String>,
+    /// The column to predict.
+    pub target: String,
+    /// The column that names each row's dam. By default it is `dam_id`, or else the dam's inputs.
+    pub group: Option<String>,
+}
+
+impl Default for DataOptions {
+    fn default() -> Self {
+        Self {
+            tables: Vec::new(),
+            features: Vec::new(),
+            target: TARGET.into(),
+            group: None,
+        }
+    }
+}
+
+/// What reading has to tell, besides how far it has come.
+#[derive(Clone, Copy, Debug)]
+pub enum DataEvent<'a> {
+    /// The default dataset is absent, so its sweep starts.
+    Absent,
+    /// From that sweep.
+    Sweep(SweepEvent),
+    /// That sweep has ended.
+    Swept(&'a SweepOutcome),
+    /// A warning: a table holds the results of another version of the solver.
+    OtherSolver {
+        /// The table.
+        path: &'a Path,
+        /// That version.
+        version: &'a str,
+    },
+}
+
+/// Samples, and where they came from.
+pub struct TrainingData {
+    /// The complete rows.
+    pub samples: Samples,
+    /// All that the rows say about their dams.
+    pub dams: DamColumns,
+    /// The values that vary between the dams and are no inputs. The model is blind to those that are needed.
+    pub left_out: Vec<LeftOut>,
+    /// The rows left out for a missing value.
+    pub dropped: usize,
+    /// Each file's name and contents.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// The files' names and studies.
+    pub description: String,
+}
+
+impl DataOptions {
+    /// The files or folders that it reads.
+    pub fn paths(&self) -> Vec<&Path> {
+        match self.tables.is_empty() {
+            true => vec![Path::new(DEFAULT_DATASET)],
+            false => self.tables.iter().map(PathBuf::as_path).collect(),
+        }
+    }
+
+    /// Reads the tables, and chooses the inputs.
+    pub fn read(
+        &self,
+        progress: &Progress,
+        mut tell: impl FnMut(DataEvent<'_>),
+    ) -> Result<TrainingData, DataError> {
+        if self.tables.is_empty() && !Path::new(DEFAULT_DATASET).exists() {
+            tell(DataEvent::Absent);
+            let sweep = SweepOptions::default().sweep()?;
+            let outcome = sweep.run(progress, |event| tell(DataEvent::Sweep(event)))?;
+            tell(DataEvent::Swept(&outcome));
+            outcome.check()?;
+        }
+        let paths = self.paths();
+        if self.group.is_some() && paths.len() > 1 {
+            return Err(DataError::GroupAcrossFiles);
+        }
+        let mut features = match self.features.is_empty() {
+            true => inputs::usual(&self.target),
+            false => inputs::in_order(&self.features),
+        };
+        let columns = [&features[..], &[self.target.as_str()]].concat();
+        let (mut pool, mut files, mut descriptions) = (Pool::default(), Vec::new(), Vec::new());
+        let mut rows = 0;
+        for (done, path) in paths.iter().enumerate() {
+            progress.report("Tables", done, None)?;
+            let table = self.table(path, &mut tell)?;
+            // Ids are unique within a file only, and one dam may be in two files.
+            let dam_id = (paths.len() == 1 && table.has(DAM_ID)).then_some(DAM_ID);
+            if pool.add(&table, &columns, self.group.as_deref().or(dam_id))? == 0 {
+                return Err(DataError::NoCompleteRow {
+                    file: name_of(path),
+                    columns: columns.into_iter().map(String::from).collect(),
+                });
+            }
+            rows += table.row_count();
+            descriptions.push(describe(&name_of(path), &table));
+            for file in table.files() {
+                files.push(named_contents(file, path)?);
+            }
+        }
+        let (added, left_out) =
+            inputs::sort_varied(&pool.dams, &columns, self.features.is_empty())?;
+        let (inputs, targets) = pool.inputs_and_targets(columns.len(), &added);
+        features.extend(added);
+        let groups = pool.groups.as_deref();
+        Ok(TrainingData {
+            samples: Samples::new(&features, &self.target, &inputs, &targets, groups)?,
+            dams: pool.dams,
+            left_out,
+            dropped: rows - targets.len(),
+            files,
+            description: descriptions.join(" and "),
+        })
+    }
+
+    fn table(&self, path: &Path, tell: impl FnOnce(DataEvent<'_>)) -> Result<Table, DataError> {
+        let table = dataset::read(path)?;
+        match table.metadata(SOLVER_KEY) {
+            Some(version) if version == SOLVER_VERSION.to_string() => {}
+            found if self.tables.is_empty() => {
+                let version = found.map(String::from);
+                return Err(DataError::OtherSolver { version });
+            }
+            Some(version) => tell(DataEvent::OtherSolver { path, version }),
+            None => {}
+        }
+        match dataset::recall_details(&table) {
+            Err(cause) if self.features.is_empty() => {
+                let file = name_of(path);
+                Err(DataError::NoDetails { file, cause })
+            }
+            recalled => Ok(recalled.ok().flatten().unwrap_or(table)),
+        }
+    }
+}
+
+/// One file of the `table`, named from the table's own name down.
+fn named_contents(file: &Path, table: &Path) -> Result<(String, Vec<u8>), DataError> {
+    let name = file.strip_prefix(table.parent().unwrap_or(table));
+    match std::fs::read(file) {
+        Ok(contents) => Ok((name.unwrap_or(file).display().to_string(), contents)),
+        Err(cause) => {
+            let file = name_of(file);
+            Err(DataError::Unreadable { file, cause })
+        }
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    let name = path.file_name().unwrap_or(path.as_os_str());
+    name.to_string_lossy().into_owned()
+}
+
+fn describe(name: &str, table: &Table) -> String {
+    match (
+        table.metadata("seepwrap.study_name"),
+        table.metadata(SOLVER_KEY),
+        table.metadata("seepwrap.fingerprint"),
+    ) {
+        (Some(study), Some(solver), Some(fingerprint)) => {
+            format!("{name} (study {study}, solver version {solver}, {fingerprint:.12})")
+        }
+        _ => name.to_owned(),
+    }
+}

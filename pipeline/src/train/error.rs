@@ -1,0 +1,71 @@
+//! Why tables give no samples.
+
+use std::io;
+
+use dataset::{FailedScenarios, RecallError, SweepError};
+use progress::Cancelled;
+use scenarios::SOLVER_VERSION;
+use surrogate::{Role, TrainError};
+use tables::TableError;
+
+use crate::sweep::DEFAULT_DATASET;
+
+/// Why tables give no samples to train on.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says what its variant means")]
+pub enum DataError {
+    #[error(
+        "a group column needs a single table; without it, rows are grouped by the dam's inputs"
+    )]
+    GroupAcrossFiles,
+    #[error("cannot read {file}: {cause}")]
+    Unreadable { file: String, cause: io::Error },
+    #[error("{file} has no row with a value in every one of {}; fill them in", columns.join(", "))]
+    NoCompleteRow { file: String, columns: Vec<String> },
+    /// The default dataset is refused for this. One that is named is only warned of.
+    #[error(
+        "{DEFAULT_DATASET} was not made by this solver, version {SOLVER_VERSION}, but by {}",
+        version.as_ref().map_or("another program".into(), |n| format!("version {n}"))
+    )]
+    OtherSolver { version: Option<String> },
+    #[error(
+        "{file} has no columns for the values that its study may vary, and they cannot be worked out \
+         ({cause}); sweep it again, or name the inputs"
+    )]
+    NoDetails { file: String, cause: RecallError },
+    #[error(
+        "{column} varies between the dams but cannot be an input, since it is {role}; \
+         train on dams that share it, or name the inputs"
+    )]
+    UnusableValue { column: &'static str, role: Role },
+    #[error(transparent)]
+    Table(#[from] TableError),
+    #[error(transparent)]
+    Samples(#[from] TrainError),
+    #[error(transparent)]
+    Sweep(SweepError),
+    #[error(transparent)]
+    FailedScenarios(#[from] FailedScenarios),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl DataError {
+    /// Whether the tables or the options are at fault.
+    pub fn is_bad_input(&self) -> bool {
+        match self {
+            Self::Sweep(error) => error.is_bad_input(),
+            Self::FailedScenarios(_) | Self::Cancelled(_) => false,
+            _ => true,
+        }
+    }
+}
+
+impl From<SweepError> for DataError {
+    fn from(error: SweepError) -> Self {
+        match error {
+            SweepError::Cancelled(cancelled) => cancelled.into(),
+            _ => Self::Sweep(error),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A trained surrogate: its files, its page and its text.
+
+mod figures;
+mod page;
+mod text;
+
+use std::path::Path;
+
+use pipeline::train::Assessment;
+use serde::Serialize;
+use surrogate::Samples;
+use tables::{Column, Table};
+
+pub(crate) use text::{scores_table, unit};
+
+use crate::folder::{Folder, Guard, PublishError, Refusal, Writer};
+
+const MODEL: &str = "model.safetensors";
+const TEST_ROWS: &str = "test-rows.csv";
+
+/// An assessment, and where its model is. It displays as the command's text.
+#[derive(Serialize)]
+pub struct SavedModel<'a> {
+    #[serde(flatten)]
+    assessment: &'a Assessment,
+    model: String,
+}
+
+/// Claims a folder for [`save`], before the work starts.
+pub fn claim(guard: &Guard, path: &Path) -> Result<Folder, Refusal> {
+    guard.folder(
+        path,
+        Writer::TrainSurrogate,
+        [MODEL, TEST_ROWS, "report.html"],
+    )
+}
+
+/// Writes the model, its test rows and its page.
+pub fn save(assessment: &Assessment, folder: Folder) -> Result<SavedModel<'_>, PublishError> {
+    let saved = SavedModel {
+        assessment,
+        model: folder.path().join(MODEL).display().to_string(),
+    };
+    let trained = &assessment.trained;
+    tables::write_file(&folder.draft().join(MODEL), trained.model.to_bytes())?;
+    table_of(&trained.test).write(folder.draft().join(TEST_ROWS))?;
+    page::build(&saved).write(folder.draft())?;
+    folder.publish()?;
+    Ok(saved)
+}
+
+/// The inputs and the target, so that anyone can repeat the test.
+fn table_of(samples: &Samples) -> Table {
+    let rows = || samples.inputs().chunks(samples.features().len());
+    let mut table = Table::new();
+    for (index, name) in samples.features().iter().enumerate() {
+        table = table.with(name, Column::numbers(rows().map(|row| row[index])));
+    }
+    table.with(
+        samples.target(),
+        Column::numbers(samples.targets().iter().copied()),
+    )
+}
