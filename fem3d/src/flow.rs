@@ -1,8 +1,11 @@
 //! A solved flow field.
 
+use std::borrow::Cow;
+
 use nalgebra::Vector3;
 
 use crate::discrete::{BoundaryPatch, Conditions, Hold};
+use crate::problem::Supply;
 use crate::{Mesh, Point, Problem, Soil, SolveError, UnknownName, Work};
 
 /// Heads and flows that have converged and that balance. Lengths are metres and flows m³/s, or
@@ -15,6 +18,7 @@ pub struct Flow {
     boundaries: Vec<BoundaryFlow>,
     discharge: f64,
     mass_balance: f64,
+    is_steady: bool,
     time: f64,
     stored: f64,
     work: Work,
@@ -87,6 +91,7 @@ impl Flow {
             boundaries,
             discharge: inflow,
             mass_balance,
+            is_steady: solved.budget.is_none(),
             time: solved.time,
             stored: solved.budget.as_ref().map_or(0.0, |budget| budget.stored),
             work: solved.work,
@@ -103,10 +108,14 @@ impl Flow {
         self.problem.mesh()
     }
 
-    /// The soil in a tetrahedron.
-    pub fn soil(&self, tetrahedron: usize) -> &Soil {
+    /// The soil in a tetrahedron, with its element's own conductivity if it has one.
+    pub fn soil(&self, tetrahedron: usize) -> Cow<'_, Soil> {
         let ground = &self.problem.posed.ground;
-        &ground.soils[ground.soil_of[tetrahedron] as usize]
+        let mut soil = Cow::Borrowed(ground.soil(tetrahedron));
+        if ground.element_ks.is_some() {
+            soil.to_mut().ks = ground.ks(tetrahedron);
+        }
+        soil
     }
 
     /// Total head at each node.
@@ -126,10 +135,10 @@ impl Flow {
         let mut sums = vec![(0.0, 0.0); self.heads.len()];
         let mut last = vec![(u32::MAX, 0.0); self.heads.len()];
         for (index, corners) in self.mesh().tetrahedra().iter().enumerate() {
-            let (soil, volume) = (ground.soil_of[index], self.mesh().shape(index).volume());
+            let (zone, volume) = (ground.zone_of[index], self.mesh().shape(index).volume());
             for node in corners.map(|node| node as usize) {
-                if last[node].0 != soil {
-                    last[node] = (soil, self.soil(index).saturation(pressure_heads[node]));
+                if last[node].0 != zone {
+                    last[node] = (zone, ground.soil(index).saturation(pressure_heads[node]));
                 }
                 sums[node] = (sums[node].0 + volume * last[node].1, sums[node].1 + volume);
             }
@@ -150,8 +159,8 @@ impl Flow {
     pub fn velocities(&self) -> Vec<Point> {
         let (ground, pressure_heads) = (&self.problem.posed.ground, self.pressure_heads());
         let velocity = |(index, corners): (usize, &[u32; 4])| {
-            let soil = ground.soil_of[index];
-            let table = self.problem.posed.network.tables[soil as usize].as_ref();
+            let zone = ground.zone_of[index];
+            let table = self.problem.posed.network.tables[zone as usize].as_ref();
             let relative = table.map_or(1.0, |table| {
                 let values = corners.map(|node| table.at(pressure_heads[node as usize]).value);
                 table.tail + (1.0 - table.tail) * values.iter().sum::<f64>() / 4.0
@@ -159,7 +168,7 @@ impl Flow {
             (-relative
                 * self
                     .gradient(index)
-                    .component_mul(&ground.conductivity(soil)))
+                    .component_mul(&ground.conductivity(index)))
             .into()
         };
         self.mesh()
@@ -206,8 +215,7 @@ impl Flow {
     }
 
     fn boundary(&self, name: &str) -> Result<&BoundaryFlow, UnknownName> {
-        let names = self.boundary_inflows().map(|(name, _)| name);
-        Ok(&self.boundaries[UnknownName::find("boundary", name, names)?])
+        Ok(&self.boundaries[self.problem.posed.patch(name)?])
     }
 
     /// The net flow in through a boundary.
@@ -224,6 +232,14 @@ impl Flow {
     /// on z = 0.
     pub fn seeping_nodes(&self, boundary: &str) -> Result<&[u32], UnknownName> {
         Ok(&self.boundary(boundary)?.seeping_nodes)
+    }
+
+    pub(crate) fn all_seeping_nodes(&self) -> impl Iterator<Item = u32> {
+        (self.boundaries.iter()).flat_map(|boundary| boundary.seeping_nodes.iter().copied())
+    }
+
+    pub(crate) fn is_steady(&self) -> bool {
+        self.is_steady
     }
 
     /// What the boundaries let in at each node. On a plane mesh, it is all counted on z = 0.
@@ -274,41 +290,33 @@ fn check_outflows(problem: &Problem, solved: &Solved) -> Result<(), SolveError> 
     }
 }
 
-/// The flow through each boundary and each node. Boundaries that hold one node share it by area.
+/// The flow through each boundary and each node.
 fn boundary_flows(problem: &Problem, solved: &Solved) -> (Vec<BoundaryFlow>, Vec<f64>) {
-    let posed = &problem.posed;
-    let (network, conditions) = (&posed.network, solved.conditions);
-    let demands = |patch| BoundaryPatch::demands(patch, &posed.ground, network, solved.time);
-    let holds = |node: usize, hold: Hold| {
-        hold == conditions.hold(node)
-            && conditions.is_holding(node, solved.heads[node], solved.imbalances[node])
-    };
-    let mut held_areas = vec![0.0; network.node_count()];
-    for demand in posed.patches.iter().flat_map(demands) {
-        if holds(demand.node, demand.hold) {
-            held_areas[demand.node] += demand.area;
-        }
-    }
+    let (posed, conditions) = (&problem.posed, solved.conditions);
+    let is_held = |node| conditions.is_holding(node, solved.heads[node], solved.imbalances[node]);
+    let supplies = posed.supplies(conditions, solved.time, is_held);
     let mut node_inflows = vec![0.0; problem.mesh().nodes().len()];
-    let flow_through = |patch| {
+    let flow_through = |(patch, supplies): (&BoundaryPatch, Vec<Supply>)| {
         let mut flow = BoundaryFlow {
             inflow: 0.0,
             seeping_nodes: Vec::new(),
         };
-        for (demand, &(mesh_node, _)) in demands(patch).zip(&patch.nodes) {
-            let mut inflow = demand.inflow;
-            if holds(demand.node, demand.hold) {
-                let imbalance = solved.imbalances[demand.node];
-                inflow += imbalance * demand.area / held_areas[demand.node];
-                if demand.hold == Hold::Seepage && imbalance < 0.0 {
-                    flow.seeping_nodes.push(mesh_node);
-                }
+        for (Supply { demand, share }, &(mesh_node, _)) in supplies.into_iter().zip(&patch.nodes) {
+            let supplied = share * solved.imbalances[demand.node];
+            if demand.hold == Hold::Seepage && supplied < 0.0 {
+                flow.seeping_nodes.push(mesh_node);
             }
+            let inflow = demand.inflow + supplied;
             flow.inflow += inflow;
             node_inflows[mesh_node as usize] += inflow;
         }
         flow
     };
-    let boundaries = posed.patches.iter().map(flow_through).collect();
+    let boundaries = posed
+        .patches
+        .iter()
+        .zip(supplies)
+        .map(flow_through)
+        .collect();
     (boundaries, node_inflows)
 }

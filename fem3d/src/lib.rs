@@ -4,6 +4,9 @@
 //! boundaries; solve. There are no settings: the result is a [`Flow`] that has converged and
 //! balances, or an error. Units are metres and seconds.
 //!
+//! [`Problem::variant`] changes conductivities or boundaries cheaply, and [`Flow::linearise`] gives
+//! the derivatives by them.
+//!
 //! ```
 //! use fem3d::{Boundary, Problem, Section, Soil};
 //!
@@ -37,6 +40,7 @@ mod names;
 mod problem;
 mod read;
 mod seepage_face;
+mod sensitivity;
 mod series;
 mod slice;
 mod soil;
@@ -46,9 +50,12 @@ mod vtk;
 pub use flow::Flow;
 pub use mesh::{Axis, Location, Mesh, MeshBuilder, MeshError, Point, Region, Section, Surface};
 pub use names::{UnknownName, closest_name};
-pub use problem::{Boundary, Problem, ProblemBuilder, ProblemError, SolveError};
+pub use problem::{Boundary, Problem, ProblemBuilder, ProblemError, SolveError, Variant};
 pub use read::{MAX_FILE_BYTES, MAX_ITEMS, MeshFile, Position, ReadError, ReadFault};
 pub use seepage_face::SeepageFace;
+pub use sensitivity::{
+    Linearisation, Parameter, Quantity, Response, Sensitivities, SensitivityError,
+};
 pub use series::{Series, SeriesError};
 pub use slice::{Field, Polyline, Slice};
 pub use soil::{Curve, CurvePoint, Soil, SoilError};

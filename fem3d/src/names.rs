@@ -20,11 +20,11 @@ pub fn closest_name<'a>(
         .map(|(_, name)| name)
 }
 
-/// A name that matches no region, surface or boundary.
+/// A name that matches nothing of its kind.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("there is no {kind} named \"{name}\"; {}", self.advice())]
 pub struct UnknownName {
-    /// What was looked for: "region", "surface" or "boundary".
+    /// What was looked for: "region", "surface", "zone", "contact" or "boundary".
     pub kind: &'static str,
     /// The name that was given.
     pub name: String,

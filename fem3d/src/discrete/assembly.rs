@@ -3,16 +3,14 @@
 use nalgebra::Vector3;
 
 use super::ground::{Ground, widen};
-use super::order::nearby_order;
-use crate::mesh::Prisms;
-use crate::mesh::shape::Triangle;
+use super::shares::{Share, for_each_share};
 
-/// An edge's share of the elements of one soil, on every plane.
+/// An edge's share of the elements of one zone, on every plane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
     /// The lower first. An edge from a point to itself goes on to the next plane.
     pub points: [u32; 2],
-    pub soil: u32,
+    pub zone: u32,
     /// The elevations of its lower and upper end.
     pub ends: [f64; 2],
     /// The lowest and highest elevation in those elements.
@@ -21,7 +19,7 @@ pub(crate) struct Span {
     pub steepness: f64,
 }
 
-/// The off-diagonal entries of the saturated stiffness matrix, negated, and kept apart by soil.
+/// The off-diagonal entries of the saturated stiffness matrix, negated, and kept apart by zone.
 pub(crate) struct Spans<'a> {
     ground: &'a Ground,
     pub planes: usize,
@@ -35,7 +33,7 @@ pub(crate) struct Spans<'a> {
 #[derive(Clone, Copy)]
 struct ChainEntry {
     second_point: u32,
-    soil: u32,
+    zone: u32,
     older: u32,
 }
 
@@ -43,7 +41,7 @@ const END: u32 = u32::MAX;
 
 impl<'a> Spans<'a> {
     pub fn new(ground: &'a Ground) -> Self {
-        let (mesh, points, planes) = (&ground.mesh, ground.points(), ground.planes());
+        let (points, planes) = (ground.points(), ground.planes());
         let mut spans = Self {
             ground,
             planes,
@@ -52,23 +50,16 @@ impl<'a> Spans<'a> {
             newest: vec![END; points],
             chain: Vec::with_capacity(4 * points),
         };
-        let conductivities: Vec<_> = (0..ground.soils.len() as u32)
-            .map(|soil| ground.conductivity(soil))
-            .collect();
-        if let Some(layers) = ground.layers() {
-            spans.add_prisms(layers, &conductivities);
-        } else {
-            for index in nearby_order(mesh) {
-                let (shape, soil) = (mesh.shape(index), ground.soil_of[index]);
-                let weighted = conductivities[soil as usize] * shape.volume();
-                spans.add_element(mesh.tetrahedra()[index], shape.gradients(), weighted, soil);
-            }
-        }
-        for contact in &ground.contacts {
-            let shape = Triangle::new(mesh.nodes(), contact.corners);
-            let weighted = conductivities[contact.soil as usize] * shape.area() * contact.thickness;
-            spans.add_element(contact.corners, shape.gradients(), weighted, contact.soil);
-        }
+        for_each_share(
+            ground,
+            #[inline(always)]
+            |share| {
+                let index = spans.find(&share).unwrap_or_else(|| spans.start(&share));
+                let reach = &mut spans.list[index].reach;
+                *reach = widen(*reach, share.reach);
+                share.add_to(ground, &mut spans.conductances[index * planes..][..planes]);
+            },
+        );
         spans
     }
 
@@ -77,109 +68,43 @@ impl<'a> Spans<'a> {
         &self.conductances[span * self.planes..][..self.planes]
     }
 
+    /// The span that a share is part of.
     #[inline(always)]
-    fn add_element<const N: usize>(
-        &mut self,
-        corners: [u32; N],
-        gradients: [Vector3<f64>; N],
-        conductivity_times_volume: Vector3<f64>,
-        soil: u32,
-    ) {
-        let (ground, reach) = (self.ground, self.ground.reach(&corners));
-        for_each_edge(
-            corners,
-            gradients,
-            conductivity_times_volume,
-            |ends, conductance| {
-                let [a, b] = ends.map(|node| ground.place(node));
-                if a != b {
-                    self.sums(ends, soil, reach)[a[1].min(b[1]) as usize] += conductance;
-                }
-            },
-        );
-    }
-
-    /// Adds each prism's three tetrahedra together, with their flow across the section lumped onto
-    /// its two planes. Left on the edges that slant between the planes, that flow would carry
-    /// trickling water along the extrusion, always the same way.
-    fn add_prisms(&mut self, layers: &Prisms, conductivities: &[Vector3<f64>]) {
-        let ground = self.ground;
-        let inverses: Vec<_> = layers.z.windows(2).map(|z| 1.0 / (z[1] - z[0])).collect();
-        for column in &ground.columns {
-            let corners = column.corners(ground.mesh.tetrahedra());
-            let (soil, reach) = (ground.soil_of[column.tetrahedron], ground.reach(&corners));
-            let shape = Triangle::new(ground.mesh.nodes(), corners);
-            let weighted = conductivities[soil as usize] * shape.area();
-            for_each_edge(corners, shape.gradients(), weighted, |ends, per_metre| {
-                layers.lump(per_metre, &column.layers, self.sums(ends, soil, reach));
-            });
-            for corner in corners {
-                let sums = &mut self.sums([corner; 2], soil, reach)[column.layers.clone()];
-                for (sum, inverse) in sums.iter_mut().zip(&inverses[column.layers.start..]) {
-                    *sum += weighted.z / 3.0 * inverse;
-                }
-            }
-        }
-    }
-
-    /// The conductances of the span between the points of two nodes, which is widened to `reach`.
-    #[inline(always)]
-    fn sums(&mut self, ends: [u32; 2], soil: u32, reach: [f64; 2]) -> &mut [f64] {
-        let [a, b] = ends.map(|node| self.ground.place(node)[0]);
-        let points = [a.min(b), a.max(b)];
-        let mut index = self.newest[points[0] as usize] as usize;
-        while let Some(entry) = self.chain.get(index) {
-            if entry.second_point == points[1] && entry.soil == soil {
-                break;
+    pub fn find(&self, share: &Share) -> Option<usize> {
+        let [first, second] = self.points(share);
+        let mut index = self.newest[first as usize] as usize;
+        loop {
+            let entry = self.chain.get(index)?;
+            if entry.second_point == second && entry.zone == share.zone {
+                return Some(index);
             }
             index = entry.older as usize;
         }
-        match self.list.get_mut(index) {
-            Some(span) => span.reach = widen(span.reach, reach),
-            None => index = self.start(points, ends, soil, reach),
-        }
-        &mut self.conductances[index * self.planes..][..self.planes]
     }
 
-    fn start(&mut self, points: [u32; 2], nodes: [u32; 2], soil: u32, reach: [f64; 2]) -> usize {
-        let (ground, index) = (self.ground, self.list.len());
+    #[inline(always)]
+    fn points(&self, share: &Share) -> [u32; 2] {
+        let [a, b] = share.ends.map(|node| self.ground.place(node)[0]);
+        [a.min(b), a.max(b)]
+    }
+
+    fn start(&mut self, share: &Share) -> usize {
+        let (ground, index, points) = (self.ground, self.list.len(), self.points(share));
         self.chain.push(ChainEntry {
             second_point: points[1],
-            soil,
+            zone: share.zone,
             older: std::mem::replace(&mut self.newest[points[0] as usize], index as u32),
         });
-        let [a, b] = nodes.map(|node| Vector3::from(ground.position(ground.independent(node))));
-        let ends = ground.reach(&nodes);
+        let position = |node| Vector3::from(ground.position(ground.independent(node)));
+        let ([a, b], ends) = (share.ends.map(position), ground.reach(&share.ends));
         self.list.push(Span {
             points,
-            soil,
+            zone: share.zone,
             ends,
-            reach,
+            reach: share.reach,
             steepness: (ends[1] - ends[0]).powi(2) / ((b - a).norm_squared() + f64::MIN_POSITIVE),
         });
         self.conductances.resize(self.list.len() * self.planes, 0.0);
         index
-    }
-}
-
-/// Visits the ends and conductance of each edge of one element.
-#[inline(always)]
-fn for_each_edge<const N: usize>(
-    corners: [u32; N],
-    gradients: [Vector3<f64>; N],
-    conductivity_times_volume: Vector3<f64>,
-    mut visit: impl FnMut([u32; 2], f64),
-) {
-    let flows = gradients.map(|gradient| gradient.component_mul(&conductivity_times_volume));
-    let diagonal: [f64; N] = std::array::from_fn(|i| flows[i].dot(&gradients[i]));
-    for i in 0..N {
-        for j in 0..i {
-            let conductance = -flows[i].dot(&gradients[j]);
-            // An edge opposite a right angle conducts nothing, and leaving it out halves the
-            // work on a mesh cut from boxes.
-            if conductance.abs() > 1e-11 * diagonal[i].min(diagonal[j]) {
-                visit([corners[i], corners[j]], conductance);
-            }
-        }
     }
 }

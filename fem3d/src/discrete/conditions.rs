@@ -41,6 +41,17 @@ pub(crate) struct Demand {
     pub inflow: f64,
 }
 
+impl Demand {
+    /// The derivative of its inflow by the boundary's value.
+    pub fn flux_area(&self) -> f64 {
+        if self.hold == Hold::Free {
+            self.area
+        } else {
+            0.0
+        }
+    }
+}
+
 impl BoundaryPatch {
     pub fn demands<'a>(
         &'a self,
@@ -137,7 +148,9 @@ impl Conditions {
                 Hold::Fixed(head) if !is_fixed[node] => {
                     (ceilings[node], is_fixed[node]) = (head, true)
                 }
-                Hold::Seepage if !is_fixed[node] => ceilings[node] = network.elevations[node],
+                Hold::Seepage if !is_fixed[node] => {
+                    ceilings[node] = network.numbering.elevations[node]
+                }
                 _ => {}
             }
             if !std::mem::replace(&mut is_listed[node], true) {

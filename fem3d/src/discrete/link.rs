@@ -1,4 +1,4 @@
-//! The flow along one edge through one soil.
+//! The flow along one edge through one zone.
 
 use super::assembly::Span;
 use super::averaging::Averaging;
@@ -17,9 +17,9 @@ pub(crate) struct Link {
     pub nodes: [u32; 2],
     /// It joins this many consecutive nodes from each of those: one for each plane, or each layer.
     pub lanes: u32,
-    /// Its place in the matrix, which links through different soils share.
+    /// Its place in the matrix, which links through different zones share.
     pub edge: u32,
-    pub soil: u32,
+    pub zone: u32,
     /// Its conductances are negative.
     pub is_obtuse: bool,
     averaging: Averaging,
@@ -53,10 +53,17 @@ pub(crate) struct End<const N: usize> {
     conductivity: Lanes<f64, N>,
 }
 
+/// The soil in a link's band, under still water: the potential and its two derivatives by the head.
+struct BandMean<const N: usize> {
+    potential: Lanes<f64, N>,
+    conductivity: Lanes<f64, N>,
+    slope: Lanes<f64, N>,
+}
+
 /// How soils conduct under suction.
 #[derive(Clone, Copy)]
 pub(crate) struct Curves<'a> {
-    /// Relative conductivity of each soil that can desaturate.
+    /// Relative conductivity of each zone that can desaturate.
     pub tables: &'a [Option<Table>],
     /// A floor under it, on top of each link's own.
     pub least: f64,
@@ -73,18 +80,19 @@ pub(super) struct Draining<'a> {
 }
 
 impl Link {
-    /// `levels` are the elevations of its ends, and `soil` is `None` if it is always saturated.
+    /// `levels` are the elevations of its `nodes`, and `soil` is `None` if it is always saturated.
     pub(super) fn new(
         span: &Span,
+        (nodes, lanes): ([u32; 2], u32),
         levels: [f64; 2],
         is_obtuse: bool,
         soil: Option<Draining>,
     ) -> Self {
         let mut link = Self {
-            nodes: [0; 2],
-            lanes: 0,
+            nodes,
+            lanes,
             edge: 0,
-            soil: span.soil,
+            zone: span.zone,
             is_obtuse,
             averaging: Averaging::AtLevel,
             upper_end: None,
@@ -114,7 +122,7 @@ impl Link {
 
     /// The heads between which the link goes from nearly dry to saturated.
     pub fn wetting_range(&self, tables: &[Option<Table>]) -> [f64; 2] {
-        let dry = match (&tables[self.soil as usize], self.averaging) {
+        let dry = match (&tables[self.zone as usize], self.averaging) {
             (Some(table), Averaging::AtLevel) => {
                 self.levels[0].min(self.levels[1]) - table.length_scale()
             }
@@ -123,33 +131,36 @@ impl Link {
         [dry, self.saturated_from]
     }
 
+    /// The derivative of its flow by the logarithm of its soil's tightness, for unit conductance,
+    /// where a `fall` in head drives `flow`.
+    pub fn by_tightness(&self, fall: f64, flow: f64, curves: Curves) -> f64 {
+        let dry_share = |table: &Table| (self.floor - table.tail) / (1.0 - self.floor);
+        let table = curves.tables[self.zone as usize].as_ref();
+        table.map_or(0.0, dry_share) * (fall - flow)
+    }
+
     /// Whether the two have the same [`End`] at any head.
     #[inline(always)]
     pub fn is_like(&self, other: &Self) -> bool {
-        (self.band, self.soil, self.is_obtuse) == (other.band, other.soil, other.is_obtuse)
+        (self.band, self.zone, self.is_obtuse) == (other.band, other.zone, other.is_obtuse)
     }
 
     #[inline(always)]
     pub fn end<const N: usize>(&self, head: Lanes<f64, N>, curves: Curves) -> End<N> {
         let (mut potential, mut conductivity) = (head, Lanes::splat(1.0));
-        if let Some(table) = &curves.tables[self.soil as usize]
+        if let Some(table) = &curves.tables[self.zone as usize]
             && !self.is_obtuse
         {
             let [bottom, top] = self.band;
             potential = head - 0.5 * (bottom + top) + table.length_scale();
             if !head.all(|head| head >= top) {
-                let dry = table.at_each(head - top);
                 if self.averaging == Averaging::AtLevel {
-                    (potential, conductivity) = (dry.integral, dry.value);
+                    let sample = table.at_each(head - top);
+                    (potential, conductivity) = (sample.integral, sample.value);
                 } else {
-                    let (wet, top) = (table.at_each(head - bottom), Lanes::splat(top));
-                    let mean = |wet, dry| (wet - dry) * self.per_band_height;
-                    let unsaturated: [Lanes<f64, N>; 2] = [
-                        mean(wet.second_integral, dry.second_integral),
-                        mean(wet.integral, dry.integral),
-                    ];
-                    potential = head.at_least(top, potential, unsaturated[0]);
-                    conductivity = head.at_least(top, conductivity, unsaturated[1]);
+                    let mean = self.band_mean(table, head);
+                    potential = head.at_least(Lanes::splat(top), potential, mean.potential);
+                    conductivity = mean.conductivity;
                 }
             }
         }
@@ -173,7 +184,7 @@ impl Link {
             flow: from.potential - to.potential,
             slopes: [from.conductivity, to.conductivity],
         };
-        if let Some(table) = &curves.tables[self.soil as usize] {
+        if let Some(table) = &curves.tables[self.zone as usize] {
             let (heads, levels) = (
                 [from.head, to.head],
                 [self.levels[first], self.levels[1 - first]],
@@ -226,19 +237,21 @@ impl Link {
             let sample = table.at_each(head - level);
             return [sample.value, sample.slope];
         }
-        let (wet, dry) = (
-            table.at_each(head - self.band[0]),
-            table.at_each(head - self.band[1]),
-        );
-        let top = Lanes::splat(self.band[1]);
-        [
-            head.at_least(
-                top,
-                Lanes::splat(1.0),
-                (wet.integral - dry.integral) * self.per_band_height,
-            ),
-            (wet.value - dry.value) * self.per_band_height,
-        ]
+        let mean = self.band_mean(table, head);
+        [mean.conductivity, mean.slope]
+    }
+
+    #[inline(always)]
+    fn band_mean<const N: usize>(&self, table: &Table, head: Lanes<f64, N>) -> BandMean<N> {
+        let [bottom, top] = self.band;
+        let (dry, wet) = (table.at_each(head - top), table.at_each(head - bottom));
+        let mean = |wet: Lanes<f64, N>, dry| (wet - dry) * self.per_band_height;
+        let (top, one) = (Lanes::splat(top), Lanes::splat(1.0));
+        BandMean {
+            potential: mean(wet.second_integral, dry.second_integral),
+            conductivity: head.at_least(top, one, mean(wet.integral, dry.integral)),
+            slope: mean(wet.value, dry.value),
+        }
     }
 
     /// The flow down a sloping link, given that which the potentials drive.

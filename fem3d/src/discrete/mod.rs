@@ -13,17 +13,23 @@
 mod assembly;
 mod averaging;
 mod conditions;
+mod contact;
 mod descent;
 mod ground;
+mod leverage;
 mod link;
+mod linking;
 mod network;
-mod order;
+mod numbering;
+mod shares;
 mod storage;
 mod table;
 
 pub(crate) use averaging::Averaging;
-pub(crate) use conditions::{BoundaryPatch, Conditions, Hold, Rule};
-pub(crate) use ground::{Contact, Ground, widen};
+pub(crate) use conditions::{BoundaryPatch, Conditions, Demand, Hold, Rule};
+pub(crate) use contact::Contact;
+pub(crate) use ground::{Ground, Zone, widen};
+pub(crate) use leverage::{ByConductor, Leverage};
 pub(crate) use link::{Curves, End, Link, Transfer};
 pub(crate) use network::Network;
 pub(crate) use storage::Storage;

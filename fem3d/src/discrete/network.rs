@@ -1,41 +1,40 @@
 //! Nodes and links, numbered for the linear solver.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::assembly::Spans;
 use super::averaging::Averaging;
 use super::ground::{Ground, widen};
-use super::link::{Draining, Link};
-use super::order::wavefront_order;
+use super::link::Link;
+use super::linking::Linker;
+use super::numbering::Numbering;
 use super::table::Table;
 use crate::blocks::Blocks;
 use crate::groups::Groups;
 use crate::lanes::Lanes;
 use crate::linear::{Hierarchy, Pattern, Soils};
-use crate::{Curve, ProblemError, Soil};
+use crate::{Curve, ProblemError};
 
 /// Everything about a problem that does not depend on its heads or boundaries.
-///
-/// Point `p` on plane `k` is node `p × planes + k`, so a link between two points joins two runs of
-/// nodes. Nodes in prisms that the mesh leaves out are numbered too, and conduct nothing.
 #[derive(Debug)]
 pub(crate) struct Network {
     pub planes: usize,
     pub averaging: Averaging,
     /// Whether soils change along the extrusion, so that many links conduct on some planes only.
     has_idle_links: bool,
-    /// The network's number for each independent node of the mesh.
-    pub number_of: Vec<u32>,
-    /// Of each node, above the datum.
-    pub elevations: Vec<f64>,
+    pub numbering: Arc<Numbering>,
     pub links: Vec<Link>,
     /// Of each link from each plane, when saturated, m²/s.
     conductances: Vec<f64>,
     pub link_blocks: Blocks,
     /// `[link, which end]` for each point.
     incidence: Groups<[u32; 2]>,
-    /// Relative conductivity of each soil that can desaturate.
+    /// Relative conductivity of each zone that can desaturate.
     pub tables: Vec<Option<Table>>,
+    /// The curves that they are of.
+    curves: Vec<Curve>,
     /// The sum of each node's positive conductances.
     pub saturated_diagonal: Vec<f64>,
     /// The heads between which each node's links go from nearly dry to saturated.
@@ -46,45 +45,34 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub fn new(ground: &Ground, averaging: Averaging) -> Result<Self, ProblemError> {
-        let (planes, nodes) = (ground.planes(), 0..ground.mesh.independent_nodes() as u32);
-        let mut node_at = vec![None; ground.points()];
-        for node in nodes.clone() {
-            node_at[ground.place(node)[0] as usize] = Some(node);
-        }
-        let spans = Spans::new(ground);
-        let by_point = Groups::incidence(node_at.len(), spans.list.iter().map(|span| span.points));
-        let order = wavefront_order(ground, &node_at, &by_point)?;
-        let mut first_node = vec![0; node_at.len()];
-        for (&point, first) in order.iter().zip((0..).step_by(planes)) {
-            first_node[point as usize] = first;
-        }
-        let number = |[point, plane]: [u32; 2]| first_node[point as usize] + plane;
-
-        let tables: Vec<_> = ground
-            .soils
-            .iter()
-            .map(|soil| {
-                let table = || Table::new(|suction| ground.curve_at(soil, suction).conductivity);
-                (soil.curve != Curve::Saturated).then(table)
-            })
-            .collect();
-        let ranked = order.iter().map(|&point| by_point.of(point as usize));
-        let count = order.len() * planes;
-        let elevations: Vec<_> = (order.iter().filter_map(|&point| node_at[point as usize]))
-            .flat_map(|node| std::iter::repeat_n(ground.elevation(node), planes))
-            .collect();
-        let soils = draining_soils(ground, &tables, averaging);
-        let (links, conductances) = link_up(&spans, &soils, &elevations, ranked, number);
+    /// An `earlier` network, of the same mesh, lends all that does not depend on the conductivities:
+    /// its numbering, its tables and the order of its elimination.
+    pub fn new(
+        ground: &Ground,
+        averaging: Averaging,
+        earlier: Option<&Self>,
+    ) -> Result<Self, ProblemError> {
+        let (planes, spans) = (ground.planes(), Spans::new(ground));
+        let earlier = earlier.filter(|earlier| earlier.planes == planes);
+        let ends = spans.list.iter().map(|span| span.points);
+        let by_point = Groups::incidence(ground.points(), ends);
+        let numbering = match earlier {
+            Some(earlier) => Arc::clone(&earlier.numbering),
+            None => Arc::new(Numbering::new(ground, &by_point)?),
+        };
+        let (elevations, tables) = (&numbering.elevations, tables(ground, earlier));
+        let count = elevations.len();
+        let linker = Linker::new(ground, &numbering, &tables, averaging);
+        let (links, conductances) = linker.link_up(&spans, &by_point);
         let link_blocks = Blocks::new(count, planes, &links, |link| link.nodes);
 
         let (hierarchy, (incidence, (saturated_diagonal, wetting_range))) = rayon::join(
-            || hierarchy(ground, count, &links, &conductances),
+            || hierarchy(ground, count, &links, &conductances, earlier),
             || {
                 let points = links
                     .iter()
                     .map(|link| link.nodes.map(|node| node / planes as u32));
-                let mut incidence = Groups::ends(order.len(), points);
+                let mut incidence = Groups::ends(count / planes, points);
                 if planes > 1 {
                     // Links that are alike then come together, and can share their look-ups.
                     incidence.sort_each_by_key(|&[link, _]| links[link as usize].band[0].to_bits());
@@ -111,8 +99,12 @@ impl Network {
             planes,
             averaging,
             has_idle_links: ground.changes_along_z(),
-            number_of: nodes.map(|node| number(ground.place(node))).collect(),
-            elevations,
+            numbering,
+            curves: ground
+                .zones
+                .iter()
+                .map(|zone| zone.soil.curve.clone())
+                .collect(),
             incidence,
             links,
             conductances,
@@ -125,12 +117,12 @@ impl Network {
     }
 
     pub fn node_count(&self) -> usize {
-        self.elevations.len()
+        self.numbering.elevations.len()
     }
 
     /// The network's number for a node of the mesh.
     pub fn number(&self, ground: &Ground, node: u32) -> usize {
-        self.number_of[ground.independent(node) as usize] as usize
+        self.numbering.number_of[ground.independent(node) as usize] as usize
     }
 
     /// The links that meet a point, each with its index and the end that does.
@@ -173,69 +165,30 @@ impl Network {
     }
 }
 
-fn draining_soils<'a>(
-    ground: &Ground,
-    tables: &'a [Option<Table>],
-    averaging: Averaging,
-) -> Vec<Option<Draining<'a>>> {
-    let conductivities = ground.soils.iter().map(|soil| soil.ks);
-    let tightest = conductivities.fold(f64::MAX, f64::min);
-    let draining = |(soil, table): (&Soil, &'a Option<Table>)| {
-        Some(Draining {
-            table: table.as_ref()?,
-            averaging: averaging.of(&soil.curve),
-            is_obtuse_at_level: ground.is_obtuse_at_level,
-            tightness: tightest / soil.ks,
-        })
-    };
-    ground.soils.iter().zip(tables).map(draining).collect()
-}
-
-/// Links in order of their first point, and their conductances. `by_number` gives each point's
-/// `[neighbour, span]` pairs in the mesh's numbering.
-fn link_up<'a>(
-    spans: &Spans,
-    soils: &[Option<Draining>],
-    elevations: &[f64],
-    by_number: impl Iterator<Item = &'a [[u32; 2]]>,
-    number: impl Fn([u32; 2]) -> u32,
-) -> (Vec<Link>, Vec<f64>) {
-    let (mut links, mut edges) = (Vec::<Link>::with_capacity(spans.list.len()), 0);
-    let mut conductances = Vec::with_capacity(spans.list.len() * spans.planes);
-    let mut is_linked = vec![false; spans.list.len()];
-    for incident in by_number {
-        let first = links.len();
-        for index in incident.iter().map(|&[_, span]| span as usize) {
-            if std::mem::replace(&mut is_linked[index], true) {
-                continue;
-            }
-            let (span, values) = (&spans.list[index], spans.conductances(index));
-            let ([a, b], soil) = (
-                span.points.map(|point| number([point, 0])),
-                span.soil as usize,
-            );
-            let is_axial = u32::from(a == b);
-            let (nodes, lanes) = (
-                [a.min(b), a.max(b) + is_axial],
-                values.len() as u32 - is_axial,
-            );
-            let has_sign = |sign: &f64| values.iter().any(|value| value * sign > 0.0);
-            for sign in [1.0, -1.0].into_iter().filter(has_sign) {
-                let twin = links[first..].iter().find(|link| link.nodes == nodes);
-                let edge = twin.map_or(edges, |twin| twin.edge);
-                edges = edges.max(edge + 1);
-                let levels = nodes.map(|node| elevations[node as usize]);
-                let mut link = Link::new(span, levels, sign < 0.0, soils[soil]);
-                (link.nodes, link.lanes, link.edge) = (nodes, lanes, edge);
-                links.push(link);
-                conductances.extend(values.iter().map(|value| sign * (value * sign).max(0.0)));
-            }
-        }
+/// Zones with one curve share a table.
+fn tables(ground: &Ground, earlier: Option<&Network>) -> Vec<Option<Table>> {
+    let curves = ground.zones.iter().map(|zone| &zone.soil.curve);
+    let mut tables: Vec<Option<Table>> = Vec::new();
+    for curve in curves.clone() {
+        let lent = (earlier.iter()).flat_map(|earlier| earlier.curves.iter().zip(&earlier.tables));
+        let mut known = curves.clone().zip(&tables).chain(lent);
+        let table = match known.find(|(other, _)| *other == curve) {
+            Some((_, table)) => table.clone(),
+            None => (*curve != Curve::Saturated)
+                .then(|| Table::new(|suction| ground.curve_at(curve, suction).conductivity)),
+        };
+        tables.push(table);
     }
-    (links, conductances)
+    tables
 }
 
-fn hierarchy(ground: &Ground, count: usize, links: &[Link], conductances: &[f64]) -> Hierarchy {
+fn hierarchy(
+    ground: &Ground,
+    count: usize,
+    links: &[Link],
+    conductances: &[f64],
+    earlier: Option<&Network>,
+) -> Hierarchy {
     let mut edges = Vec::with_capacity(links.len());
     for link in links {
         if link.edge as usize == edges.len() {
@@ -244,13 +197,15 @@ fn hierarchy(ground: &Ground, count: usize, links: &[Link], conductances: &[f64]
     }
     let pattern = Pattern::new(count, ground.planes(), edges);
     if let Some(layers) = ground.layers() {
-        let soils = if ground.changes_along_z() {
+        let soils = if ground.changes_along_z() || ground.element_ks.is_some() {
             Soils::Changing
         } else {
             Soils::Repeated
         };
-        return Hierarchy::of_planes(pattern, &layers.z, soils);
+        let earlier = earlier.map(|earlier| &earlier.hierarchy);
+        return Hierarchy::of_planes(pattern, &layers.z, soils, earlier);
     }
+    // Aggregates follow the conductances, so they are always found afresh.
     let mut weights = vec![0.0; pattern.edges.len()];
     for (link, conductance) in links.iter().zip(conductances) {
         weights[link.edge as usize] += conductance;

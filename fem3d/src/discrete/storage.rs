@@ -3,13 +3,13 @@
 use multiversion::multiversion;
 
 use super::averaging::Averaging;
-use super::ground::{Ground, widen};
+use super::ground::{Ground, Zone, widen};
 use super::network::Network;
 use super::table::Table;
+use crate::Curve;
 use crate::groups::Groups;
 use crate::lanes::{Lanes, WIDE, runs};
 use crate::mesh::shape::Triangle;
-use crate::{Curve, Soil};
 
 #[derive(Debug)]
 pub(crate) struct Storage {
@@ -23,10 +23,10 @@ pub(crate) struct Storage {
     pub volumes: Vec<f64>,
 }
 
-/// A point's share of the elements of one soil.
+/// A point's share of the elements of one zone.
 #[derive(Clone, Copy, Debug, Default)]
 struct Cell {
-    soil: u32,
+    zone: u32,
     /// Where its volumes start.
     first: usize,
     elevation: f64,
@@ -57,18 +57,18 @@ impl Storage {
         let mut cells: Vec<Vec<Cell>> = vec![Vec::new(); network.node_count() / planes];
         let mut cell_volumes = Vec::new();
         // `add` puts the element's share for one corner on the planes of that corner's cell.
-        let mut share_out = |corners: &[u32], soil, add: &dyn Fn(&mut [f64])| {
+        let mut share_out = |corners: &[u32], zone, add: &dyn Fn(&mut [f64])| {
             let reach = ground.reach(corners);
             for &node in corners {
                 let (number, elevation) = (network.number(ground, node), ground.elevation(node));
                 let band = reach.map(|limit| 0.5 * (limit + elevation));
                 let list = &mut cells[number / planes];
-                let known = list.iter().position(|cell| cell.soil == soil);
+                let known = list.iter().position(|cell| cell.zone == zone);
                 let place = known.unwrap_or_else(|| {
                     let first = cell_volumes.len();
                     cell_volumes.resize(first + planes, 0.0);
                     list.push(Cell {
-                        soil,
+                        zone,
                         first,
                         elevation,
                         band,
@@ -81,16 +81,16 @@ impl Storage {
         };
         if let Some(layers) = ground.layers() {
             // A prism's tetrahedra would give one corner three times the share of another.
-            for column in &ground.columns {
+            for column in ground.columns.iter() {
                 let corners = column.corners(mesh.tetrahedra());
                 let area = Triangle::new(mesh.nodes(), corners).area() / 3.0;
                 let add = |volumes: &mut [f64]| layers.lump(area, &column.layers, volumes);
-                share_out(&corners, ground.soil_of[column.tetrahedron], &add);
+                share_out(&corners, ground.zone_of[column.tetrahedron], &add);
             }
         } else {
             for (index, corners) in mesh.tetrahedra().iter().enumerate() {
                 let volume = mesh.shape(index).volume() / 4.0;
-                share_out(corners, ground.soil_of[index], &|volumes| {
+                share_out(corners, ground.zone_of[index], &|volumes| {
                     volumes[0] += volume
                 });
             }
@@ -103,8 +103,8 @@ impl Storage {
                 }
             }
         }
-        let retention = |soil: &Soil| {
-            let saturation = Table::new(|suction| ground.curve_at(soil, suction).saturation);
+        let retention = |Zone { soil, .. }: &Zone| {
+            let saturation = Table::new(|suction| ground.curve_at(&soil.curve, suction).saturation);
             Retention {
                 drainable: (soil.theta_s - soil.theta_r) * (1.0 - saturation.tail),
                 saturation,
@@ -119,7 +119,7 @@ impl Storage {
             planes,
             cells: Groups::new(cells.len(), pairs),
             cell_volumes,
-            soils: ground.soils.iter().map(retention).collect(),
+            soils: ground.zones.iter().map(retention).collect(),
             volumes,
         }
     }
@@ -136,7 +136,7 @@ impl Storage {
         let zero = Lanes::splat(0.0);
         let (mut volume, mut capacity) = (zero, zero);
         for cell in self.cells.of(point) {
-            let soil = &self.soils[cell.soil as usize];
+            let soil = &self.soils[cell.zone as usize];
             let (table, [bottom, top]) = (&soil.saturation, cell.band);
             let volumes = Lanes::load(&self.cell_volumes, cell.first + plane);
             let pores = volumes * soil.drainable;

@@ -1,6 +1,7 @@
 //! A soil curve and its first two integrals, tabulated so that a look-up costs no logarithm.
 
 use std::ops::{Add, Mul};
+use std::sync::Arc;
 
 use crate::lanes::Lanes;
 
@@ -14,11 +15,12 @@ const KNOTS: usize = (DOUBLINGS << KNOT_BITS) as usize + 1;
 /// An index modulo this needs no bounds check.
 const SLOTS: usize = KNOTS.next_power_of_two();
 
-/// A function of pressure head that rises from 0, at 8 km of suction, to 1 at saturation.
-#[derive(Debug)]
+/// A function of pressure head that rises from 0, at 8 km of suction, to 1 at saturation. Clones
+/// share their data.
+#[derive(Clone, Debug)]
 pub(crate) struct Table {
     /// Piece `k` runs from knot `k` towards the wet end; piece 0 is all positive pressure.
-    pieces: Box<[Piece; SLOTS]>,
+    pieces: Arc<[Piece; SLOTS]>,
     /// The curve's value at the dry end. It is `tail + (1 - tail) × value`.
     pub tail: f64,
 }
@@ -69,7 +71,8 @@ impl Table {
     /// Tabulates a falling function of suction that is 1 at none.
     pub fn new(curve: impl Fn(f64) -> f64) -> Self {
         let tail = curve(offset_knot(KNOTS - 1) - OFFSET).min(1.0 - f64::EPSILON);
-        let mut pieces = Box::new([Piece::default(); SLOTS]);
+        let mut shared = Arc::new([Piece::default(); SLOTS]);
+        let pieces = Arc::make_mut(&mut shared);
         for k in (1..KNOTS).rev() {
             let width = offset_knot(k) - offset_knot(k - 1);
             let value = (curve(offset_knot(k - 1) - OFFSET) - tail) / (1.0 - tail);
@@ -77,7 +80,10 @@ impl Table {
             let next = sample(pieces[k], width);
             pieces[k - 1] = [0.0, next.value, next.integral, next.second_integral];
         }
-        Self { pieces, tail }
+        Self {
+            pieces: shared,
+            tail,
+        }
     }
 
     #[inline(always)]

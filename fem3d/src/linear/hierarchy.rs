@@ -1,5 +1,7 @@
 //! The two kinds of multigrid, behind one face.
 
+use std::sync::Arc;
+
 use super::matrix::{Matrix, Pattern};
 use super::{Soils, aggregates, planes};
 
@@ -10,7 +12,7 @@ pub(crate) struct Hierarchy(Kind);
 #[derive(Debug)]
 enum Kind {
     Aggregates(aggregates::Coarsening),
-    Planes(Box<planes::Stack>, Soils),
+    Planes(Arc<planes::Stack>, Soils),
 }
 
 /// An approximate inverse whose quality does not fall with the mesh's size.
@@ -30,12 +32,16 @@ impl Hierarchy {
         )))
     }
 
-    /// For several planes, which stand at `z`.
-    pub fn of_planes(pattern: Pattern, z: &[f64], soils: Soils) -> Self {
-        Self(Kind::Planes(
-            Box::new(planes::Stack::new(pattern, z)),
-            soils,
-        ))
+    /// For several planes, which stand at `z`. An `earlier` one of the same planes is shared if it
+    /// has the same edges.
+    pub fn of_planes(pattern: Pattern, z: &[f64], soils: Soils, earlier: Option<&Self>) -> Self {
+        let stack = match earlier {
+            Some(Self(Kind::Planes(stack, _))) if stack.pattern.edges == pattern.edges => {
+                Arc::clone(stack)
+            }
+            _ => Arc::new(planes::Stack::new(pattern, z)),
+        };
+        Self(Kind::Planes(stack, soils))
     }
 
     pub fn pattern(&self) -> &Pattern {

@@ -25,7 +25,7 @@ impl Pattern {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Matrix<'a> {
     pub pattern: &'a Pattern,
     pub diagonal: Vec<f64>,
@@ -33,6 +33,8 @@ pub(crate) struct Matrix<'a> {
     pub upper: Vec<f64>,
     /// Row `b`, column `a`.
     pub lower: Vec<f64>,
+    /// Whether it is the transpose of a water balance, so that its rows conserve, not its columns.
+    pub(super) is_transposed: bool,
 }
 
 impl<'a> Matrix<'a> {
@@ -42,6 +44,13 @@ impl<'a> Matrix<'a> {
             diagonal: vec![0.0; pattern.size],
             upper: vec![0.0; pattern.edges.len() * pattern.planes],
             lower: vec![0.0; pattern.edges.len() * pattern.planes],
+            is_transposed: false,
+        }
+    }
+
+    pub fn set_transposed(&mut self, is_transposed: bool) {
+        if std::mem::replace(&mut self.is_transposed, is_transposed) != is_transposed {
+            std::mem::swap(&mut self.upper, &mut self.lower);
         }
     }
 

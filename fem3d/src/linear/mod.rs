@@ -5,9 +5,12 @@ mod hierarchy;
 mod krylov;
 mod matrix;
 mod planes;
+mod product;
+mod refinement;
 mod vector;
 
 pub(crate) use hierarchy::Hierarchy;
 pub(crate) use krylov::LinearSolver;
 pub(crate) use matrix::{Matrix, Pattern};
 pub(crate) use planes::Soils;
+pub(crate) use refinement::Shortfall;

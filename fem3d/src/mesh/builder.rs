@@ -57,7 +57,9 @@ impl MeshBuilder {
             surfaces: Vec::new(),
             up: Axis::Z,
             is_plane: false,
+            is_extruded: false,
             prisms: None,
+            nearby_order: OnceLock::new(),
             boxes: OnceLock::new(),
         })
     }
@@ -94,7 +96,8 @@ impl MeshBuilder {
     }
 
     /// The tetrahedra must already have positive volumes, and corners that are nodes.
-    pub(super) fn prisms(mut self, prisms: Option<Prisms>) -> Self {
+    pub(super) fn extruded(mut self, prisms: Option<Prisms>) -> Self {
+        self.0.is_extruded = true;
         self.0.prisms = prisms;
         self
     }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod locate;
+mod nearby;
 mod prisms;
 mod section;
 pub(crate) mod shape;
@@ -61,8 +62,10 @@ struct Parts {
     surfaces: Vec<Surface>,
     up: Axis,
     is_plane: bool,
+    is_extruded: bool,
     prisms: Option<Prisms>,
     boxes: OnceLock<BoxTree>,
+    nearby_order: OnceLock<Vec<u32>>,
 }
 
 impl Mesh {
@@ -130,6 +133,16 @@ impl Mesh {
     pub fn locate(&self, point: Point) -> Option<Location> {
         let boxes = self.0.boxes.get_or_init(|| BoxTree::new(self));
         boxes.locate(self, point)
+    }
+
+    /// Whether each three tetrahedra in turn are a prism.
+    pub(crate) fn is_extruded(&self) -> bool {
+        self.0.is_extruded
+    }
+
+    /// The tetrahedra, with neighbours close together.
+    pub(crate) fn nearby_order(&self) -> &[u32] {
+        (self.0.nearby_order).get_or_init(|| nearby::nearby_order(self))
     }
 
     pub(crate) fn prisms(&self) -> Option<&Prisms> {

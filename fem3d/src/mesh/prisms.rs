@@ -15,6 +15,8 @@ pub(crate) struct Prisms {
     pub z: Vec<f64>,
     /// Half the thickness of the layers on either side of each.
     widths: Vec<f64>,
+    /// The reciprocal of each layer's thickness.
+    pub per_thickness: Vec<f64>,
     /// The first of each prism's three tetrahedra, layer by layer.
     firsts: Vec<Option<u32>>,
     /// Each as long as it can be.
@@ -63,6 +65,7 @@ impl Prisms {
             triangles,
             z: z.to_vec(),
             widths: (0..z.len()).map(width).collect(),
+            per_thickness: z.windows(2).map(|z| 1.0 / (z[1] - z[0])).collect(),
             firsts,
             columns: Vec::new(),
             places,

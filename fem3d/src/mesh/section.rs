@@ -89,7 +89,7 @@ impl Section {
         }
         let corners = sorted.iter().map(|&(corners, turn)| turn.map(|_| corners));
         let prisms = |triangles| Prisms::new(self.points.len(), triangles, z, first_of_prism);
-        builder.prisms(corners.collect::<Option<_>>().and_then(prisms))
+        builder.extruded(corners.collect::<Option<_>>().and_then(prisms))
     }
 
     /// `None` if a corner is not a point.

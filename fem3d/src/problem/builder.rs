@@ -5,8 +5,7 @@ use std::sync::Arc;
 use progress::Progress;
 
 use super::{Posed, Problem, regime};
-use crate::discrete::{BoundaryPatch, Contact, Ground, Network, Rule};
-use crate::groups::Groups;
+use crate::discrete::{BoundaryPatch, Contact, Ground, Network, Rule, Zone};
 use crate::mesh::shape::Triangle;
 use crate::{Boundary, Mesh, Point, ProblemError, Series, Soil};
 
@@ -34,7 +33,8 @@ impl<'a> ProblemBuilder<'a> {
         }
     }
 
-    /// Fills a region with a soil.
+    /// Fills a region with a soil, which makes it a zone. Regions may overlap if their soils are
+    /// equal, and the overlap is then in the zone that was given first.
     pub fn soil(mut self, region: impl Into<String>, soil: Soil) -> Self {
         self.soils.push((region.into(), soil));
         self
@@ -77,9 +77,8 @@ impl<'a> ProblemBuilder<'a> {
 
     /// Checks the names and values, and sets up the equations.
     pub fn build(self) -> Result<Problem, ProblemError> {
-        let (soils, soil_of) = self.assign_soils()?;
-        let contacts = self.contact_triangles(&soils, &soil_of)?;
-        let mut ground = Ground::new(&self.mesh, soils, soil_of, contacts);
+        let (zones, zone_of) = self.assign_zones()?;
+        let mut ground = Ground::new(&self.mesh, zones, zone_of, self.make_contacts()?);
         let mut patches: Vec<BoundaryPatch> = Vec::new();
         for (surface, given) in self.boundaries {
             if patches.iter().any(|patch| patch.name == surface) {
@@ -88,9 +87,10 @@ impl<'a> ProblemBuilder<'a> {
             patches.push(patch(&ground, surface, given)?);
         }
         ground.is_obtuse_at_level = regime::is_obtuse_at_level(&ground, &patches);
+        let network = Network::new(&ground, regime::steady(&ground, &patches), None)?;
         Ok(Problem {
             posed: Arc::new(Posed {
-                network: Network::new(&ground, regime::steady(&ground, &patches))?,
+                network: Arc::new(network),
                 ground,
                 patches,
             }),
@@ -99,38 +99,34 @@ impl<'a> ProblemBuilder<'a> {
         })
     }
 
-    /// The distinct soils, and the index of each tetrahedron's.
-    fn assign_soils(&self) -> Result<(Vec<Soil>, Vec<u32>), ProblemError> {
+    /// The zones, and the index of each tetrahedron's.
+    fn assign_zones(&self) -> Result<(Vec<Zone>, Vec<u32>), ProblemError> {
         const NONE: u32 = u32::MAX;
         let mesh = &self.mesh;
         let place = |tetrahedron: usize| mesh.nodes()[mesh.tetrahedra()[tetrahedron][0] as usize];
-        let (mut soils, mut soil_of) = (Vec::new(), vec![NONE; mesh.tetrahedra().len()]);
-        let mut first_regions = Vec::new();
+        let (mut zones, mut zone_of) = (Vec::<Zone>::new(), vec![NONE; mesh.tetrahedra().len()]);
         for (name, soil) in &self.soils {
-            let region = mesh.region(name)?;
-            soil.validate().map_err(|error| ProblemError::Soil {
-                region: name.clone(),
-                error,
-            })?;
-            let index = soils
-                .iter()
-                .position(|known| known == soil)
-                .unwrap_or_else(|| {
-                    soils.push(soil.clone());
-                    first_regions.push(name);
-                    soils.len() - 1
-                }) as u32;
+            let (region, index) = (mesh.region(name)?, zones.len() as u32);
+            check_soil(name, soil)?;
             for &tetrahedron in &region.tetrahedra {
-                let before = std::mem::replace(&mut soil_of[tetrahedron as usize], index);
-                if before != NONE && before != index {
+                let zone = &mut zone_of[tetrahedron as usize];
+                if *zone == NONE {
+                    *zone = index;
+                } else if let Some(first) = zones.get(*zone as usize)
+                    && first.soil != *soil
+                {
                     return Err(ProblemError::TwoSoils {
-                        regions: [first_regions[before as usize].clone(), name.clone()],
+                        regions: [first.name.clone(), name.clone()],
                         at: place(tetrahedron as usize),
                     });
                 }
             }
+            if zones.iter().all(|zone| zone.name != *name) {
+                let (name, soil) = (name.clone(), soil.clone());
+                zones.push(Zone { name, soil });
+            }
         }
-        if let Some(bare) = soil_of.iter().position(|&soil| soil == NONE) {
+        if let Some(bare) = zone_of.iter().position(|&zone| zone == NONE) {
             let mut regions = mesh.regions().iter();
             let region = regions.find(|region| region.tetrahedra.contains(&(bare as u32)));
             return Err(ProblemError::NoSoil {
@@ -138,79 +134,22 @@ impl<'a> ProblemBuilder<'a> {
                 at: place(bare),
             });
         }
-        Ok((soils, soil_of))
+        Ok((zones, zone_of))
     }
 
-    fn contact_triangles(
-        &self,
-        soils: &[Soil],
-        soil_of: &[u32],
-    ) -> Result<Vec<Contact>, ProblemError> {
-        let mut contacts = Vec::new();
+    /// One for each surface: those given twice add.
+    fn make_contacts(&self) -> Result<Vec<Contact>, ProblemError> {
+        let mut contacts: Vec<Contact> = Vec::new();
         for (surface, thickness) in &self.contacts {
-            let triangles = &self.mesh.surface(surface)?.triangles;
-            check_value(surface, *thickness, 0.0)?;
-            if *thickness == 0.0 {
-                continue;
-            }
-            let touched = soils_touching(&self.mesh, triangles, soils, soil_of);
-            for (&corners, soil) in triangles.iter().zip(touched) {
-                let soil = soil.ok_or_else(|| ProblemError::DetachedContact {
-                    surface: surface.clone(),
-                    at: self.mesh.nodes()[corners[0] as usize],
-                })?;
-                let thickness = *thickness;
-                contacts.push(Contact {
-                    corners,
-                    soil,
-                    thickness,
-                });
-            }
+            let contact = match contacts.iter().position(|known| known.surface == *surface) {
+                Some(index) => &mut contacts[index],
+                None => contacts.push_mut(Contact::new(surface.clone())),
+            };
+            let thickness = contact.thickness + check_thickness(surface, *thickness)?;
+            contact.set_thickness(&self.mesh, thickness)?;
         }
         Ok(contacts)
     }
-}
-
-/// The most pervious soil that has each triangle as a face.
-fn soils_touching(
-    mesh: &Mesh,
-    triangles: &[[u32; 3]],
-    soils: &[Soil],
-    soil_of: &[u32],
-) -> Vec<Option<u32>> {
-    let mut is_corner = vec![false; mesh.nodes().len()];
-    for &node in triangles.as_flattened() {
-        is_corner[node as usize] = true;
-    }
-    let first_corners = (0..)
-        .zip(triangles)
-        .map(|(index, corners)| (corners[0], index));
-    let by_first_corner = Groups::<u32>::new(mesh.nodes().len(), first_corners);
-    let mut touched: Vec<Option<u32>> = vec![None; triangles.len()];
-    for (corners, &soil) in mesh.tetrahedra().iter().zip(soil_of) {
-        if corners
-            .iter()
-            .filter(|&&node| is_corner[node as usize])
-            .count()
-            < 3
-        {
-            continue;
-        }
-        for &index in corners
-            .iter()
-            .flat_map(|&node| by_first_corner.of(node as usize))
-        {
-            let best = &mut touched[index as usize];
-            let is_face = triangles[index as usize]
-                .iter()
-                .all(|node| corners.contains(node));
-            if is_face && best.is_none_or(|best| soils[best as usize].ks < soils[soil as usize].ks)
-            {
-                *best = Some(soil);
-            }
-        }
-    }
-    touched
 }
 
 fn patch(ground: &Ground, name: String, given: Given) -> Result<BoundaryPatch, ProblemError> {
@@ -224,12 +163,7 @@ fn patch(ground: &Ground, name: String, given: Given) -> Result<BoundaryPatch, P
     }
     let nodes: Vec<(u32, f64)> = (0..).zip(areas).filter(|&(_, area)| area > 0.0).collect();
     let rule = match given {
-        Given::Uniform(boundary) => {
-            for [_, value] in boundary.value().map_or(&[][..], Series::points) {
-                check_value(&name, *value, -LARGEST)?;
-            }
-            Rule::Uniform(boundary)
-        }
+        Given::Uniform(boundary) => uniform_rule(&name, boundary)?,
         Given::HeadField(head) => {
             let heads = nodes
                 .iter()
@@ -239,6 +173,27 @@ fn patch(ground: &Ground, name: String, given: Given) -> Result<BoundaryPatch, P
         }
     };
     Ok(BoundaryPatch { name, nodes, rule })
+}
+
+pub(super) fn uniform_rule(
+    surface: &str,
+    boundary: Boundary<Series>,
+) -> Result<Rule, ProblemError> {
+    for [_, value] in boundary.value().map_or(&[][..], Series::points) {
+        check_value(surface, *value, -LARGEST)?;
+    }
+    Ok(Rule::Uniform(boundary))
+}
+
+pub(super) fn check_soil(region: &str, soil: &Soil) -> Result<(), ProblemError> {
+    soil.validate().map_err(|error| ProblemError::Soil {
+        region: region.to_owned(),
+        error,
+    })
+}
+
+pub(super) fn check_thickness(surface: &str, thickness: f64) -> Result<f64, ProblemError> {
+    check_value(surface, thickness, 0.0)
 }
 
 const LARGEST: f64 = 1e9;

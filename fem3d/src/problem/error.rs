@@ -5,7 +5,7 @@ use crate::{Point, SoilError, UnknownName};
 /// Why soils and boundaries do not make a [`Problem`](crate::Problem).
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ProblemError {
-    /// A region or surface is not in the mesh.
+    /// A name is not in the mesh, or in the problem.
     #[error(transparent)]
     UnknownName(#[from] UnknownName),
     /// A soil is not physically possible.
@@ -15,6 +15,24 @@ pub enum ProblemError {
         region: String,
         /// What is wrong with it.
         error: SoilError,
+    },
+    /// An element's own conductivity is not physically possible.
+    #[error("element {element} (from 0), at {at:.3?}: {error}")]
+    Element {
+        /// Its index.
+        element: usize,
+        /// One of its corners.
+        at: Point,
+        /// What is wrong with it.
+        error: SoilError,
+    },
+    /// The elements were given too many conductivities, or too few.
+    #[error("there are {given} conductivities for {elements} elements; give one for each")]
+    ElementCount {
+        /// How many were given.
+        given: usize,
+        /// [`Problem::element_count`](crate::Problem::element_count).
+        elements: usize,
     },
     /// Part of the mesh has no soil.
     #[error("{} has no soil, at {at:.3?}; give every region one", .region.as_ref().map_or("a part of the mesh in no region".to_owned(), |name| format!("region \"{name}\"")))]

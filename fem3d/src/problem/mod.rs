@@ -4,6 +4,10 @@ mod boundary;
 mod builder;
 mod error;
 mod regime;
+mod supply;
+#[cfg(test)]
+mod tests;
+mod variant;
 
 use std::sync::Arc;
 
@@ -13,10 +17,12 @@ use progress::Progress;
 pub use boundary::Boundary;
 pub use builder::ProblemBuilder;
 pub use error::{ProblemError, SolveError};
+pub(crate) use supply::Supply;
+pub use variant::Variant;
 
 use crate::blocks::within_pool;
 use crate::discrete::{Averaging, BoundaryPatch, Conditions, Ground, Network};
-use crate::{Flow, Mesh, Point, Start, Transient};
+use crate::{Flow, Mesh, Point, Start, Transient, UnknownName};
 
 /// Flow through a mesh, with its equations set up. Clones share their data.
 #[derive(Clone, Debug)]
@@ -29,7 +35,7 @@ pub struct Problem {
 #[derive(Debug)]
 pub(crate) struct Posed {
     pub ground: Ground,
-    pub network: Network,
+    pub network: Arc<Network>,
     pub patches: Vec<BoundaryPatch>,
 }
 
@@ -54,6 +60,45 @@ impl Problem {
     /// do not ascend, z is up, or a soil or contact cuts through a prism.
     pub fn is_solved_by_planes(&self) -> bool {
         self.posed.ground.layers().is_some()
+    }
+
+    /// Starts a problem that differs from this one in its soils, contacts or boundaries, and shares
+    /// its set-up.
+    pub fn variant(&self) -> Variant<'_> {
+        Variant::new(self)
+    }
+
+    /// The number of elements, each of which can have its own conductivity. They are the prisms of a
+    /// mesh that was made from a [`Section`](crate::Section), in order, unless a zone cuts through
+    /// one. In any other mesh they are the tetrahedra.
+    pub fn element_count(&self) -> usize {
+        self.posed.ground.element_count()
+    }
+
+    /// The element that a tetrahedron is, or is part of.
+    pub fn element_of(&self, tetrahedron: usize) -> usize {
+        self.posed.ground.element_of(tetrahedron)
+    }
+
+    /// The centroid of each element.
+    pub fn element_centres(&self) -> Vec<Point> {
+        let ground = &self.posed.ground;
+        let centre = |element| {
+            // A prism's tetrahedra have equal volumes.
+            let corners = ground.mesh.tetrahedra()[ground.tetrahedra(element)].as_flattened();
+            let sum = |k: usize| corners.iter().map(|&node| ground.position(node)[k]).sum();
+            [0, 1, 2]
+                .map(sum)
+                .map(|sum: f64| sum / corners.len() as f64)
+        };
+        (0..self.element_count()).map(centre).collect()
+    }
+
+    /// The saturated horizontal conductivity of each element, m/s.
+    pub fn element_conductivities(&self) -> Vec<f64> {
+        let ground = &self.posed.ground;
+        let ks = |element| ground.ks(ground.tetrahedra(element).start);
+        (0..self.element_count()).map(ks).collect()
     }
 
     /// Divides [`Problem::TOLERANCE`] by `factor`, to check that a result does not depend on it.
@@ -96,13 +141,10 @@ impl Problem {
             network,
             patches,
         } = &*self.posed;
-        let has_choice =
-            || network.averaging == Averaging::OverBand && !regime::has_pond(ground, patches);
+        let has_choice = || regime::has_choice(ground, patches, network.averaging);
         match solve(self) {
             Err(first @ SolveError::NotConverged { .. }) if has_choice() => {
-                let mut other = ground.clone();
-                other.is_obtuse_at_level ^= true;
-                solve(&self.rebuilt(other, network.averaging)).map_err(|second| match second {
+                solve(&self.with_other_reading()).map_err(|second| match second {
                     SolveError::Cancelled => second,
                     _ => first,
                 })
@@ -125,6 +167,12 @@ impl Problem {
         }
     }
 
+    fn with_other_reading(&self) -> Self {
+        let mut ground = self.posed.ground.clone();
+        ground.is_obtuse_at_level ^= true;
+        self.rebuilt(ground, self.posed.network.averaging)
+    }
+
     fn with_averaging(&self, averaging: Averaging) -> Self {
         if self.posed.network.averaging == averaging {
             return self.clone();
@@ -133,11 +181,16 @@ impl Problem {
     }
 
     fn rebuilt(&self, ground: Ground, averaging: Averaging) -> Self {
-        let posed = Posed {
-            network: Network::new(&ground, averaging).expect("this mesh has made a network before"),
+        let network = Network::new(&ground, averaging, Some(&self.posed.network));
+        self.with(Posed {
+            network: Arc::new(network.expect("this mesh has made a network before")),
             ground,
             patches: self.posed.patches.clone(),
-        };
+        })
+    }
+
+    /// Other equations, with the same tolerance and watcher.
+    fn with(&self, posed: Posed) -> Self {
         Self {
             posed: Arc::new(posed),
             ..self.clone()
@@ -152,7 +205,7 @@ impl Problem {
         let mut entries = CooMatrix::new(size, size);
         let network = &self.posed.network;
         let mut node_of = vec![0; network.node_count()];
-        for (node, &number) in network.number_of.iter().enumerate() {
+        for (node, &number) in network.numbering.number_of.iter().enumerate() {
             node_of[number as usize] = node;
         }
         for (link, conductances) in (0..network.links.len()).map(|index| network.link(index)) {
@@ -169,6 +222,12 @@ impl Problem {
 }
 
 impl Posed {
+    /// The index of the boundary on `surface`.
+    pub fn patch(&self, surface: &str) -> Result<usize, UnknownName> {
+        let names = self.patches.iter().map(|patch| patch.name.as_str());
+        UnknownName::find("boundary", surface, names)
+    }
+
     pub fn conditions(&self, time: f64) -> Conditions {
         let demands = self
             .patches
@@ -179,7 +238,7 @@ impl Posed {
 
     /// Where the node with a network's number is.
     pub fn position(&self, number: usize) -> Point {
-        let mut numbers = self.network.number_of.iter();
+        let mut numbers = self.network.numbering.number_of.iter();
         let node = numbers.position(|&other| other as usize == number);
         self.ground.mesh.nodes()[node.unwrap_or(0)]
     }
@@ -191,7 +250,7 @@ impl Posed {
             return Err(SolveError::BadHeads { nodes });
         }
         let mut renumbered = vec![0.0; self.network.node_count()];
-        for (&number, head) in self.network.number_of.iter().zip(heads) {
+        for (&number, head) in self.network.numbering.number_of.iter().zip(heads) {
             renumbered[number as usize] = head - self.ground.datum;
         }
         Ok(renumbered)

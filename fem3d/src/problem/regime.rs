@@ -54,9 +54,14 @@ pub(super) fn is_obtuse_at_level(ground: &Ground, patches: &[BoundaryPatch]) -> 
     has_pond(ground, patches) || ground.mesh.is_plane() || ground.layers().is_some()
 }
 
+/// Whether obtuse links could be read the other way too.
+pub(super) fn has_choice(ground: &Ground, patches: &[BoundaryPatch], averaging: Averaging) -> bool {
+    averaging == Averaging::OverBand && !has_pond(ground, patches)
+}
+
 /// Whether open water lies wholly above an outlet, so that it can drain straight down. A fall of
 /// under a twentieth of the model's height does not count.
-pub(super) fn has_pond(ground: &Ground, patches: &[BoundaryPatch]) -> bool {
+fn has_pond(ground: &Ground, patches: &[BoundaryPatch]) -> bool {
     let (mut highest_bed, mut outlet) = (f64::NEG_INFINITY, f64::INFINITY);
     for patch in patches {
         let bed = lowest_point(ground, patch);
@@ -87,7 +92,9 @@ fn drives_unsaturated_flow(ground: &Ground, patch: &BoundaryPatch) -> bool {
     let mut nodes = patch.nodes.iter();
     match &patch.rule {
         Rule::Heads(heads) => nodes.zip(heads).any(|(node, &head)| is_suction(node, head)),
-        Rule::Uniform(Boundary::Head(head)) => nodes.all(|node| is_suction(node, head.range()[0])),
+        Rule::Uniform(Boundary::Head(head)) => {
+            !patch.nodes.is_empty() && nodes.all(|node| is_suction(node, head.range()[0]))
+        }
         Rule::Uniform(Boundary::Flux(flux)) => flux.range() != [0.0; 2],
         Rule::Uniform(Boundary::WaterLevel(_) | Boundary::SeepageFace) => false,
     }
@@ -101,9 +108,9 @@ fn lowest_point(ground: &Ground, patch: &BoundaryPatch) -> f64 {
 /// The mean height of the elements between two levels that can drain.
 fn element_height(ground: &Ground, [low, high]: [f64; 2]) -> f64 {
     let (mut sum, mut count) = (0.0, 0.0_f64);
-    for (corners, &soil) in ground.mesh.tetrahedra().iter().zip(&ground.soil_of) {
+    for (index, corners) in ground.mesh.tetrahedra().iter().enumerate() {
         let [bottom, top] = ground.reach(corners).map(|level| level + ground.datum);
-        if bottom <= high && top >= low && ground.soils[soil as usize].curve != Curve::Saturated {
+        if bottom <= high && top >= low && ground.soil(index).curve != Curve::Saturated {
             (sum, count) = (sum + top - bottom, count + 1.0);
         }
     }

@@ -47,6 +47,12 @@ fn require(
     })
 }
 
+#[inline]
+pub(crate) fn check_ks(ks: f64) -> Result<(), SoilError> {
+    let in_si = "from 1e-20 to 1000 m/s";
+    require((1e-20..=1e3).contains(&ks), "ks", ks, in_si)
+}
+
 impl Soil {
     /// An isotropic soil that stays saturated under any suction and stores nothing.
     pub const fn saturated(ks: f64) -> Self {
@@ -70,8 +76,7 @@ impl Soil {
             specific_storage: storage,
             ..
         } = *self;
-        let in_si = "from 1e-20 to 1000 m/s";
-        require((1e-20..=1e3).contains(&ks), "ks", ks, in_si)?;
+        check_ks(ks)?;
         let ratio = "from 1e-4 to 1e4 (horizontal over vertical conductivity)";
         let is_ratio = (1e-4..=1e4).contains(&anisotropy);
         require(is_ratio, "anisotropy", anisotropy, ratio)?;

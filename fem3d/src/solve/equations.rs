@@ -139,6 +139,30 @@ impl<'a> Equations<'a> {
     }
 }
 
+/// The imbalances of steady flow at `heads`, and their derivatives.
+pub(crate) fn steady_jacobian<'a>(
+    network: &'a Network,
+    conditions: &Conditions,
+    heads: &[f64],
+) -> (Vec<f64>, Matrix<'a>) {
+    let mut imbalances = vec![0.0; heads.len()];
+    let mut jacobian = Matrix::zeros(network.hierarchy.pattern());
+    Equations::new(network, conditions).linearise(heads, &mut imbalances, &mut jacobian);
+    (imbalances, jacobian)
+}
+
+/// Leaves only the diagonal in the rows and columns of the `held` nodes.
+pub(crate) fn isolate(network: &Network, held: &[usize], jacobian: &mut Matrix) {
+    for &node in held {
+        for (_, link, end) in network.links_of(node / network.planes) {
+            if let Some(lane) = node.checked_sub(link.nodes[end] as usize) {
+                let edge = link.edge as usize * network.planes + lane;
+                (jacobian.upper[edge], jacobian.lower[edge]) = (0.0, 0.0);
+            }
+        }
+    }
+}
+
 /// One block's part of the imbalances and the Jacobian.
 struct Rows<'a> {
     first_edge: usize,

@@ -8,6 +8,7 @@ mod steady;
 mod step;
 mod transient;
 
+pub(crate) use equations::{isolate, steady_jacobian};
 pub(crate) use steady::steady;
 pub use transient::{Start, Transient};
 

@@ -4,7 +4,7 @@ use progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
 use super::Work;
-use super::equations::Equations;
+use super::equations::{Equations, isolate};
 use super::misfit::{Goal, Misfit, Nodes, measure};
 use super::relax::Effort;
 use super::step::Step;
@@ -167,13 +167,8 @@ impl<'a> Newton<'a> {
             .extend((0..self.is_held.len()).filter(|&node| self.is_held[node]));
         for &node in &self.held {
             self.right[node] = 0.0;
-            for (_, link, end) in network.links_of(node / network.planes) {
-                if let Some(lane) = node.checked_sub(link.nodes[end] as usize) {
-                    let edge = link.edge as usize * network.planes + lane;
-                    (self.jacobian.upper[edge], self.jacobian.lower[edge]) = (0.0, 0.0);
-                }
-            }
         }
+        isolate(network, &self.held, &mut self.jacobian);
         self.linear.prepare(&self.jacobian, &self.held);
         self.work.newton_steps += 1;
         self.work.linear_iterations += self.linear.solve(

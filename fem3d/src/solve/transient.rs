@@ -1,13 +1,12 @@
 //! Transient flow, by second-order backward differences with automatic time steps.
 
 use super::Work;
-use super::equations::{Equations, TimeStep};
+use super::equations::{Equations, TimeStep, steady_jacobian};
 use super::misfit::Goal;
 use super::newton::Newton;
 use crate::blocks::within_pool;
 use crate::discrete::{Conditions, Hold, Rule, Storage};
 use crate::flow::{Budget, Solved};
-use crate::linear::Matrix;
 use crate::{Flow, Problem, SolveError};
 
 /// The state at time 0.
@@ -92,10 +91,7 @@ impl Transient {
         corners.sort_by(f64::total_cmp);
         corners.dedup_by(|later, earlier| is_same_time(*earlier, *later));
 
-        let conditions = posed.conditions(0.0);
-        let mut imbalances = vec![0.0; heads.len()];
-        let mut jacobian = Matrix::zeros(network.hierarchy.pattern());
-        Equations::new(network, &conditions).linearise(&heads, &mut imbalances, &mut jacobian);
+        let (imbalances, _) = steady_jacobian(network, &posed.conditions(0.0), &heads);
         Ok(Self {
             problem: problem.clone(),
             storage,

@@ -6,7 +6,10 @@ mod drainage;
 mod exact;
 mod extruded;
 mod holes;
+mod models;
 mod refusals;
+mod sensitivities;
+mod variants;
 mod work;
 
 use fem3d::{Axis, Mesh, Point};

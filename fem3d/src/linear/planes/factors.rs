@@ -8,6 +8,7 @@ use multiversion::multiversion;
 use super::Lanes;
 use super::elimination::Elimination;
 use super::grid::Grid;
+use crate::groups::Groups;
 
 /// `P (I - L) (I - U)`, where `P` holds the pivots, for every second plane from `first_plane`.
 #[derive(Debug)]
@@ -156,10 +157,15 @@ pub(super) fn solve(
     right: &[f32],
     stride: usize,
     mask: Lanes,
+    is_transposed: bool,
 ) {
+    let right = |row: usize| Lanes::load(right, row * stride) * mask;
+    if is_transposed {
+        return solve_transposed(factors, elimination, right);
+    }
     let x = &mut factors.x[..];
     for (row, &inverse) in factors.inverse_pivots.iter().enumerate() {
-        let mut sum = Lanes::load(right, row * stride) * mask * inverse;
+        let mut sum = right(row) * inverse;
         let values = &factors.lower[elimination.lower.range(row)];
         for (&column, &value) in elimination.lower.of(row).iter().zip(values) {
             sum = sum + value * x[column as usize];
@@ -173,5 +179,35 @@ pub(super) fn solve(
             sum = sum + value * x[column as usize];
         }
         x[row] = sum;
+    }
+}
+
+/// Factors of the transposes themselves would lose their digits, since the pivots rest on the
+/// columns' sums.
+#[inline(always)]
+fn solve_transposed(
+    factors: &mut Factors,
+    elimination: &Elimination,
+    right: impl Fn(usize) -> Lanes,
+) {
+    let x = &mut factors.x[..];
+    for (row, x) in x.iter_mut().enumerate() {
+        *x = right(row);
+    }
+    for row in 0..x.len() {
+        scatter(x, row, &elimination.upper, &factors.upper);
+    }
+    for (row, &inverse) in factors.inverse_pivots.iter().enumerate().rev() {
+        scatter(x, row, &elimination.lower, &factors.lower);
+        x[row] = x[row] * inverse;
+    }
+}
+
+/// Adds `x[row]`, times each of the row's entries, to `x` in that entry's column.
+#[inline(always)]
+fn scatter(x: &mut [Lanes], row: usize, columns: &Groups<u32>, values: &[Lanes]) {
+    let own = x[row];
+    for (&column, &value) in columns.of(row).iter().zip(&values[columns.range(row)]) {
+        x[column as usize] = x[column as usize] + value * own;
     }
 }

@@ -61,7 +61,7 @@ impl Grid {
     }
 }
 
-/// Takes the values of `matrix`.
+/// Takes the values of `matrix`, as they were before any transposing.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub(super) fn read(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
     let planes = grid.planes;
@@ -105,11 +105,10 @@ impl Flows<'_> {
     #[inline(always)]
     fn take(&mut self, edge: usize, end: usize, slopes: &mut [f32]) {
         let remaining = &mut self.remaining[self.matrix.pattern.edges[edge][end] as usize..];
-        for ((slope, remaining), entry) in slopes
-            .iter_mut()
-            .zip(remaining)
-            .zip(self.matrix.column(edge, end))
-        {
+        for ((slope, remaining), entry) in slopes.iter_mut().zip(remaining).zip(
+            self.matrix
+                .column(edge, end ^ usize::from(self.matrix.is_transposed)),
+        ) {
             (*slope, *remaining) = ((-self.scale * entry) as f32, *remaining + entry);
         }
     }

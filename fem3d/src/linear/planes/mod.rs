@@ -8,7 +8,6 @@ mod elimination;
 mod factors;
 mod grid;
 mod multigrid;
-mod product;
 mod removal;
 mod stack;
 

@@ -6,13 +6,13 @@ use rayon::prelude::*;
 
 use super::factors::{Factors, factorise, solve};
 use super::grid::{Grid, read, reduce};
-use super::product::find_residual;
 use super::removal::Soils;
 use super::stack::Stack;
 use super::{LANES, Lanes};
 use crate::blocks::by_rows;
 use crate::linear::Matrix;
 use crate::linear::hierarchy::Preconditioner;
+use crate::linear::product::find_residual;
 use crate::linear::vector::update;
 
 #[derive(Debug)]
@@ -44,6 +44,7 @@ pub(crate) struct Multigrid<'a> {
 struct Planes<'a> {
     stack: &'a Stack,
     groups: Vec<Factors>,
+    is_transposed: bool,
 }
 
 /// The slopes between planes and their neighbours: the one before, then the one after.
@@ -81,14 +82,23 @@ impl<'a> Multigrid<'a> {
             && self.diagonal.iter().zip(&matrix.diagonal).all(is_near)
     }
 
-    fn cycle(&mut self) {
+    /// Transposed, what flowed out of a plane flows into it.
+    fn cycle(&mut self, is_transposed: bool) {
+        for planes in [&mut self.even, &mut self.odd, &mut self.coarse] {
+            planes.is_transposed = is_transposed;
+        }
         self.cycles += 1;
         let ([even_right, odd_right], [even, odd]) = (&self.rights, &mut self.solutions);
         let (coarse_right, scratch) = (&mut self.coarse_right, &mut self.scratch);
-        let [outward, inward] = &self.coarse_couplings;
+        let [outward, inward] =
+            [is_transposed, !is_transposed].map(|way| &self.coarse_couplings[usize::from(way)]);
         let drive = |parity: usize, x: &[f32], right: &[f32], sums: &mut [f32]| {
             copy(sums, right);
-            self.fine_couplings[parity].spread(x, [1 - parity, parity], sums);
+            if is_transposed {
+                self.fine_couplings[1 - parity].gather(x, [parity, 1 - parity], sums);
+            } else {
+                self.fine_couplings[parity].spread(x, [1 - parity, parity], sums);
+            }
         };
         let every = |_| true;
         self.even.solve(even_right, every, even);
@@ -153,7 +163,7 @@ impl Preconditioner for Multigrid<'_> {
                 }
             });
         }
-        self.cycle();
+        self.cycle(matrix.is_transposed);
         by_rows(x, planes).for_each(|(point, x)| {
             let start = elimination.row_of[point] as usize * stride;
             for (parity, half) in self.solutions.iter().enumerate() {
@@ -173,6 +183,7 @@ impl<'a> Planes<'a> {
         Self {
             stack,
             groups: groups.collect(),
+            is_transposed: false,
         }
     }
 
@@ -191,7 +202,14 @@ impl<'a> Planes<'a> {
             .enumerate()
             .for_each(|(group, factors)| {
                 let mask = Lanes::from_fn(|lane| f32::from(chosen(group * LANES + lane)));
-                solve(factors, elimination, &right[group * LANES..], stride, mask);
+                solve(
+                    factors,
+                    elimination,
+                    &right[group * LANES..],
+                    stride,
+                    mask,
+                    self.is_transposed,
+                );
             });
         by_rows(x, stride).for_each(|(row, x)| {
             for (group, x) in x.as_chunks_mut().0.iter_mut().enumerate() {

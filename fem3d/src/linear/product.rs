@@ -1,11 +1,20 @@
-//! The residual of an extruded mesh's matrix, in double precision.
+//! Products and residuals of a matrix, in double precision.
 
 use multiversion::multiversion;
 use rayon::prelude::*;
 
+use super::matrix::Matrix;
+use super::vector::subtract_products;
 use crate::blocks::Block;
-use crate::linear::Matrix;
-use crate::linear::vector::subtract_products;
+
+impl Matrix<'_> {
+    pub fn times(&self, x: &[f64]) -> Vec<f64> {
+        let mut product = vec![0.0; x.len()];
+        find_residual(self, &vec![0.0; x.len()], x, &mut product);
+        product.iter_mut().for_each(|value| *value = -*value);
+        product
+    }
+}
 
 /// `residual = right - matrix × x`.
 pub(super) fn find_residual(matrix: &Matrix, right: &[f64], x: &[f64], residual: &mut [f64]) {

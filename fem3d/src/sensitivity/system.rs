@@ -1,0 +1,80 @@
+//! The Jacobian of a steady flow, and solves with it or its transpose.
+
+use super::error::SensitivityError;
+use crate::discrete::Network;
+use crate::linear::{LinearSolver, Matrix, Shortfall};
+use crate::solve::isolate;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    Forward,
+    Transposed,
+}
+
+pub(super) struct System<'a> {
+    whole: Matrix<'a>,
+    /// With only a diagonal at the held nodes.
+    free: Matrix<'a>,
+    held: Vec<usize>,
+    solver: LinearSolver<'a>,
+    /// What the solver is set up for.
+    way: Option<Way>,
+    pub iterations: usize,
+}
+
+impl<'a> System<'a> {
+    pub fn new(network: &'a Network, jacobian: Matrix<'a>, held: Vec<usize>) -> Self {
+        let mut free = jacobian.clone();
+        isolate(network, &held, &mut free);
+        // Nodes that the mesh leaves out have no diagonal.
+        for &node in held.iter().filter(|&&node| jacobian.diagonal[node] == 0.0) {
+            free.diagonal[node] = f64::MIN_POSITIVE;
+        }
+        Self {
+            whole: jacobian,
+            free,
+            held,
+            solver: LinearSolver::new(&network.hierarchy),
+            way: None,
+            iterations: 0,
+        }
+    }
+
+    /// Given `x` at the held nodes, and 0 elsewhere, fills in the rest so that `matrix × x + offset`
+    /// is 0 there. Returns that sum at every node.
+    pub fn balance(
+        &mut self,
+        way: Way,
+        x: &mut [f64],
+        offset: &[f64],
+    ) -> Result<Vec<f64>, SensitivityError> {
+        if self.way.replace(way) != Some(way) {
+            for matrix in [&mut self.whole, &mut self.free] {
+                matrix.set_transposed(way == Way::Transposed);
+            }
+            self.solver.prepare(&self.free, &self.held);
+        }
+        let mut right = self.sum(x, offset);
+        right.iter_mut().for_each(|value| *value = -*value);
+        // A forward residual over its diagonal is an error in head. A transposed one is the weight
+        // of a head in the quantity's error as it stands, in dry soil as in wet.
+        let mut scales = match way {
+            Way::Forward => self.free.diagonal.iter().map(|d| d.abs()).collect(),
+            Way::Transposed => vec![1.0; right.len()],
+        };
+        for &node in &self.held {
+            (right[node], scales[node]) = (0.0, 1.0);
+        }
+        let rest = (self.solver)
+            .solve_tightly(&self.free, &right, &scales, &mut self.iterations)
+            .map_err(|Shortfall { residual }| SensitivityError::NotConverged { residual })?;
+        x.iter_mut().zip(rest).for_each(|(x, rest)| *x += rest);
+        Ok(self.sum(x, offset))
+    }
+
+    fn sum(&self, x: &[f64], offset: &[f64]) -> Vec<f64> {
+        let mut sum = self.whole.times(x);
+        (sum.iter_mut().zip(offset)).for_each(|(sum, offset)| *sum += offset);
+        sum
+    }
+}
