@@ -221,12 +221,12 @@ impl Ground {
     }
 
     /// A tetrahedron's saturated conductivity along each axis.
-    #[inline]
+    #[inline(always)]
     pub fn conductivity(&self, tetrahedron: usize) -> Vector3<f64> {
         let ks = self.ks(tetrahedron);
         let vertical = ks / self.soil(tetrahedron).anisotropy;
         let up = self.mesh.up() as usize;
-        Vector3::from_fn(|axis, _| if axis == up { vertical } else { ks })
+        Vector3::from([0, 1, 2].map(|axis| if axis == up { vertical } else { ks }))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::assembly::Span;
 use super::averaging::Averaging;
 use super::descent::Descent;
-use super::table::Table;
+use super::table::{Sample, Table};
 use crate::lanes::Lanes;
 
 /// Dry soil keeps this share of the least saturated conductivity in the model, so that its heads
@@ -154,11 +154,11 @@ impl Link {
             let [bottom, top] = self.band;
             potential = head - 0.5 * (bottom + top) + table.length_scale();
             if !head.all(|head| head >= top) {
+                let dry = table.at_each(head - top);
                 if self.averaging == Averaging::AtLevel {
-                    let sample = table.at_each(head - top);
-                    (potential, conductivity) = (sample.integral, sample.value);
+                    (potential, conductivity) = (dry.integral, dry.value);
                 } else {
-                    let mean = self.band_mean(table, head);
+                    let mean = self.band_mean(table, head, dry);
                     potential = head.at_least(Lanes::splat(top), potential, mean.potential);
                     conductivity = mean.conductivity;
                 }
@@ -237,14 +237,20 @@ impl Link {
             let sample = table.at_each(head - level);
             return [sample.value, sample.slope];
         }
-        let mean = self.band_mean(table, head);
+        let mean = self.band_mean(table, head, table.at_each(head - self.band[1]));
         [mean.conductivity, mean.slope]
     }
 
+    /// `dry` is the table at the top of the band.
     #[inline(always)]
-    fn band_mean<const N: usize>(&self, table: &Table, head: Lanes<f64, N>) -> BandMean<N> {
+    fn band_mean<const N: usize>(
+        &self,
+        table: &Table,
+        head: Lanes<f64, N>,
+        dry: Sample<Lanes<f64, N>>,
+    ) -> BandMean<N> {
         let [bottom, top] = self.band;
-        let (dry, wet) = (table.at_each(head - top), table.at_each(head - bottom));
+        let wet = table.at_each(head - bottom);
         let mean = |wet: Lanes<f64, N>, dry| (wet - dry) * self.per_band_height;
         let (top, one) = (Lanes::splat(top), Lanes::splat(1.0));
         BandMean {
