@@ -237,3 +237,18 @@ fn holes_and_contrasts_add_little_work() {
         }
     }
 }
+
+/// The coarsest plane, the sixteenth, lies within the conduit, and the sand above it has no outlet there.
+#[test]
+fn a_conduit_that_cuts_a_plane_in_two_adds_little_work() {
+    let work = |conduit: f64| {
+        let mesh = laid_out(&square(16, 0.0), &even_planes(20), |[x, y, z]| {
+            let is_concrete = within(y, 2.5, 5.0) && within(z, 7.0, 7.0 + conduit);
+            unless(is_concrete).map(|_| usize::from(x < 3.75))
+        });
+        let problem = between_levels(filled(&mesh, [Soil::SAND, Soil::CLAY]));
+        problem.solve_steady().unwrap().work().linear_iterations
+    };
+    let [without, with] = [0.0, 1.0].map(work);
+    assert!(with <= 35 && 2 * with <= 3 * without, "{with}, {without}");
+}

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::removal::{Removal, Soils};
+use super::removal::{Removal, Soils, bridge_holes};
 use super::stack::Stack;
 use super::{LANES, Lanes};
 use crate::blocks::by_rows;
@@ -118,13 +118,16 @@ impl Flows<'_> {
 /// edges join in series across a removed plane, and its neighbours share its other flows.
 pub(super) fn reduce(grid: &mut Grid, removals: &[Removal], rows: usize, soils: Soils) {
     let planes = grid.planes;
-    by_rows(&mut grid.flat, planes).for_each(|(_, slopes)| match soils {
-        Soils::Repeated => removals.iter().for_each(|removal| {
-            removal.share_out(slopes, removal.neighbours.map(|plane| slopes[plane] != 0.0));
-        }),
-        Soils::Changing => removals
-            .iter()
-            .for_each(|removal| removal.share_in_kind(slopes)),
+    by_rows(&mut grid.flat, planes).for_each(|(_, slopes)| {
+        match soils {
+            Soils::Repeated => removals.iter().for_each(|removal| {
+                removal.share_out(slopes, removal.neighbours.map(|plane| slopes[plane] != 0.0));
+            }),
+            Soils::Changing => removals
+                .iter()
+                .for_each(|removal| removal.share_in_kind(slopes)),
+        }
+        bridge_holes(slopes);
     });
     for row in 0..rows {
         let [back, ahead, lost, from_back, from_ahead] = [

@@ -61,6 +61,27 @@ pub(super) fn removals(z: &[f64]) -> Vec<Removal> {
         .collect()
 }
 
+/// Where a coarse plane passes through a hole, it takes over the slopes on those faces of the hole
+/// that lie between it and its neighbours: they are the way round. A plane that a conduit cuts in
+/// two would otherwise trap the water above, and answer with heads a million times too high.
+#[inline(always)]
+pub(super) fn bridge_holes(slopes: &mut [f32]) {
+    if slopes.iter().fold(true, |all, &slope| all & (slope != 0.0)) {
+        return;
+    }
+    for depth in (1..=slopes.len().ilog2()).rev() {
+        let spacing = 1 << depth;
+        for plane in (spacing - 1..slopes.len()).step_by(2 * spacing) {
+            if slopes[plane] == 0.0 {
+                let is_open = |slope: &&f32| **slope != 0.0;
+                let before = slopes[plane + 1 - spacing..plane].iter().rfind(is_open);
+                let after = slopes[plane..].iter().take(spacing).find(is_open);
+                slopes[plane] = KEPT * before.into_iter().chain(after).sum::<f32>();
+            }
+        }
+    }
+}
+
 impl Removal {
     /// Adds the plane's value to its neighbours'. All goes one way if the other `is_open` to none.
     #[inline(always)]
