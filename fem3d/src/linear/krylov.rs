@@ -6,7 +6,7 @@ use super::vector::{add_scaled, dot, product, update};
 
 /// Directions kept before a restart.
 const MEMORY: usize = 24;
-const MOST_ITERATIONS: usize = 4 * MEMORY;
+pub(crate) const MOST_ITERATIONS: usize = 4 * MEMORY;
 
 /// Holds all the memory that solves with one sparsity pattern need.
 pub(crate) struct LinearSolver<'a> {

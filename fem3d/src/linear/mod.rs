@@ -10,7 +10,7 @@ mod refinement;
 mod vector;
 
 pub(crate) use hierarchy::Hierarchy;
-pub(crate) use krylov::LinearSolver;
+pub(crate) use krylov::{LinearSolver, MOST_ITERATIONS};
 pub(crate) use matrix::{Matrix, Pattern};
 pub(crate) use planes::Soils;
 pub(crate) use refinement::Shortfall;

@@ -150,6 +150,11 @@ impl Misfit {
         self.squares.sqrt()
     }
 
+    /// Whether it lies mostly in wet soil. Dry soil adds much to the worst, and little to the merit.
+    pub fn is_in_wet_soil(&self) -> bool {
+        self.worst <= 2.0 * self.merit()
+    }
+
     /// The factor by which the goal is missed; infinite if a head is not a number.
     pub fn over(&self, goal: Goal) -> f64 {
         let [by_head, by_flow] = self.shares_of(goal);

@@ -9,12 +9,14 @@ use super::misfit::{Goal, Misfit, Nodes, measure};
 use super::relax::Effort;
 use super::step::Step;
 use crate::discrete::Network;
-use crate::linear::{LinearSolver, Matrix};
+use crate::linear::{LinearSolver, MOST_ITERATIONS, Matrix};
 use crate::problem::Posed;
 use crate::{Problem, SolveError};
 
 /// A share of the range of heads that is too small to shorten a step for, or to relax a node by.
 const SMALL: f64 = 1e-5;
+/// Steps that may use up the linear solver's iterations and gain little. Each costs a whole solve.
+const MOST_FRUITLESS: usize = 3;
 
 /// Why Newton's method ended short of its goal.
 pub(super) enum Stop {
@@ -94,13 +96,15 @@ impl<'a> Newton<'a> {
         equations.conditions.constrain(heads);
         let mut misfit = self.evaluate(equations, heads, goal);
         let (mut best, mut progress) = (f64::INFINITY, 1.0);
+        let (mut wet_stalls, mut fruitless) = (0, 0);
         let mut small = SMALL * goal.head_scale;
         for steps in 0..goal.most_steps {
             let excess = misfit.over(goal);
             if excess <= 1.0 || excess.is_infinite() {
                 break;
             }
-            self.find_step(equations.network, forcing(progress, excess));
+            let reduction = forcing(progress, excess, wet_stalls);
+            let iterations = self.find_step(equations.network, reduction);
             let report = self
                 .watcher
                 .report("Newton steps", self.work.newton_steps, None);
@@ -117,9 +121,15 @@ impl<'a> Newton<'a> {
                     break;
                 }
             }
+            let is_wet_stall = misfit.merit() > 0.7 * best && misfit.is_in_wet_soil();
+            wet_stalls = if is_wet_stall { wet_stalls + 1 } else { 0 };
             (best, progress) = (best.min(misfit.merit()), misfit.merit() / before);
             if progress > 0.7 && misfit.could_be_rounding(goal) {
                 return Ok(());
+            }
+            fruitless += usize::from(progress > 0.7 && iterations == MOST_ITERATIONS);
+            if fruitless == MOST_FRUITLESS {
+                break;
             }
             // A stall this near the goal is a node that hops across a sharp bend in its soil's curve.
             if progress > 0.7 && misfit.merit() < 10.0 * small {
@@ -158,7 +168,8 @@ impl<'a> Newton<'a> {
             .fold(Misfit::with_flow(filling), Misfit::and)
     }
 
-    fn find_step(&mut self, network: &Network, reduction: f64) {
+    /// Returns the number of linear iterations.
+    fn find_step(&mut self, network: &Network, reduction: f64) -> usize {
         for (right, imbalance) in self.right.iter_mut().zip(&self.imbalances) {
             *right = -imbalance;
         }
@@ -171,13 +182,15 @@ impl<'a> Newton<'a> {
         isolate(network, &self.held, &mut self.jacobian);
         self.linear.prepare(&self.jacobian, &self.held);
         self.work.newton_steps += 1;
-        self.work.linear_iterations += self.linear.solve(
+        let iterations = self.linear.solve(
             &self.jacobian,
             &self.right,
             &self.scales,
             reduction,
             &mut self.step,
         );
+        self.work.linear_iterations += iterations;
+        iterations
     }
 
     fn take_step(&mut self, equations: &Equations, heads: &mut [f64], length: f64, effort: Effort) {
@@ -197,8 +210,12 @@ impl<'a> Newton<'a> {
 /// How far to cut the linear residual, given the last step's `progress` and the `excess` over the
 /// goal: no further than the nonlinearity makes useful (Eisenstat and Walker 1996), unless the goal
 /// is within reach.
-fn forcing(progress: f64, excess: f64) -> f64 {
-    let useful = (0.6 * progress * progress).clamp(1e-4, 0.06);
+///
+/// A rough solve can balance clay by moving the sand beside it, which costs the sand little head.
+/// Relaxation then moves it back, for ever, so `wet_stalls` in a row call for a close solve.
+fn forcing(progress: f64, excess: f64, wet_stalls: usize) -> f64 {
+    let roughest = if wet_stalls < 2 { 0.06 } else { 1e-3 };
+    let useful = (0.6 * progress * progress).clamp(1e-4, roughest);
     if excess * useful < 3.0 {
         (0.3 / excess).min(0.1)
     } else {
@@ -212,5 +229,60 @@ fn relaxation(steps: usize, merit: f64, small: f64) -> Effort {
     Effort {
         sweeps: (3 + 2 * steps.saturating_sub(1).pow(2)).min(41),
         negligible: (1e-2 * merit).clamp(small, 100.0 * small),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::discrete::Storage;
+    use crate::solve::equations::TimeStep;
+    use crate::{Boundary, Section, Soil};
+
+    /// A step back in time gives the equations of waves, on which multigrid fails.
+    #[test]
+    fn it_stops_soon_if_its_linear_solves_fail() {
+        const SIDE: u32 = 30;
+        let place = |point: u32| [point / SIDE, point % SIDE].map(f64::from);
+        let corners = (0..SIDE * (SIDE - 1)).filter(|corner| corner % SIDE < SIDE - 1);
+        let halves = |a: u32| [1, SIDE].map(|side| [a, a + side, a + SIDE + 1]);
+        let triangles: Vec<_> = corners.flat_map(halves).collect();
+        let section = Section {
+            points: (0..SIDE * SIDE).map(place).collect(),
+            regions: vec![("soil".into(), (0..triangles.len() as u32).collect())],
+            triangles,
+            edges: vec![("in".into(), vec![[0, 1]])],
+        };
+        let soil = Soil {
+            specific_storage: 1e-3,
+            ..Soil::saturated(1e-3)
+        };
+        let problem = Problem::builder(&section.plane_mesh().unwrap()).soil("soil", soil);
+        let problem = problem
+            .boundary("in", Boundary::Head(50.0))
+            .build()
+            .unwrap();
+        let (network, conditions) = (&problem.posed.network, problem.posed.conditions(0.0));
+        let storage = Storage::new(&problem.posed.ground, network);
+        let mut heads = vec![40.0; network.node_count()];
+        let step = TimeStep {
+            storage: &storage,
+            rate: -0.7,
+            history: &storage.water(&heads),
+        };
+        let equations = Equations {
+            step: Some(step),
+            ..Equations::new(network, &conditions)
+        };
+        let goal = Goal {
+            tolerance: Problem::TOLERANCE,
+            head_scale: 10.0,
+            most_steps: 60,
+        };
+        let mut newton = Newton::new(&problem);
+        let outcome = newton.solve(&equations, &mut heads, goal);
+        assert!(matches!(outcome, Err(Stop::Stalled(_))));
+        assert!(newton.work.newton_steps <= 6, "{:?}", newton.work);
+        assert!(newton.work.linear_iterations >= 3 * MOST_ITERATIONS);
     }
 }

@@ -7,6 +7,11 @@ use crate::discrete::Conditions;
 use crate::flow::Solved;
 use crate::{Flow, Problem, SolveError};
 
+/// Drying ends once its failed stages have taken this many steps, or the solve this many linear
+/// iterations. A usual solve takes ten steps and forty iterations.
+const MOST_WASTED_STEPS: usize = 240;
+const MOST_LINEAR_ITERATIONS: usize = 2000;
+
 /// Solves from `guess`, in the network's order, or else from a fully wet start.
 pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow, SolveError> {
     let posed = &problem.posed;
@@ -117,11 +122,12 @@ fn dry_out_gradually(
     equations.least_conductivity = 1.0;
     newton.solve(&equations, heads, rough.within(100))?;
     let (mut reached, mut decades) = (1.0_f64, 1.0_f64);
-    let mut trial = heads.to_vec();
+    let (mut trial, mut wasted_steps) = (heads.to_vec(), 0);
     loop {
         let floor = reached * 0.1_f64.powf(decades);
         let is_last = floor < 1e-18;
         equations.least_conductivity = if is_last { 0.0 } else { floor };
+        let earlier_steps = newton.work.newton_steps;
         match newton.solve(&equations, &mut trial, if is_last { goal } else { rough }) {
             Ok(()) => {
                 heads.copy_from_slice(&trial);
@@ -130,7 +136,14 @@ fn dry_out_gradually(
                 }
                 (reached, decades) = (floor, 1.5 * decades);
             }
-            Err(Stop::Stalled(_)) if decades >= 0.02 && newton.work.newton_steps <= 1000 => {
+            Err(stop @ Stop::Stalled(_)) => {
+                wasted_steps += newton.work.newton_steps - earlier_steps;
+                if decades < 0.02
+                    || wasted_steps >= MOST_WASTED_STEPS
+                    || newton.work.linear_iterations >= MOST_LINEAR_ITERATIONS
+                {
+                    return Err(stop);
+                }
                 trial.copy_from_slice(heads);
                 decades /= 3.0;
             }

@@ -67,7 +67,7 @@ fn a_transient_run_stops_without_trying_a_shorter_step() {
     });
 }
 
-/// No heads meet so tight a tolerance, so the solver tries all that it knows.
+/// No heads meet so tight a tolerance, so the solver tries all that it knows, but not for long.
 #[test]
 fn a_solve_stops_within_its_fallbacks() {
     let problem = Problem::builder(&cube(10.0, 3, 0.25))
@@ -78,6 +78,9 @@ fn a_solve_stops_within_its_fallbacks() {
         .unwrap()
         .tightened(1e30);
     let outcome = problem.solve_steady();
-    assert!(matches!(outcome, Err(SolveError::NotConverged { .. })));
+    let Err(SolveError::NotConverged { steps, .. }) = outcome else {
+        panic!("it should not converge");
+    };
+    assert!(steps <= 400, "{steps}");
     stops_at_once(&problem, 23, |problem| problem.solve_steady());
 }

@@ -1,6 +1,7 @@
 use fem3d::{Boundary, Flow, Problem, Soil};
 
 use crate::cube;
+use crate::extruded::square;
 
 fn block_of_loam(cells: u32, threads: usize) -> Flow {
     let problem = Problem::builder(&cube(10.0, cells, 0.0))
@@ -26,4 +27,42 @@ fn work_hardly_grows_with_the_mesh_and_threads_change_no_bit() {
         );
     }
     assert_eq!(large.heads(), block_of_loam(36, 3).heads());
+}
+
+/// Rough linear solves balance the tight ground by lifting the film of water in the blanket, and
+/// then take thirty steps.
+#[test]
+fn water_that_rises_into_a_blanket_takes_few_steps() {
+    const CELLS: u32 = 12;
+    let mut section = square(CELLS, 0.0);
+    let layers = [("ground", 0..3), ("blanket", 3..4), ("fill", 4..CELLS)];
+    section.regions = Vec::from(layers.map(|(name, rows)| {
+        let within =
+            (0..2 * CELLS * CELLS).filter(|triangle| rows.contains(&(triangle / 2 % CELLS)));
+        (name.into(), within.collect())
+    }));
+    let floor = (0..CELLS).map(|i| [i, i + 1].map(|column| column * (CELLS + 1)));
+    section.edges.push(("floor".into(), floor.collect()));
+    for [x, y] in &mut section.points {
+        (*x, *y) = (20.0 * (*x - 0.3 * *y), 0.4 * f64::from(CELLS) * *y);
+    }
+    let sand = |ks, anisotropy| Soil {
+        ks,
+        anisotropy,
+        ..Soil::SAND
+    };
+    let problem = Problem::builder(&section.plane_mesh().unwrap())
+        .soil("ground", sand(1e-8, 1.0))
+        .soil("blanket", sand(4e-4, 2.0))
+        .soil(
+            "fill",
+            Soil {
+                ks: 1e-7,
+                ..Soil::CLAY
+            },
+        )
+        .boundary("floor", Boundary::Head(14.0))
+        .boundary("x1", Boundary::WaterLevel(12.0));
+    let work = problem.build().unwrap().solve_steady().unwrap().work();
+    assert!(work.newton_steps <= 10, "{work:?}");
 }
