@@ -7,6 +7,9 @@ use super::vector::{add_scaled, dot, product, update};
 /// Directions kept before a restart.
 const MEMORY: usize = 24;
 pub(crate) const MOST_ITERATIONS: usize = 4 * MEMORY;
+/// A residual that keeps this share of its square would give the same direction again, so the next
+/// comes from the last image instead (Jiránek and Rozložník 2010).
+const STAGNANT: f64 = 0.8;
 
 /// Holds all the memory that solves with one sparsity pattern need.
 pub(crate) struct LinearSolver<'a> {
@@ -60,7 +63,7 @@ impl<'a> LinearSolver<'a> {
         x.fill(0.0);
         let mut remaining = dot(&self.residual, &self.residual);
         let goal = reduction * reduction * remaining;
-        let (mut iterations, mut used) = (0, 0);
+        let (mut iterations, mut used, mut is_stagnant) = (0, 0, false);
         while remaining > goal && iterations < MOST_ITERATIONS {
             iterations += 1;
             if self.directions.len() == used {
@@ -68,7 +71,13 @@ impl<'a> LinearSolver<'a> {
             }
             let (earlier, later) = self.directions.split_at_mut(used);
             let new = &mut later[0];
-            product(unweighted, &self.residual, scales);
+            match earlier.last().filter(|_| is_stagnant) {
+                Some(last) => {
+                    let size = f64::sqrt(remaining / last.norm_squared);
+                    update(unweighted, [&last.image, scales], |_, a, b| size * a * b);
+                }
+                None => product(unweighted, &self.residual, scales),
+            }
             self.multigrid
                 .apply(matrix, unweighted, &mut new.x, &mut new.image);
             update(
@@ -86,7 +95,8 @@ impl<'a> LinearSolver<'a> {
                 break;
             }
             add_scaled(&mut self.residual, -new.step, &new.image);
-            remaining = dot(&self.residual, &self.residual);
+            let before = std::mem::replace(&mut remaining, dot(&self.residual, &self.residual));
+            is_stagnant = remaining > STAGNANT * before;
             used += 1;
             if used == MEMORY {
                 combine(&mut self.directions[..std::mem::take(&mut used)], x);
@@ -117,5 +127,36 @@ fn combine(mut directions: &mut [Direction], x: &mut [f64]) {
             direction.step -= overlap * last.step;
         }
         directions = earlier;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::linear::Pattern;
+    use crate::linear::product::find_residual;
+
+    struct Identity;
+
+    impl Preconditioner for Identity {
+        fn update(&mut self, _: &Matrix, _: &[usize]) {}
+
+        fn apply(&mut self, matrix: &Matrix, right: &[f64], x: &mut [f64], residual: &mut [f64]) {
+            x.copy_from_slice(right);
+            find_residual(matrix, right, x, residual);
+        }
+    }
+
+    /// The matrix turns a vector through a right angle, so no step along the residual shortens it.
+    #[test]
+    fn a_step_that_gains_nothing_does_not_end_the_solve() {
+        let hierarchy = Hierarchy::of_aggregates(Pattern::new(2, 1, vec![[0, 1]]), vec![1.0]);
+        let mut matrix = Matrix::zeros(hierarchy.pattern());
+        (matrix.upper[0], matrix.lower[0]) = (1.0, -1.0);
+        let mut solver = LinearSolver::new(&hierarchy);
+        solver.multigrid = Box::new(Identity);
+        let mut x = [0.0; 2];
+        let iterations = solver.solve(&matrix, &[3.0, 4.0], &[1.0; 2], 1e-9, &mut x);
+        assert_eq!((iterations, x), (2, [-4.0, 3.0]));
     }
 }
