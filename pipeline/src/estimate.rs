@@ -1,9 +1,9 @@
 //! The surrogate's opinion, where it is entitled to one.
 
 use scenarios::dam::Dam;
-use scenarios::design::{Criterion, LoadCase, WALL_PROBES};
 use scenarios::features::features;
 use scenarios::study::Study;
+use scenarios::{Criterion, LoadCase};
 use surrogate::{Prediction, Predictor};
 
 /// Why the surrogate proposes no length.
@@ -41,20 +41,19 @@ impl Surrogate {
     pub fn propose(&self, cases: &[LoadCase]) -> Estimate {
         let estimates = cases.iter().filter_map(|case| {
             let limit = case.limit(Criterion::GradientReduction)?;
-            Some(self.estimate(&case.dam, limit.value))
+            Some(self.estimate(case, limit.value))
         });
         longest(estimates.collect::<Result<Vec<_>, _>>()?).ok_or(NoEstimate::OtherCriteria)
     }
 
     /// The length that gives `reduction` at those probes of the spillway wall that are always wet.
-    pub fn estimate(&self, dam: &Dam, reduction: f64) -> Estimate {
-        if !self.family.spans(dam) {
-            return Err(NoEstimate::OtherFamily);
-        }
+    pub fn estimate(&self, case: &LoadCase, reduction: f64) -> Estimate {
+        let dam = case.dam.as_ref().filter(|dam| self.family.spans(dam));
+        let dam = dam.ok_or(NoEstimate::OtherFamily)?;
         let probes = dam
             .all_probes()
             .into_iter()
-            .take(WALL_PROBES)
+            .take(Dam::WALL_PROBES)
             .filter(|probe| probe.at[1] <= 0.0);
         let predictions =
             probes.map(|probe| self.model.predict_one(&features(dam, probe.at, reduction)));

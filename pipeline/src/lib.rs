@@ -5,8 +5,10 @@
 //! [`progress::Progress`], which can cancel it.
 
 mod dams;
+pub mod design;
 pub mod estimate;
 pub mod pinn;
 pub mod predict;
 pub mod sweep;
 pub mod train;
+pub mod verify;

@@ -1,31 +1,29 @@
-//! Dam, model and study files, with their meshes, probes and design criteria.
+//! What users describe. A [`Model`] is the one description; a [dam](dam::Dam) is a short way to
+//! write one, and a [study](study::Study) draws many dams.
 //!
 //! ```
-//! use scenarios::dam::{DamFile, DamSolver};
+//! use scenarios::ModelFile;
+//! use scenarios::dam::Dam;
 //! use scenarios::input::Document;
 //!
-//! let dam = DamFile::from_document(&Document::parse("dam.toml", DamFile::STARTER)?)?.dam;
-//! let mut solver = DamSolver::new(&dam, 1.0)?;
-//! let with_wall = solver.solve(40.0)?;
-//!
-//! assert!(with_wall.flow.discharge() < solver.baseline().flow.discharge());
-//! println!("Rg at {} is {:.2}", with_wall.probes[0].name, with_wall.probes[0].reduction?);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let document = Document::parse("dam.toml", Dam::STARTER)?;
+//! let file = ModelFile::from_document(&document, &["foundation.soil.ks = 1e-3".parse()?])?;
+//! assert_eq!(file.model.zones[1].soil.ks, 1e-3);
+//! assert!(file.expansion()?.contains("[[boundary]]"));
+//! # Ok::<(), scenarios::input::InputError>(())
 //! ```
 
-pub mod contact;
+mod cases;
+mod criteria;
 pub mod dam;
-pub mod design;
+mod expansion;
 pub mod features;
+mod file;
 pub mod input;
 pub mod model;
-mod refine;
-mod section;
 pub mod study;
-pub mod verify;
 
-pub use refine::{RefineError, check_refine};
-
-/// Raised whenever a change to the mesh or the solver changes results, so that saved work from
-/// another version is never mixed in.
-pub const SOLVER_VERSION: u32 = 4;
+pub use cases::LoadCase;
+pub use criteria::{Criterion, Limit};
+pub use file::ModelFile;
+pub use model::Model;

@@ -3,7 +3,6 @@
 mod cli;
 mod commands;
 mod error;
-mod exhibits;
 mod output;
 
 use std::process::ExitCode;
@@ -18,7 +17,9 @@ fn main() -> ExitCode {
     match cli::Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            output::note(format_args!("error: {error}"));
+            // A library names its own option, which is this flag.
+            let message = error.to_string().replace("`refine`", "--refine");
+            output::note(format_args!("error: {message}"));
             error.exit_code()
         }
     }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use analysis::AnalysisError;
+use analysis::RefineError;
 use progress::Cancelled;
-use scenarios::RefineError;
-use scenarios::dam::DamError;
 use scenarios::input::InputError;
 use tables::{TableError, WriteError};
 
@@ -19,7 +19,7 @@ pub enum SweepError {
     Refine(#[from] RefineError),
     /// A dam's mesh would be past the size limit at this resolution.
     #[error(transparent)]
-    TooLarge(DamError),
+    TooLarge(AnalysisError),
     /// The output is a folder, or has another ending.
     #[error("{}: the output must be a file whose name ends in .parquet", .0.display())]
     NotParquet(PathBuf),

@@ -1,7 +1,7 @@
 //! The key of a sweep's stored work.
 
+use analysis::SOLVER_VERSION;
 use rayon::prelude::*;
-use scenarios::SOLVER_VERSION;
 use scenarios::features::{Detail, details, features};
 use scenarios::study::Case;
 use sha2::{Digest, Sha256};

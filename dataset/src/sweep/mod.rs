@@ -14,11 +14,11 @@ mod work;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use analysis::{AnalysisError, Options, SOLVER_VERSION, check_refine};
 use progress::{Progress, Tally};
 use rayon::iter::Either;
 use rayon::prelude::*;
 use scenarios::study::{Case, Study};
-use scenarios::{SOLVER_VERSION, check_refine};
 use tables::{
     Metadata, TableError, TableFault, is_parquet, remove_drafts, write_file_with, write_parquet,
 };
@@ -209,9 +209,14 @@ impl Sweep {
         });
         let tally = Tally::start(progress, "Scenarios", outcome.solved)?;
 
+        let (refine, progress) = (self.refine, progress.clone());
+        let options = Options { refine, progress };
         // The bridge hands out one dam at a time, so no thread idles while another has a queue.
         let solved = left.into_iter().par_bridge().map(|case| {
-            let record = DamRecord::solve(case, self.refine).map_err(SweepError::TooLarge)?;
+            let record = DamRecord::solve(case, &options).map_err(|error| match error {
+                AnalysisError::Cancelled(cancelled) => cancelled.into(),
+                error => SweepError::TooLarge(error),
+            })?;
             self.work.save(case, &record).map_err(SweepError::Write)?;
             tally.add(case.scenarios.len())?;
             Ok(record.failures(case))

@@ -2,22 +2,21 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use scenarios::contact::Contact;
-use scenarios::dam::{Dam, DamError, DamFlow, DamSolver};
+use analysis::{AnalysisError, Options, Solution, Solver};
 use scenarios::study::Case;
 use serde::{Deserialize, Serialize};
 
 /// All that the table needs from the solver for one dam: each scenario's result, or why it has none.
 #[derive(Serialize, Deserialize)]
-pub(super) struct DamRecord(pub Vec<Result<Solved, String>>);
+pub(super) struct DamRecord(pub Vec<Result<WallRecord, String>>);
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Solved {
+pub(super) struct WallRecord {
     pub discharge: f64,
     pub baseline_discharge: f64,
     pub mass_balance: f64,
     pub contact: ContactGradients,
-    pub readings: Vec<Reading>,
+    pub readings: Vec<ProbeRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -28,7 +27,7 @@ pub(super) struct ContactGradients {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Reading {
+pub(super) struct ProbeRecord {
     pub head: Option<f64>,
     pub gradient: Option<f64>,
     pub baseline_gradient: Option<f64>,
@@ -38,23 +37,27 @@ pub(super) struct Reading {
 impl DamRecord {
     /// Each length starts from the one before, and from no other dam, so the order of dams cannot matter.
     ///
-    /// The only error is a mesh past the size limit, which is the request's fault and not this dam's.
-    pub fn solve(case: &Case, refine: f64) -> Result<Self, DamError> {
+    /// The only errors are cancelling and a mesh past the size limit, which are not this dam's fault.
+    pub fn solve(case: &Case, options: &Options) -> Result<Self, AnalysisError> {
         let solve = || {
-            let mut solver = DamSolver::new(&case.dam, refine)?;
+            let mut solver = Solver::new(&case.dam.model()?, options)?;
             let baseline_discharge = solver.baseline().flow.discharge();
             let results =
                 case.scenarios
                     .iter()
                     .map(|scenario| match solver.solve(scenario.length) {
-                        Ok(flow) => Ok(Solved::new(&case.dam, &flow, baseline_discharge)),
-                        Err(error) => Err(error.to_string()),
+                        Ok(solution) => Ok(Ok(WallRecord::new(&solution, baseline_discharge))),
+                        Err(error @ AnalysisError::Cancelled(_)) => Err(error),
+                        Err(error) => Ok(Err(error.to_string())),
                     });
-            Ok(Self(results.collect()))
+            results.collect::<Result<_, _>>().map(Self)
         };
         // One dam must not be able to stop every rerun of a long sweep at the same place.
         let reason = match panic::catch_unwind(AssertUnwindSafe(solve)) {
-            Ok(result @ (Ok(_) | Err(DamError::TooLarge { .. }))) => return result,
+            Ok(
+                result
+                @ (Ok(_) | Err(AnalysisError::TooLarge { .. } | AnalysisError::Cancelled(_))),
+            ) => return result,
             Ok(Err(error)) => format!("without a wraparound: {error}"),
             Err(_) => "the solver crashed".to_owned(),
         };
@@ -72,14 +75,14 @@ impl DamRecord {
     }
 }
 
-impl Solved {
-    fn new(dam: &Dam, solved: &DamFlow, baseline_discharge: f64) -> Self {
-        let contact = Contact::read(dam, solved.length, &solved.flow).measures;
-        let readings = solved.probes.iter().map(|probe| Reading {
+impl WallRecord {
+    fn new(solved: &Solution, baseline_discharge: f64) -> Self {
+        let contact = solved.contact().map(|own| own.measures).unwrap_or_default();
+        let readings = solved.probes.iter().map(|probe| ProbeRecord {
             head: probe.head,
-            gradient: probe.gradient,
+            gradient: probe.gradient.ok(),
             baseline_gradient: probe.baseline_gradient,
-            reduction: probe.reduction.map_err(|reason| reason.to_string()),
+            reduction: probe.reduction().map_err(|reason| reason.to_string()),
         });
         Self {
             discharge: solved.flow.discharge(),

@@ -2,12 +2,12 @@
 
 use std::iter::repeat_n;
 
-use scenarios::dam::Probe;
 use scenarios::features::{Detail, FEATURES, details, features};
+use scenarios::model::Probe;
 use scenarios::study::{Case, Scenario};
 use tables::{Column, Table};
 
-use super::record::{DamRecord, Reading, Solved};
+use super::record::{DamRecord, ProbeRecord, WallRecord};
 
 /// Each unit, and the columns in it besides the dam's details. The other numbers have none.
 const UNITS: [(&str, &[&str]); 3] = [
@@ -62,7 +62,7 @@ struct Row<'a> {
     case: &'a Case,
     scenario: &'a Scenario,
     probe: &'a Probe,
-    result: Result<(&'a Solved, &'a Reading), &'a str>,
+    result: Result<(&'a WallRecord, &'a ProbeRecord), &'a str>,
 }
 
 impl Row<'_> {
@@ -98,7 +98,7 @@ pub(super) fn table(cases: &[Case], records: &[DamRecord]) -> Table {
 
     let ids = |id: fn(&Row) -> u64| Column::integers(rows.iter().map(|row| id(row).cast_signed()));
     let given = |value: fn(&Row) -> f64| Column::numbers(rows.iter().map(value));
-    let found = |value: fn(&Solved, &Reading) -> Option<f64>| {
+    let found = |value: fn(&WallRecord, &ProbeRecord) -> Option<f64>| {
         Column::numbers(rows.iter().map(|row| {
             row.result
                 .ok()

@@ -1,10 +1,9 @@
 use std::f64::consts::PI;
 
-use fem3d::{Boundary, Curve, Point, Problem, Series, Soil, Start};
-use fenris::error::estimate_L2_error;
-use fenris::nalgebra::{DVector, Point3, Vector1};
+use fem3d::{Boundary, Curve, Flow, Point, Problem, Series, Soil, Start};
+use nalgebra::{Matrix3, Vector3};
 
-use crate::{cube, in_fenris, quadrature};
+use crate::cube;
 
 /// The steady head in Tracy's (2006) cube of Gardner soil. It is only moderately dry, so that the
 /// head is smooth enough at the walls for the full order of convergence.
@@ -32,10 +31,25 @@ fn tracy_error(cells: u32, jitter: f64) -> f64 {
             },
         )
         .head_field("all", tracy);
-    let flow = problem.build().unwrap().solve_steady().unwrap();
-    let exact = |point: &Point3<f64>| Vector1::new(tracy(point.coords.into()));
-    let heads = DVector::from_column_slice(flow.heads());
-    estimate_L2_error(&in_fenris(&mesh, [1.0; 3]), &exact, &heads, &quadrature(2)).unwrap()
+    l2_error(&problem.build().unwrap().solve_steady().unwrap(), tracy)
+}
+
+/// By the four-point rule, which integrates quadratics exactly.
+fn l2_error(flow: &Flow, exact: fn(Point) -> f64) -> f64 {
+    let far = (5.0 - 5.0_f64.sqrt()) / 20.0;
+    let mut sum = 0.0;
+    for corners in flow.mesh().tetrahedra() {
+        let heads = corners.map(|node| flow.heads()[node as usize]);
+        let at = corners.map(|node| Vector3::from(flow.mesh().nodes()[node as usize]));
+        let volume = Matrix3::from_columns(&[1, 2, 3].map(|k| at[k] - at[0])).determinant() / 6.0;
+        for near in 0..4 {
+            let weight = |k: usize| if k == near { 1.0 - 3.0 * far } else { far };
+            let head: f64 = (0..4).map(|k| heads[k] * weight(k)).sum();
+            let point: Vector3<f64> = (0..4).map(|k| at[k] * weight(k)).sum();
+            sum += volume / 4.0 * (head - exact(point.into())).powi(2);
+        }
+    }
+    sum.sqrt()
 }
 
 #[test]

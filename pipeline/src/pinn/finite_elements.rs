@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
+use analysis::verify::{CaseError, RectangularFlow};
 use pinn2d::Score;
 use progress::{Cancelled, Progress};
-use scenarios::verify::{CaseError, RectangularFlow};
 
 use super::PinnRun;
 

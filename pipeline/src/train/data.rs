@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use analysis::SOLVER_VERSION;
 use dataset::{SOLVER_KEY, SweepEvent, SweepOutcome};
 use progress::Progress;
-use scenarios::SOLVER_VERSION;
 use surrogate::{DamColumns, Samples, TARGET};
 use tables::Table;
 

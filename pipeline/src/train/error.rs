@@ -2,9 +2,9 @@
 
 use std::io;
 
+use analysis::SOLVER_VERSION;
 use dataset::{FailedScenarios, RecallError, SweepError};
 use progress::Cancelled;
-use scenarios::SOLVER_VERSION;
 use surrogate::{Role, TrainError};
 use tables::TableError;
 

@@ -15,24 +15,15 @@ const GREATEST_REACH: f64 = 1e4;
 /// Ground that ends after this many leakage lengths passes all but 0.07% of the flow.
 const ENOUGH_LENGTHS: f64 = 4.0;
 
-/// A piece of the ground beyond a toe.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stretch {
-    /// X of its ends, the nearer first.
-    pub ends: [f64; 2],
-    pub leakage_length: f64,
-    /// How many leakage lengths lie between it and the toe.
-    pub lengths_passed: f64,
-}
-
 impl Dam {
     /// The least and greatest X of the soil.
     pub fn extent(&self) -> [f64; 2] {
         self.ground_reaching(|toe, way| {
-            let stretches = self.stretches(toe, way).into_iter();
-            let needed = stretches.map(|stretch| way * (stretch.ends[1] - toe));
             let probes = (self.probes.iter()).map(|probe| way * (probe.at[0] - toe) + self.height);
-            (needed.chain(probes)).fold(LEAST_REACH * self.height, f64::max)
+            probes.fold(
+                self.needed_reach(toe, way).max(LEAST_REACH * self.height),
+                f64::max,
+            )
         })
     }
 
@@ -44,7 +35,7 @@ impl Dam {
     /// The ends of the soil, given the `default` reach from a toe.
     fn ground_reaching(&self, default: impl Fn(f64, f64) -> f64) -> [f64; 2] {
         let Some(foundation) = &self.foundation else {
-            return [0.0, self.fill_end()];
+            return [0.0, self.shape().fill_end()];
         };
         let reach = |toe, way| foundation.extent.unwrap_or_else(|| default(toe, way));
         self.toes().map(|(toe, way)| toe + way * reach(toe, way))
@@ -55,31 +46,23 @@ impl Dam {
         [(0.0, -1.0), (self.toe(), 1.0)]
     }
 
-    /// The ground from a toe outwards, for as far as it matters.
-    pub(super) fn stretches(&self, toe: f64, way: f64) -> Vec<Stretch> {
-        let Some(foundation) = &self.foundation else {
-            return Vec::new();
-        };
+    /// How far the ground beyond a toe matters.
+    fn needed_reach(&self, toe: f64, way: f64) -> f64 {
         let regions = Regions::new(self);
-        let end = foundation.extent.unwrap_or(GREATEST_REACH * self.height);
+        let end = GREATEST_REACH * self.height;
         let corners = self.zones.iter().flat_map(|zone| &zone.outline);
         let changes = corners.map(|[x, _]| way * (x - toe));
-        let (mut stretches, mut reach, mut lengths_passed) = (Vec::new(), 0.0, 0.0);
+        let (mut reach, mut lengths_passed) = (0.0, 0.0);
         while reach < end && lengths_passed < ENOUGH_LENGTHS - 1e-9 {
             let ahead = changes.clone().filter(|&at| at > reach + self.tolerance());
             let change = ahead.fold(end, f64::min);
             let sample = reach + 0.5 * (change - reach).min(self.height);
             let leakage_length = self.leakage_length(&regions, toe + way * sample);
             let next = change.min(reach + 0.25 * leakage_length);
-            stretches.push(Stretch {
-                ends: [reach, next].map(|reach| toe + way * reach),
-                leakage_length,
-                lengths_passed,
-            });
             lengths_passed += (next - reach) / leakage_length;
             reach = next;
         }
-        stretches
+        reach
     }
 
     /// Its square is each layer's transmissivity times the resistance above it, summed. That is
@@ -98,7 +81,7 @@ impl Dam {
         levels.dedup();
         let (mut resistance, mut square) = (0.0, 0.0);
         for layer in levels.windows(2) {
-            let soil = regions.soil(regions.at([x, 0.5 * (layer[0] + layer[1])]));
+            let soil = regions.soil_at([x, 0.5 * (layer[0] + layer[1])]);
             let thickness = layer[0] - layer[1];
             let own = thickness * soil.anisotropy / soil.ks;
             square += soil.ks * thickness * (resistance + 0.5 * own);

@@ -1,29 +1,20 @@
-//! An earth dam beside a spillway wall, and the flow through it.
+//! An earth dam beside a spillway wall: a short way to write a [`Model`](crate::Model).
 //!
 //! Lengths are metres. X runs downstream from the upstream toe, Y up from ground level, and Z
 //! along the dam's axis from the spillway wall.
 
-mod clogging;
+mod drains;
 mod file;
 mod ground;
-mod guess;
-mod mesh;
-mod meshed;
-mod probes;
 mod regions;
-mod run;
-mod solver;
-#[cfg(test)]
-pub(crate) mod tests;
+mod template;
 mod validate;
 
 use fem3d::{Point, Soil};
+use meshing::Embankment;
 
+use crate::model::{Probe, Zone};
 pub(crate) use file::TABLES;
-pub use file::{DamFile, DamTransient};
-pub use probes::{NoReduction, Probe, ProbeReading};
-pub use run::{Comparison, DamRun};
-pub use solver::{DamError, DamFlow, DamSolver};
 pub(crate) use validate::Field;
 pub use validate::{HEIGHTS, InvalidDam};
 
@@ -51,10 +42,12 @@ pub struct Dam {
     /// The outlets under the downstream slope.
     pub drain: Drain,
     /// The wall that lengthens the contact.
-    pub wraparound: Wraparound,
+    pub wraparound: DamWall,
     /// The leaky layer on every soil-concrete contact.
     pub contact: ContactLayer,
-    /// Parts of the section with a soil of their own.
+    /// Parts of the section whose soil replaces that of the embankment or foundation, along the whole
+    /// dam. Any part outside them, or in the cutoff trench, is ignored. One that is drawn to two
+    /// heights beyond a toe, or further, runs on to the end of the ground.
     pub zones: Vec<Zone>,
     /// The user's probes, read after the twelve standard ones.
     pub probes: Vec<Probe>,
@@ -82,14 +75,11 @@ pub struct Drain {
     pub blanket_length: f64,
     /// How far upstream from the toe the fill drains freely.
     pub rockfill_width: f64,
-    /// Both are clogged: they act as fill, and the probes stay where they were.
-    /// [`Dam::with_drains_blocked`] sets this, and clogs the zones that are drains too.
-    pub blocked: bool,
 }
 
 /// An impervious wall on the axis, from its base to the crest. A length of 0 means none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Wraparound {
+pub struct DamWall {
     /// From the spillway wall to its tip.
     pub length: f64,
     /// Its thickness.
@@ -120,110 +110,62 @@ impl ContactLayer {
     }
 }
 
-/// A polygon of the section whose soil replaces that of the embankment or foundation, along the
-/// whole dam. Any part of it outside them, or in the cutoff trench, is ignored. One that is drawn
-/// to two heights beyond a toe, or further, runs on to the end of the ground.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Zone {
-    /// Its name in reports.
-    pub name: String,
-    /// Its corners, as X and Y.
-    pub outline: Vec<[f64; 2]>,
-    /// Its soil.
-    pub soil: Soil,
-    /// Whether it clogs when the drains are blocked; `None` if that is not said.
-    pub drain: Option<bool>,
-}
-
-impl Zone {
-    /// Whether it is marked as a drain.
-    pub fn is_drain(&self) -> bool {
-        self.drain == Some(true)
-    }
-
-    fn sides(&self) -> impl Iterator<Item = [[f64; 2]; 2]> {
-        let next = self.outline.iter().cycle().skip(1);
-        self.outline.iter().zip(next).map(|(&a, &b)| [a, b])
-    }
-}
-
 impl Dam {
-    /// X of the centre of the crest.
-    pub fn axis(&self) -> f64 {
-        self.upstream_slope * self.height + self.crest_width / 2.0
-    }
+    /// A commented dam file to start from.
+    pub const STARTER: &str = include_str!("../../starters/dam.toml");
 
-    /// X of the downstream toe.
-    pub fn toe(&self) -> f64 {
-        (self.upstream_slope + self.downstream_slope) * self.height + self.crest_width
-    }
+    /// How many of [`Dam::all_probes`], from the first, make up section s1 on the spillway wall.
+    pub const WALL_PROBES: usize = 4;
 
-    /// X of the drain's upstream end as built, blocked or not; the toe if there is none.
-    pub fn drain_tip(&self) -> f64 {
-        self.toe() - self.drain.blanket_length.max(self.drain.rockfill_width)
-    }
-
-    /// The drain that carries water: none if it is blocked.
-    pub fn working_drain(&self) -> Drain {
-        if self.drain.blocked {
-            Drain::default()
-        } else {
-            self.drain
+    /// Its outlines.
+    pub fn shape(&self) -> Embankment {
+        let below = |size: fn(&Foundation) -> f64| self.foundation.as_ref().map_or(0.0, size);
+        Embankment {
+            height: self.height,
+            crest_width: self.crest_width,
+            upstream_slope: self.upstream_slope,
+            downstream_slope: self.downstream_slope,
+            blanket_length: self.drain.blanket_length,
+            rockfill_width: self.drain.rockfill_width,
+            foundation_thickness: below(|ground| ground.thickness),
+            cutoff_depth: below(|ground| ground.cutoff_depth),
         }
     }
 
-    /// From the axis to the drain tip.
-    pub fn run(&self) -> f64 {
-        self.drain_tip() - self.axis()
+    /// From the axis to the drain's tip, or else to the toe.
+    pub fn axis_to_drain(&self) -> f64 {
+        self.shape().outlet() - self.axis()
     }
 
-    /// Y of bedrock.
-    pub fn bedrock(&self) -> f64 {
-        self.foundation.as_ref().map_or(0.0, |f| -f.thickness)
+    fn axis(&self) -> f64 {
+        self.shape().axis()
     }
 
-    /// Y of the wraparound's base.
-    pub fn wall_base(&self) -> f64 {
-        self.wraparound.base.unwrap_or(self.bedrock())
+    fn toe(&self) -> f64 {
+        self.shape().toe()
     }
 
-    /// The same, if water can pass under it.
-    pub fn hanging_base(&self) -> Option<f64> {
-        let hangs = |&base: &f64| base > self.bedrock() + self.tolerance();
-        self.wraparound.base.filter(hangs)
+    fn bedrock(&self) -> f64 {
+        self.shape().bedrock()
     }
 
-    /// The soil that is given for the cutoff trench, if there is a trench.
-    pub fn cutoff_soil(&self) -> Option<&Soil> {
-        let foundation = self.foundation.as_ref()?;
-        (foundation.cutoff_soil.as_ref()).filter(|_| foundation.cutoff_depth > 0.0)
+    /// Lengths that differ by less than this are equal.
+    fn tolerance(&self) -> f64 {
+        2e-5 * self.height
     }
 
-    /// The mesh's regions with their soils: "embankment", "foundation" if there is one, "zone NAME"
-    /// for each zone, and "cutoff" if the trench has a soil of its own.
-    pub fn soils(&self) -> impl Iterator<Item = (String, &Soil)> {
-        let foundation = self
-            .foundation
-            .iter()
-            .map(|f| ("foundation".to_owned(), &f.soil));
-        let zones = self
-            .zones
-            .iter()
-            .map(|zone| (format!("zone {}", zone.name), &zone.soil));
-        std::iter::once(("embankment".to_owned(), &self.soil))
-            .chain(foundation)
-            .chain(zones)
-            .chain(self.cutoff_soil().map(|soil| ("cutoff".to_owned(), soil)))
-    }
-
-    /// The thickness of soil that would conduct as much as the contact layer adds.
-    fn contact_thickness(&self) -> f64 {
-        (self.contact.factor - 1.0) * self.contact.thickness
+    /// Whether a point is in the soil or on its edge, on ground between `ends`.
+    fn holds(&self, ends: [f64; 2], point: [f64; 2]) -> bool {
+        let (shape, slack) = (self.shape(), 1e-9 * self.height);
+        let mut outlines = [Some(shape.fill()), shape.foundation(ends)]
+            .into_iter()
+            .flatten();
+        outlines.any(|outline| meshing::touches(&outline, point, slack))
     }
 
     /// The twelve standard probes, `s1p1` to `s3p4`, and then the user's.
     pub fn all_probes(&self) -> Vec<Probe> {
-        let (axis, run) = (self.axis(), self.run());
+        let (axis, run) = (self.axis(), self.axis_to_drain());
         let points = [
             [axis + run / 3.0, 0.0],
             [axis + 2.0 * run / 3.0, 0.0],
@@ -234,7 +176,11 @@ impl Dam {
             points.into_iter().enumerate().map(move |(point, [x, y])| {
                 let at: Point = [x, y, self.height * section as f64 / 6.0];
                 let name = format!("s{}p{}", section + 1, point + 1);
-                Probe { name, at }
+                Probe {
+                    name,
+                    at,
+                    gauge: None,
+                }
             })
         });
         standard.chain(self.probes.iter().cloned()).collect()

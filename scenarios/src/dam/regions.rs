@@ -3,21 +3,22 @@
 use std::cmp::Reverse;
 
 use fem3d::Soil;
+use meshing::contains;
 
 use super::Dam;
 use super::ground::LEAST_REACH;
-use crate::section::contains;
+use crate::model::Zone;
 
 /// A side that rises less than this per metre is a layer's top or bottom, and not its end.
 const GENTLEST_END: f64 = 0.2;
 
-/// Finds the region at any point, as a position in [`Dam::soils`].
+/// Finds the soil at any point.
 pub(super) struct Regions<'a> {
     dam: &'a Dam,
     /// The ends from which zones run on.
     pub open_ends: Vec<OpenEnd>,
-    /// The cutoff trench's floor, and the region that fills it.
-    trench: Option<([[f64; 2]; 2], usize)>,
+    /// The cutoff trench's floor, and the soil that fills it.
+    trench: Option<([[f64; 2]; 2], &'a Soil)>,
 }
 
 /// A side of a zone so far out in the foundation that it marks only where the drawing stops.
@@ -68,37 +69,59 @@ impl<'a> Regions<'a> {
             open_ends: open_ends.collect(),
             trench: None,
         };
-        regions.trench = dam.trench().map(|floor| (floor, regions.backfill(floor)));
+        let floor = dam.shape().trench_floor();
+        regions.trench = floor.map(|floor| (floor, regions.backfill(floor)));
         regions
     }
 
-    /// The region at a point of the soil.
-    pub fn at(&self, point: [f64; 2]) -> usize {
-        if let Some(region) = self.trench_at(point) {
-            return region;
+    /// The soil at a point of the dam or its foundation.
+    pub fn soil_at(&self, point: [f64; 2]) -> &'a Soil {
+        let dam = self.dam;
+        match (self.trench, self.zone_at(point), &dam.foundation) {
+            (Some((_, soil)), ..) if self.is_in_trench(point) => soil,
+            (_, Some(zone), _) => &dam.zones[zone].soil,
+            (.., Some(foundation)) if point[1] < 0.0 => &foundation.soil,
+            _ => &dam.soil,
         }
-        match self.zone_at(point) {
-            Some(zone) => 1 + usize::from(self.dam.foundation.is_some()) + zone,
-            None => usize::from(point[1] < 0.0 && self.dam.foundation.is_some()),
-        }
     }
 
-    /// The soil of a region.
-    pub fn soil(&self, region: usize) -> &'a Soil {
-        let (_, soil) = self.dam.soils().nth(region).expect("it is a region");
-        soil
+    pub fn backfill_soil(&self) -> Option<&'a Soil> {
+        self.trench.map(|(_, soil)| soil)
     }
 
-    /// The position in [`Dam::zones`] of the zone that a region is.
-    pub fn zone(&self, region: usize) -> Option<usize> {
-        let zone = region.checked_sub(1 + usize::from(self.dam.foundation.is_some()))?;
-        (zone < self.dam.zones.len()).then_some(zone)
+    pub fn is_in_trench(&self, [x, y]: [f64; 2]) -> bool {
+        let holds = |[from, to]: [[f64; 2]; 2]| from[0] < x && x < to[0] && from[1] < y && y < 0.0;
+        self.trench.is_some_and(|(floor, _)| holds(floor))
     }
 
-    /// The trench's region, if the point is in it.
-    pub fn trench_at(&self, [x, y]: [f64; 2]) -> Option<usize> {
-        let ([from, to], region) = self.trench?;
-        (from[0] < x && x < to[0] && from[1] < y && y < 0.0).then_some(region)
+    /// The layers from the open ends to the `ends` of the ground, with those that start further out last.
+    pub fn run_on(&self, ends: [f64; 2]) -> Vec<Zone> {
+        let (dam, mut open_ends) = (self.dam, self.open_ends.clone());
+        open_ends.sort_by(|a, b| (a.way * a.ends[0][0]).total_cmp(&(b.way * b.ends[0][0])));
+        let layers = open_ends.into_iter().filter_map(|open| {
+            let (zone, way, [low, high]) = (&dam.zones[open.zone], open.way, open.ends);
+            let (name, end) = if way < 0.0 {
+                ("upstream", ends[0])
+            } else {
+                ("downstream", ends[1])
+            };
+            let beyond = [
+                low[0].midpoint(high[0]) + way * dam.tolerance(),
+                low[1].midpoint(high[1]),
+            ];
+            let reaches = [low, high].map(|[x, _]| way * (end - x));
+            if contains(&zone.outline, beyond) || reaches[0].max(reaches[1]) <= dam.tolerance() {
+                return None;
+            }
+            // A sloping end may pass the end of the ground.
+            let end = end + way * 2.0 * (dam.tolerance() - reaches[0].min(reaches[1])).max(0.0);
+            Some(Zone {
+                name: format!("{}, {name}", zone.name),
+                outline: vec![low, high, [end, high[1]], [end, low[1]]],
+                ..zone.clone()
+            })
+        });
+        layers.collect()
     }
 
     fn zone_at(&self, point: [f64; 2]) -> Option<usize> {
@@ -110,26 +133,28 @@ impl<'a> Regions<'a> {
         })
     }
 
-    /// The trench's own region, or else the one that stands on most of its width.
-    fn backfill(&self, [[left, _], [right, _]]: [[f64; 2]; 2]) -> usize {
+    /// The trench's own soil, or else the one that stands on most of its width.
+    fn backfill(&self, [[left, _], [right, _]]: [[f64; 2]; 2]) -> &'a Soil {
         const SAMPLES: usize = 101;
-        let mut counts = vec![0; self.dam.soils().count()];
-        if self.dam.cutoff_soil().is_some() {
-            return counts.len() - 1;
+        let dam = self.dam;
+        if let Some(soil) = dam
+            .foundation
+            .as_ref()
+            .and_then(|own| own.cutoff_soil.as_ref())
+        {
+            return soil;
         }
+        // The fill's, and then each zone's.
+        let mut counts = vec![0; 1 + dam.zones.len()];
         for sample in 0..SAMPLES {
             let x = left + (right - left) * (sample as f64 + 0.5) / SAMPLES as f64;
-            counts[self.at([x, 1e-3 * self.dam.height])] += 1;
+            counts[self
+                .zone_at([x, 1e-3 * dam.height])
+                .map_or(0, |zone| zone + 1)] += 1;
         }
-        let most = (0..counts.len()).min_by_key(|&region| Reverse(counts[region]));
-        most.expect("a dam has a region")
-    }
-}
-
-impl Dam {
-    /// The name in [`Dam::soils`] of the region that fills the cutoff trench, if there is one.
-    pub fn cutoff_region(&self) -> Option<String> {
-        let (_, region) = Regions::new(self).trench?;
-        Some(self.soils().nth(region)?.0)
+        match (0..counts.len()).min_by_key(|&index| Reverse(counts[index])) {
+            None | Some(0) => &dam.soil,
+            Some(index) => &dam.zones[index - 1].soil,
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 use toml::de::{DeTable, DeValue};
@@ -18,14 +19,24 @@ pub const MAX_FILE_BYTES: u64 = 4 << 20;
 #[derive(Clone, Debug)]
 pub struct Document {
     path: PathBuf,
-    text: String,
-    root: Node,
+    text: Arc<str>,
+    pub(super) root: Node,
+    pub(super) settings: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub span: Range<usize>,
     pub kind: Kind,
+    /// Unless it was written in the file.
+    pub typed: Option<Arc<Typed>>,
+}
+
+/// A setting, and the text that its nodes' spans are in.
+#[derive(Debug)]
+pub(super) struct Typed {
+    pub setting: String,
+    pub text: String,
 }
 
 #[derive(Clone, Debug)]
@@ -42,10 +53,7 @@ impl Document {
     /// Reads and parses the file at `path`.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, InputError> {
         let path = path.as_ref();
-        let place = Place {
-            file: path.display().to_string(),
-            line: None,
-        };
+        let place = Place::named(path.display().to_string());
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
@@ -73,10 +81,15 @@ impl Document {
             .replace('\r', "\n");
         let path = name.as_ref().to_owned();
         let root = match DeTable::parse(&text) {
-            Ok(table) => Node::new(0..0, &DeValue::Table(table.into_inner())),
+            Ok(table) => Node::parsed(0..0, &DeValue::Table(table.into_inner())),
             Err(error) => return Err(syntax_error(&path, &text, &error)),
         };
-        Ok(Self { path, text, root })
+        Ok(Self {
+            path,
+            text: text.into(),
+            root,
+            settings: Vec::new(),
+        })
     }
 
     /// The top-level table, which may hold only `keys`.
@@ -84,10 +97,19 @@ impl Document {
         Value::new(self, &self.root, String::new()).table(keys)
     }
 
-    /// Whether the top level has `key`. A dam file has `dam`; a model file does not.
+    /// The top-level table, once its keys have been checked.
+    pub(crate) fn top(&self) -> Table<'_> {
+        Table::unchecked(Value::new(self, &self.root, String::new()))
+    }
+
+    /// The settings that have changed it, as `PATH = VALUE`.
+    pub fn settings(&self) -> &[String] {
+        &self.settings
+    }
+
+    /// Whether the top level has `key`.
     pub fn has(&self, key: &str) -> bool {
-        matches!(&self.root.kind, Kind::Table(entries)
-            if entries.iter().any(|(name, _)| name.eq_ignore_ascii_case(key)))
+        self.root.get(key).is_some()
     }
 
     /// The path or name that the document was read from.
@@ -102,7 +124,7 @@ impl Document {
 
     /// The SHA-256 of [`text`](Self::text), in hexadecimal.
     pub fn hash(&self) -> String {
-        hex::encode(Sha256::digest(&self.text))
+        hex::encode(Sha256::digest(self.text()))
     }
 
     /// A path written in the file, taken relative to the file's folder.
@@ -112,13 +134,36 @@ impl Document {
 
     /// The file as a whole, as the place of an error.
     pub fn place(&self) -> Place {
-        Place {
-            file: self.path.display().to_string(),
-            line: None,
+        Place::named(self.path.display().to_string())
+    }
+
+    /// The place of a table, or of one in a list, or of its key: the nearest that the file has.
+    pub(crate) fn place_near(&self, table: &str, index: Option<usize>, key: Option<&str>) -> Place {
+        let Some(mut node) = self.root.get(table) else {
+            return self.place();
+        };
+        if let Kind::List(items) = &node.kind {
+            node = index.and_then(|index| items.get(index)).unwrap_or(node);
+        }
+        self.place_of(key.and_then(|key| node.get(key)).unwrap_or(node))
+    }
+
+    /// The value of a document with one key.
+    pub(super) fn into_only_value(self) -> Option<Node> {
+        match self.root.kind {
+            Kind::Table(mut entries) if entries.len() == 1 => Some(entries.pop()?.1),
+            _ => None,
         }
     }
 
     pub(super) fn place_of(&self, node: &Node) -> Place {
+        if let Some(typed) = &node.typed {
+            return Place::named(format!(
+                "{} with {}",
+                self.path.display(),
+                excerpt(&typed.setting)
+            ));
+        }
         let line = (!node.span.is_empty()).then(|| line_at(&self.text, node.span.start));
         Place {
             line,
@@ -128,8 +173,49 @@ impl Document {
 }
 
 impl Node {
-    fn new(span: Range<usize>, value: &DeValue) -> Self {
-        let child = |value: &toml::Spanned<DeValue>| Self::new(value.span(), value.get_ref());
+    pub fn new(span: Range<usize>, kind: Kind) -> Self {
+        Self {
+            span,
+            kind,
+            typed: None,
+        }
+    }
+
+    /// The value of a table's key, in any letter case.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        let mut entries = self.entries().iter();
+        Some(&entries.find(|(name, _)| name.eq_ignore_ascii_case(key))?.1)
+    }
+
+    /// None unless it is a table.
+    pub fn entries(&self) -> &[(String, Self)] {
+        match &self.kind {
+            Kind::Table(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    /// A table's `name`.
+    pub fn name(&self) -> Option<String> {
+        match &self.get("name")?.kind {
+            Kind::Text(name) => Some(name.trim().to_owned()),
+            Kind::Number(tag) => Some(tag.to_string()),
+            _ => None,
+        }
+    }
+
+    /// Marks it, and all within it, as given by a setting.
+    pub fn mark(&mut self, typed: &Arc<Typed>) {
+        self.typed = Some(typed.clone());
+        match &mut self.kind {
+            Kind::List(items) => items.iter_mut().for_each(|item| item.mark(typed)),
+            Kind::Table(entries) => entries.iter_mut().for_each(|(_, own)| own.mark(typed)),
+            _ => {}
+        }
+    }
+
+    fn parsed(span: Range<usize>, value: &DeValue) -> Self {
+        let child = |value: &toml::Spanned<DeValue>| Self::parsed(value.span(), value.get_ref());
         let kind = match value {
             DeValue::String(text) => Kind::Text(text.to_string()),
             DeValue::Integer(integer) => Kind::Number(
@@ -149,7 +235,7 @@ impl Node {
                 Kind::Table(entries)
             }
         };
-        Self { span, kind }
+        Self::new(span, kind)
     }
 }
 

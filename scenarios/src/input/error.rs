@@ -12,6 +12,12 @@ pub struct Place {
 }
 
 impl Place {
+    /// Something as a whole, such as a file.
+    pub fn named(name: impl Into<String>) -> Self {
+        let file = name.into();
+        Self { file, line: None }
+    }
+
     /// An error at this place.
     pub fn error(&self, problem: impl fmt::Display) -> InputError {
         InputError::Invalid {
@@ -57,6 +63,16 @@ pub enum InputError {
         /// The key, the value and the fix.
         problem: String,
     },
+}
+
+impl InputError {
+    /// The same error, with when it arises.
+    pub(crate) fn during(self, when: &str) -> Self {
+        match self {
+            Self::Invalid { place, problem } => place.error(format!("{when}, {problem}")),
+            other => other,
+        }
+    }
 }
 
 /// The fix for an unknown `word`: the nearest candidate or, when none is near, all of them.

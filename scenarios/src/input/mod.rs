@@ -17,6 +17,7 @@
 
 mod document;
 mod error;
+mod setting;
 mod shapes;
 mod slope;
 pub(crate) mod soil;
@@ -30,6 +31,7 @@ mod value;
 
 pub use document::{Document, MAX_FILE_BYTES};
 pub use error::{InputError, Place, suggestion};
+pub use setting::Setting;
 pub use table::{Table, unique_names};
 pub use transient::{MAX_OUTPUTS, Transient};
 pub use units::{Dimension, UnitError};
@@ -37,7 +39,11 @@ pub use value::Value;
 
 /// A number as messages show it: six significant digits, without trailing zeros.
 pub fn rounded(number: f64) -> String {
-    let number: f64 = format!("{number:.5e}").parse().unwrap_or(number);
+    exactly(format!("{number:.5e}").parse().unwrap_or(number))
+}
+
+/// A number with all the digits that it needs to be read back.
+pub(crate) fn exactly(number: f64) -> String {
     if number == 0.0 || (1e-3..1e9).contains(&number.abs()) {
         format!("{number}")
     } else {

@@ -38,7 +38,7 @@ impl Value<'_> {
     }
 
     /// A list of exactly `N` quantities, which `form` names.
-    pub(super) fn row<const N: usize>(
+    pub(crate) fn row<const N: usize>(
         &self,
         dimensions: [Dimension; N],
         form: &str,

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use super::document::Node;
 use super::error::excerpt;
 use super::{InputError, Place, Value, suggestion};
 
@@ -11,17 +10,16 @@ use super::{InputError, Place, Value, suggestion};
 #[derive(Clone, Debug)]
 pub struct Table<'a> {
     whole: Value<'a>,
-    entries: &'a [(String, Node)],
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn new(
-        whole: Value<'a>,
-        entries: &'a [(String, Node)],
-        keys: &[&str],
-    ) -> Result<Self, InputError> {
+    pub(super) fn unchecked(whole: Value<'a>) -> Self {
+        Self { whole }
+    }
+
+    pub(super) fn new(whole: Value<'a>, keys: &[&str]) -> Result<Self, InputError> {
         let mut seen = HashSet::new();
-        for (key, node) in entries {
+        for (key, node) in whole.node().entries() {
             let value = whole.field(&excerpt(key), node);
             if !keys.iter().any(|known| known.eq_ignore_ascii_case(key)) {
                 let fix = suggestion(&excerpt(key), keys);
@@ -35,16 +33,12 @@ impl<'a> Table<'a> {
                     .error(format!("{} is given twice; keep one", value.key())));
             }
         }
-        Ok(Self { whole, entries })
+        Ok(Self { whole })
     }
 
     /// The value of `key`, if it is there.
     pub fn get(&self, key: &str) -> Option<Value<'a>> {
-        let (_, node) = self
-            .entries
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(key))?;
-        Some(self.whole.field(key, node))
+        Some(self.whole.field(key, self.whole.node().get(key)?))
     }
 
     /// The value of `key`, which must be there.

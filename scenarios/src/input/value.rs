@@ -33,6 +33,22 @@ impl<'a> Value<'a> {
         Self::new(self.document, node, key)
     }
 
+    pub(super) fn node(&self) -> &'a Node {
+        self.node
+    }
+
+    /// A table's keys and values.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> {
+        let entries = self.node.entries().iter();
+        entries.map(|(key, node)| (key.as_str(), self.field(key, node)))
+    }
+
+    /// The value as it was written.
+    pub(crate) fn written(&self) -> &'a str {
+        let typed = self.node.typed.as_ref();
+        &typed.map_or(self.document.text(), |typed| &typed.text)[self.node.span.clone()]
+    }
+
     /// The full key, such as `zone[2].soil.n`. Lists count from 1.
     pub fn key(&self) -> &str {
         &self.key
@@ -47,7 +63,7 @@ impl<'a> Value<'a> {
     pub fn error(&self, requirement: impl Display) -> InputError {
         let written = match self.node.kind {
             Kind::Table(_) => "a table".to_owned(),
-            _ => excerpt(&self.document.text()[self.node.span.clone()]),
+            _ => excerpt(self.written()),
         };
         self.place()
             .error(format!("{} is {written} but {requirement}", self.key))
@@ -79,7 +95,7 @@ impl<'a> Value<'a> {
     /// A table that may hold only `keys`.
     pub fn table(&self, keys: &[&str]) -> Result<Table<'a>, InputError> {
         match &self.node.kind {
-            Kind::Table(entries) => Table::new(self.clone(), entries, keys),
+            Kind::Table(_) => Table::new(self.clone(), keys),
             _ => Err(self.error(format!(
                 "must be one table, with keys from {}",
                 keys.join(", ")

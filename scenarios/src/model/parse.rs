@@ -1,191 +1,234 @@
-//! From a model file's tables to a [`Model`].
+//! From a model file's tables to a [`Model`]. These are the only lists of its keys.
 
-use fem3d::{Axis, Boundary, Series, Start};
+use std::sync::Arc;
 
-use super::{Geometry, Model, ModelBoundary, Places, Probe, Zone};
-use crate::input::Dimension::{Length, Velocity};
-use crate::input::{Dimension, Document, InputError, Table, Transient, Value, unique_names};
+use fem3d::{Boundary, Series, Start};
 
-const KEYS: [&str; 7] = [
+use super::{
+    ContactSettings, Cutoff, Geometry, Model, NamedBoundary, Origin, Outline, Parts, Probe,
+    Structure, Wraparound, Zone, mesh_file,
+};
+use crate::input::Dimension::{self, Length, Ratio, Velocity};
+use crate::input::{Document, InputError, Table, Transient, Value};
+
+const KEYS: [&str; 12] = [
     "section",
     "mesh",
     "zone",
     "boundary",
     "cutoff",
+    "wraparound",
+    "structure",
+    "contact",
     "probe",
     "transient",
+    "criteria",
+    "load_case",
 ];
 const CONDITIONS: [&str; 4] = ["water_level", "head", "seepage_face", "flux"];
-const UNITS: [&str; 5] = ["m", "cm", "mm", "ft", "in"];
 
 impl Model {
-    /// Reads a model out of a parsed file. Its geometry is checked by [`Model::problem`].
-    pub fn from_document(document: &Document) -> Result<Self, InputError> {
+    /// A mesh file that `like` has read is not read again.
+    pub(crate) fn parse(document: &Document, like: Option<&Self>) -> Result<Self, InputError> {
         let root = document.root(&KEYS)?;
-        let geometry = geometry(document, &root)?;
-        let transient = root.optional("transient", |value| {
-            Transient::read(&value.table(&Transient::KEYS)?)
-        })?;
-        let reader = Reader {
-            is_section: matches!(geometry, Geometry::Section { .. }),
-            is_steady: transient.is_none(),
+        let mut parts = Parts {
+            transient: root.optional("transient", |own| {
+                Transient::read(&own.table(&Transient::KEYS)?)
+            })?,
+            wraparound: root.optional("wraparound", wraparound)?,
+            contact: root.optional("contact", contact)?.unwrap_or_default(),
+            ..Parts::default()
         };
-
-        let zones = root.tables("zone", &["name", "outline", "soil"])?;
-        let boundaries =
-            root.tables("boundary", &[&["name", "along"][..], &CONDITIONS].concat())?;
-        let cutoffs = root.tables("cutoff", &["name", "along"])?;
-        let probes = root.tables("probe", &["name", "at"])?;
-        if zones.is_empty() {
-            return Err(root.error(
-                "there is no [[zone]]; a model file needs one, and a dam file needs [dam]",
-            ));
+        let given = root.get("section").or(root.get("mesh"));
+        match given
+            .map(|_| root.one_of(&["section", "mesh"]))
+            .transpose()?
+        {
+            Some(("section", value)) => parts.geometry = section(&value)?,
+            Some((_, value)) => parts.geometry = mesh_file::read(document, &value, like)?,
+            None => {}
         }
-        if let Some(cutoff) = cutoffs.first().filter(|_| !reader.is_section) {
-            return Err(cutoff.error(
-                "cutoffs are drawn in a [section]; in a mesh, make the wall a volume or a gap",
-            ));
-        }
-        let places = |tables: &[Table]| tables.iter().map(Table::place).collect();
-        let conditions = named(&boundaries, |name, table| {
-            Ok(ModelBoundary {
-                name,
-                along: reader.shape(table, "along", 2)?,
-                condition: reader.condition(table)?,
+        let keys = [&["name", "along", "z", "drain"][..], &CONDITIONS].concat();
+        parts.boundaries = each(&root, "boundary", &keys, |own| parts.read_boundary(own))?;
+        let keys = ["name", "outline", "soil", "z", "drain", "overlay"];
+        parts.zones = each(&root, "zone", &keys, |own| parts.read_zone(own))?;
+        parts.cutoffs = each(&root, "cutoff", &["name", "along", "z"], |table| {
+            let (along, z) = (
+                table.required("along")?.points(2)?,
+                table.optional("z", range)?,
+            );
+            // Along the whole length, it is a slit of no thickness at all.
+            let z = z.filter(|&z| Some(z) != parts.length().map(|length| [0.0, length]));
+            Ok(Cutoff { along, z })
+        })?;
+        parts.structures = each(&root, "structure", &["name", "outline", "z"], |table| {
+            Ok(Structure {
+                name: table.required("name")?.name()?,
+                outline: table.required("outline")?.points(3)?,
+                z: table.optional("z", range)?,
             })
         })?;
-        let soil = |value: Value| match &transient {
-            None => value.soil(),
-            Some(run) if only_wets(&run.start, &conditions) => value.wetting_soil(),
-            Some(_) => value.storing_soil(),
-        };
-        Ok(Self {
-            zones: named(&zones, |name, table| {
-                Ok(Zone {
-                    name,
-                    outline: reader.shape(table, "outline", 3)?,
-                    soil: soil(table.required("soil")?)?,
-                })
-            })?,
-            boundaries: conditions,
-            cutoffs: cutoffs
-                .iter()
-                .map(|table| reader.shape(table, "along", 2))
-                .collect::<Result<_, _>>()?,
-            probes: named(&probes, |name, table| reader.probe(name, table))?,
-            places: Places {
-                geometry: root
-                    .get("mesh")
-                    .or(root.get("section"))
-                    .map_or(document.place(), |value| value.place()),
-                zones: places(&zones),
-                boundaries: places(&boundaries),
-                cutoffs: places(&cutoffs),
-                probes: places(&probes),
-            },
-            geometry,
-            transient,
-        })
+        parts.probes = each(&root, "probe", &["name", "at", "gauge"], |own| {
+            parts.read_probe(own)
+        })?;
+        let model = Self::checked(parts, Origin::File(Arc::new(document.clone())))?;
+        model.check_up()?;
+        Ok(model)
     }
 }
 
-fn named<T>(
-    tables: &[Table],
-    read: impl Fn(String, &Table) -> Result<T, InputError>,
+fn each<T>(
+    root: &Table,
+    list: &str,
+    keys: &[&str],
+    read: impl Fn(&Table) -> Result<T, InputError>,
 ) -> Result<Vec<T>, InputError> {
-    unique_names(tables)?
-        .into_iter()
-        .zip(tables)
-        .map(|(name, table)| read(name, table))
-        .collect()
+    root.tables(list, keys)?.iter().map(read).collect()
 }
 
-/// Whether a run starts under suction, and no boundary holds water above the soil.
-fn only_wets(start: &Start, boundaries: &[ModelBoundary]) -> bool {
-    let holds_no_pressure = |boundary: &ModelBoundary| match &boundary.condition {
-        Boundary::Head(head) | Boundary::WaterLevel(head) => {
-            let heights = boundary.along.iter().map(|point| point[1]);
-            (heights.reduce(f64::min)).is_some_and(|lowest| head.range()[1] <= lowest)
-        }
-        Boundary::Flux(_) | Boundary::SeepageFace => true,
-    };
-    matches!(start, &Start::PressureHead(head) if head < 0.0)
-        && boundaries.iter().all(holds_no_pressure)
+fn length(value: Value) -> Result<f64, InputError> {
+    value.quantity(Length)
 }
 
-fn geometry(document: &Document, root: &Table) -> Result<Geometry, InputError> {
-    if root.get("section").or(root.get("mesh")).is_none() {
-        return Ok(Geometry::Section { element_size: None });
-    }
-    let (key, value) = root.one_of(&["section", "mesh"])?;
-    if key == "section" {
-        let element_size = value
-            .table(&["element_size"])?
-            .optional("element_size", |size| size.positive(Length))?;
-        return Ok(Geometry::Section { element_size });
-    }
-    let table = value.table(&["file", "up", "unit"])?;
-    let up = table.optional("up", |up| up.choice(&["x", "y", "z"]))?;
-    let up = up.map(|name| match name {
-        "x" => Axis::X,
-        "y" => Axis::Y,
-        _ => Axis::Z,
-    });
-    let metres = |unit: Value| {
-        Length
-            .parse(&format!("1 {}", unit.choice(&UNITS)?))
-            .map_err(|error| unit.error(error))
-    };
-    let file = document.resolve(table.required("file")?.text()?);
-    Ok(Geometry::Mesh {
-        file,
-        up,
-        unit: table.optional("unit", metres)?.unwrap_or(1.0),
+fn range(value: Value) -> Result<[f64; 2], InputError> {
+    value.row([Length; 2], "from, to")
+}
+
+fn section(value: &Value) -> Result<Geometry, InputError> {
+    let table = value.table(&["length", "element_size"])?;
+    Ok(Geometry::Section {
+        length: table.optional("length", |own| own.positive(Length))?,
+        element_size: table.optional("element_size", |own| own.positive(Length))?,
     })
 }
 
-/// Reads the entries whose form depends on the kind of model.
-struct Reader {
-    is_section: bool,
-    is_steady: bool,
+fn wraparound(value: Value) -> Result<Wraparound, InputError> {
+    let table = value.table(&["x", "width", "length", "base", "top"])?;
+    Ok(Wraparound {
+        x: length(table.required("x")?)?,
+        width: table.required("width")?.non_negative(Length)?,
+        length: table.optional("length", length)?.unwrap_or(0.0),
+        base: table.optional("base", length)?,
+        top: table.optional("top", length)?,
+    })
 }
 
-impl Reader {
-    fn shape(&self, table: &Table, key: &str, least: usize) -> Result<Vec<[f64; 2]>, InputError> {
-        match table.get(key) {
-            _ if self.is_section => table.required(key)?.points(least),
-            Some(value) => Err(value
-                .problem("with a [mesh], the name picks a group of the mesh file; remove this")),
-            None => Ok(Vec::new()),
-        }
+fn contact(value: Value) -> Result<ContactSettings, InputError> {
+    let table = value.table(&["factor", "thickness", "gauge", "surfaces", "probes"])?;
+    let names = |value: Value| match value.is_list() {
+        true => value.list()?.iter().map(Value::name).collect(),
+        false => Ok(vec![value.name()?]),
+    };
+    Ok(ContactSettings {
+        factor: table.optional("factor", |own| own.quantity(Ratio))?,
+        thickness: table.optional("thickness", length)?,
+        gauge: table.optional("gauge", length)?,
+        surfaces: table.optional("surfaces", names)?.unwrap_or_default(),
+        probes: table.optional("probes", names)?,
+    })
+}
+
+/// The entries whose form depends on the parts that have been read before them.
+impl Parts {
+    fn read_zone(&self, table: &Table) -> Result<Zone, InputError> {
+        let soil = table.required("soil")?;
+        Ok(Zone {
+            name: table.required("name")?.name()?,
+            outline: self.drawn(table, "outline", |own| own.points(3))?,
+            soil: match &self.transient {
+                None => soil.soil(),
+                Some(run) if self.only_wets(&run.start) => soil.wetting_soil(),
+                Some(_) => soil.storing_soil(),
+            }?,
+            z: table.optional("z", range)?,
+            overlay: table
+                .optional("overlay", |own| own.flag())?
+                .unwrap_or(false),
+            drain: table.optional("drain", |own| own.flag())?,
+        })
     }
 
-    fn condition(&self, table: &Table) -> Result<Boundary<Series>, InputError> {
+    fn read_boundary(&self, table: &Table) -> Result<NamedBoundary, InputError> {
+        let name = table.required("name")?.name()?;
+        let along = self.drawn(table, "along", polylines)?;
         let (key, value) = table.one_of(&CONDITIONS)?;
-        Ok(match key {
+        let condition = match key {
             "water_level" => Boundary::WaterLevel(self.series(&value, Length)?),
             "head" => Boundary::Head(self.series(&value, Length)?),
             "flux" => Boundary::Flux(self.series(&value, Velocity)?),
             _ if value.flag()? => Boundary::SeepageFace,
             _ => return Err(value.error("must be true; to close a boundary, leave it out")),
+        };
+        Ok(NamedBoundary {
+            name,
+            along,
+            condition,
+            z: table.optional("z", range)?,
+            drain: table.optional("drain", |own| own.flag())?.unwrap_or(false),
         })
     }
 
+    fn read_probe(&self, table: &Table) -> Result<Probe, InputError> {
+        let point = |value: Value, z: f64| match self.is_plane() {
+            true => value.point().map(|[x, y]| [x, y, z]),
+            false => value.point(),
+        };
+        let gauge = |value: Value| match value.is_list() {
+            true => point(value, 0.0),
+            false => length(value).map(|own| [own, own, if self.is_plane() { 0.0 } else { own }]),
+        };
+        Ok(Probe {
+            name: table.required("name")?.name()?,
+            at: point(table.required("at")?, 0.5)?,
+            gauge: table.optional("gauge", gauge)?,
+        })
+    }
+
+    /// A key that a section needs, and that a mesh has no use for.
+    fn drawn<T: Default>(
+        &self,
+        table: &Table,
+        key: &str,
+        read: impl Fn(Value) -> Result<T, InputError>,
+    ) -> Result<T, InputError> {
+        if matches!(self.geometry, Geometry::Section { .. }) {
+            return read(table.required(key)?);
+        }
+        match [key, "z", "overlay"]
+            .into_iter()
+            .find_map(|key| table.get(key))
+        {
+            Some(value) => Err(value
+                .problem("with a [mesh], the name picks a group of the mesh file; remove this")),
+            None => Ok(T::default()),
+        }
+    }
+
     fn series(&self, value: &Value, dimension: Dimension) -> Result<Series, InputError> {
-        if self.is_steady && value.is_list() {
+        if self.transient.is_none() && value.is_list() {
             return Err(value
                 .problem("a time series needs a [transient] table; add one, or give one value"));
         }
         value.series(dimension)
     }
 
-    fn probe(&self, name: String, table: &Table) -> Result<Probe, InputError> {
-        let at = table.required("at")?;
-        let at = if self.is_section {
-            at.point().map(|[x, y]| [x, y, 0.5])?
-        } else {
-            at.point()?
+    /// Whether a run starts under suction, and no boundary holds water above the soil.
+    fn only_wets(&self, start: &Start) -> bool {
+        let holds_no_pressure = |boundary: &NamedBoundary| {
+            let is_below = |head: &Series| head.range()[1] <= boundary.lowest();
+            (boundary.level()).is_none_or(|head| !boundary.along.is_empty() && is_below(head))
         };
-        Ok(Probe { name, at })
+        matches!(start, &Start::PressureHead(head) if head < 0.0)
+            && self.boundaries.iter().all(holds_no_pressure)
+    }
+}
+
+/// One polyline, or a list of them.
+fn polylines(value: Value) -> Result<Vec<Outline>, InputError> {
+    let first = |value: &Value<'_>| value.list().ok()?.first().map(|item| item.is_list());
+    let items = value.list()?;
+    match items.first().and_then(first) {
+        Some(true) => items.iter().map(|line| line.points(2)).collect(),
+        _ => Ok(vec![value.points(2)?]),
     }
 }

@@ -6,9 +6,10 @@
 use std::collections::HashMap;
 
 use fem3d::{Axis, Boundary, Mesh, Point};
+use meshing::Culprit;
 use nalgebra::Vector3;
 
-use super::{Geometry, Model, ModelBoundary};
+use super::{Geometry, MeshSource, Model, NamedBoundary};
 use crate::input::InputError;
 
 /// A face whose unit normal has less than this along an axis is upright.
@@ -22,10 +23,14 @@ const CLOSE: f64 = 0.75;
 
 impl Model {
     /// Refuses a mesh file without `up`, if the model makes z doubtful.
-    pub(super) fn check_up(&self, mesh: &Mesh) -> Result<(), InputError> {
-        if !matches!(self.geometry, Geometry::Mesh { up: None, .. }) {
+    pub(super) fn check_up(&self) -> Result<(), InputError> {
+        let Geometry::Mesh {
+            mesh,
+            source: Some(MeshSource { up: None, .. }),
+        } = &self.geometry
+        else {
             return Ok(());
-        }
+        };
         let inlets = self.inlets(mesh);
         let doubt = match self.rival_of_z(&inlets) {
             Some((axis, boundary)) => {
@@ -40,12 +45,12 @@ impl Model {
             None => return Ok(()),
         };
         let problem = format!("[mesh] does not say which way is up, and {doubt}");
-        Err(self.places.geometry.error(problem))
+        Err(self.error(Culprit::Section, problem))
     }
 
     /// An axis that could as well be up, and the boundary that suggests it.
     fn rival_of_z<'a>(&self, inlets: &[Inlet<'a>]) -> Option<(Axis, &'a str)> {
-        let is_open = |boundary: &ModelBoundary| {
+        let is_open = |boundary: &NamedBoundary| {
             matches!(
                 boundary.condition,
                 Boundary::WaterLevel(_) | Boundary::SeepageFace
@@ -70,10 +75,7 @@ impl Model {
 
     /// The boundaries with an inflow, and those with the highest water.
     fn inlets(&self, mesh: &Mesh) -> Vec<Inlet<'_>> {
-        let level = |boundary: &ModelBoundary| match &boundary.condition {
-            Boundary::Head(level) | Boundary::WaterLevel(level) => Some(level.range()[1]),
-            _ => None,
-        };
+        let level = |boundary: &NamedBoundary| Some(boundary.level()?.range()[1]);
         let top = self.boundaries.iter().filter_map(level).reduce(f64::max);
         let inlets = self
             .boundaries

@@ -3,7 +3,7 @@
 use fem3d::Soil;
 
 use super::factor::{Factor, Spread};
-use crate::dam::{ContactLayer, Dam, Drain, Field, Foundation, InvalidDam, Wraparound};
+use crate::dam::{ContactLayer, Dam, DamWall, Drain, Field, Foundation, InvalidDam};
 use crate::input::{rounded, soil};
 
 /// A factor, under the table and key that the study file gives it.
@@ -80,9 +80,8 @@ impl Family {
             drain: Drain {
                 blanket_length: number("drain", "blanket_length"),
                 rockfill_width: number("drain", "rockfill_width"),
-                blocked: false,
             },
-            wraparound: Wraparound {
+            wraparound: DamWall {
                 length: self.scaled(longest, height),
                 width: number("wraparound", "width"),
                 base: None,
@@ -158,9 +157,14 @@ impl Family {
                 .iter()
                 .all(|f| self.spans_soil("foundation", &self.foundations, &f.soil))
             && dam.zones.is_empty()
-            && dam.cutoff_soil().is_none()
-            && dam.hanging_base().is_none()
-            && !dam.drain.blocked
+            && dam
+                .foundation
+                .iter()
+                .all(|own| own.cutoff_soil.is_none() || own.cutoff_depth == 0.0)
+            && dam
+                .wraparound
+                .base
+                .is_none_or(|base| base <= dam.shape().bedrock())
             && self.check_feasible(dam, 0.01).is_ok()
     }
 
@@ -224,11 +228,14 @@ impl Family {
             rockfill.at_most(dam.drain.blanket_length, "the blanket's length")?;
         }
         let least = self.scaled(self.min_run, dam.height);
-        Field("feasible", "min_run", least).require(dam.run() + slack * dam.height >= least, || {
-            format!(
-                "at most the distance from the axis to the drain's tip, {} m",
-                rounded(dam.run())
-            )
-        })
+        Field("feasible", "min_run", least).require(
+            dam.axis_to_drain() + slack * dam.height >= least,
+            || {
+                format!(
+                    "at most the distance from the axis to the drain's tip, {} m",
+                    rounded(dam.axis_to_drain())
+                )
+            },
+        )
     }
 }

@@ -20,7 +20,6 @@ use std::path::Path;
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use sha2::{Digest, Sha256};
 
 use crate::dam::{Dam, HEIGHTS};
 use crate::input::{Document, InputError, Place, rounded, suggestion};
@@ -32,9 +31,6 @@ pub const MAX_DAMS: usize = 200_000;
 
 /// The most scenarios that a study may have.
 pub const MAX_SCENARIOS: usize = 1_000_000;
-
-/// Raise this when the same file comes to give other dams.
-const DRAW_VERSION: u32 = 1;
 
 const BUILT_IN: [(&str, &str); 2] = [
     ("paper", include_str!("../../studies/paper.toml")),
@@ -153,19 +149,6 @@ impl Study {
     /// The file as it was read, before any change of heights, dams or seed.
     pub fn text(&self) -> &str {
         &self.text
-    }
-
-    /// A SHA-256, in hexadecimal, of everything that decides the [`cases`](Self::cases).
-    /// The study's name, comments and layout do not change it.
-    pub fn fingerprint(&self) -> String {
-        let content = (
-            DRAW_VERSION,
-            self.seed,
-            &self.heights,
-            self.dams,
-            &self.family,
-        );
-        hex::encode(Sha256::digest(format!("{content:?}")))
     }
 
     /// Whether `dam` lies within the study's heights and ranges, whatever its wraparound's length.

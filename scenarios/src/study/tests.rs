@@ -1,9 +1,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::*;
-use crate::dam::{TABLES, Zone};
+use crate::dam::TABLES;
 use crate::features::{details, features};
 use crate::input::soil;
+use crate::model::Zone;
 
 fn paper() -> Study {
     Study::load("paper").unwrap()
@@ -131,21 +132,6 @@ fn a_dam_outside_the_ranges_is_not_spanned() {
         length: 100.0,
         ..dam
     }));
-}
-
-#[test]
-fn the_fingerprint_follows_the_dams_and_not_the_comments() {
-    let fingerprint = paper().fingerprint();
-    assert_eq!(
-        edited("# The levels", "# Levels").unwrap().fingerprint(),
-        fingerprint
-    );
-    assert_ne!(
-        edited("18, 22]", "18, 21]").unwrap().fingerprint(),
-        fingerprint
-    );
-    assert_ne!(paper().with_seed(2).fingerprint(), fingerprint);
-    assert_ne!(paper().with_dams(440).unwrap().fingerprint(), fingerprint);
 }
 
 #[test]
@@ -294,12 +280,9 @@ fn a_dam_with_a_part_that_the_study_lacks_is_not_spanned() {
         |dam| dam.foundation.as_mut().unwrap().cutoff_soil = Some(fem3d::Soil::SILT),
         |dam| dam.soil.curve = fem3d::Curve::Saturated,
         |dam| {
-            dam.zones.push(Zone {
-                name: "chimney".into(),
-                outline: vec![[70.0, 0.0], [72.0, 0.0], [72.0, 15.0]],
-                soil: dam.soil.clone(),
-                drain: Some(true),
-            })
+            let outline = vec![[70.0, 0.0], [72.0, 0.0], [72.0, 15.0]];
+            dam.zones
+                .push(Zone::new("chimney", outline, dam.soil.clone()));
         },
     ];
     for (index, change) in changes.into_iter().enumerate() {

@@ -1,6 +1,6 @@
 //! `seepwrap init`.
 
-use scenarios::dam::DamFile;
+use scenarios::dam::Dam;
 use scenarios::model::Model;
 use scenarios::study::Study;
 
@@ -26,13 +26,13 @@ enum Kind {
     Dam,
     /// A family of dams, for `sweep`
     Study,
-    /// Any section or mesh, for `solve`
+    /// Any section or mesh, for `solve` and `design`
     Model,
 }
 
 pub fn run(args: Args, output: Output) -> Result {
     let text = match args.kind {
-        Kind::Dam => DamFile::STARTER,
+        Kind::Dam => Dam::STARTER,
         Kind::Study => Study::STARTER,
         Kind::Model => Model::STARTER,
     };

@@ -2,6 +2,7 @@
 
 mod completions;
 mod design;
+mod expand;
 mod init;
 mod pinn;
 mod predict;
@@ -10,8 +11,13 @@ mod sweep;
 mod train_surrogate;
 mod verify;
 
-use crate::error::Result;
-use crate::output::Output;
+use std::path::PathBuf;
+
+use scenarios::ModelFile;
+use scenarios::input::Setting;
+
+use crate::error::{Error, Result};
+use crate::output::{Output, progress};
 
 /// The option of every command that meshes.
 #[derive(Clone, Copy, clap::Args)]
@@ -22,9 +28,38 @@ struct Resolution {
     refine: f64,
 }
 
+impl Resolution {
+    /// With a progress bar.
+    fn options(self) -> Result<analysis::Options> {
+        analysis::check_refine(self.refine).map_err(Error::bad_input)?;
+        let (refine, progress) = (self.refine, progress::bar());
+        Ok(analysis::Options { refine, progress })
+    }
+}
+
+/// The arguments of every command that reads a dam file or a model file.
+#[derive(clap::Args)]
+struct Input {
+    /// A dam file or a model file
+    file: PathBuf,
+    /// Use this value in place of the file's, as in zone.core.soil.ks=1e-8; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+}
+
+impl Input {
+    fn read(&self) -> Result<ModelFile> {
+        let settings: std::result::Result<Vec<Setting>, _> =
+            self.set.iter().map(|own| own.parse()).collect();
+        (settings.and_then(|settings| ModelFile::read(&self.file, &settings)))
+            .map_err(Error::bad_input)
+    }
+}
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     Init(init::Args),
+    Expand(expand::Args),
     Solve(solve::Args),
     Design(design::Args),
     Sweep(sweep::Args),
@@ -39,6 +74,7 @@ impl Command {
     pub fn run(self, output: Output) -> Result {
         match self {
             Self::Init(args) => init::run(args, output),
+            Self::Expand(args) => expand::run(args, output),
             Self::Solve(args) => solve::run(args, output),
             Self::Design(args) => design::run(args, output),
             Self::Sweep(args) => sweep::run(args, output),

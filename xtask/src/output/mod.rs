@@ -9,7 +9,6 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 pub use overwrite::{Overwrite, REPLACE_ADVICE};
-pub use progress::progress_bar;
 
 use crate::error::{Error, Result};
 

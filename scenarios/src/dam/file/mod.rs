@@ -1,89 +1,44 @@
-//! The dam file: a dam, and what to do with it.
+//! The dam file.
 
-mod cases;
 mod parts;
 #[cfg(test)]
 mod tests;
 mod zones;
 
-use std::path::Path;
-
-use fem3d::{Series, Start};
+use fem3d::Series;
 
 use super::Dam;
-use crate::design::LoadCase;
 use crate::input::{Dimension, Document, InputError, Table, Transient, rounded};
+use crate::model::{Model, Parts};
 pub(crate) use parts::TABLES;
 
-/// A dam file, read and checked.
-///
-/// ```
-/// use scenarios::dam::DamFile;
-/// use scenarios::input::Document;
-///
-/// let file = DamFile::from_document(&Document::parse("dam.toml", DamFile::STARTER)?)?;
-/// assert_eq!(file.dam.height, 30.0);
-/// # Ok::<(), scenarios::input::InputError>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct DamFile {
-    /// The dam as it is built and normally loaded.
-    pub dam: Dam,
-    /// That dam with the file's `[criteria]`, and then each `[[load_case]]`.
-    pub load_cases: Vec<LoadCase>,
-    /// The `[transient]` table.
-    pub transient: Option<DamTransient>,
-}
-
-/// Water levels that change with time.
-#[derive(Clone, Debug)]
-pub struct DamTransient {
-    /// The reservoir level.
-    pub reservoir: Series,
-    /// The tailwater level.
-    pub tailwater: Series,
-    /// The state at time zero.
-    pub start: Start,
-    /// The output times in seconds: rising, and all above zero.
-    pub times: Vec<f64>,
-}
-
-impl DamFile {
-    /// A commented file to start from.
-    pub const STARTER: &str = include_str!("../../../starters/dam.toml");
-
-    /// Reads the file at `path`.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self, InputError> {
-        Self::from_document(&Document::read(path)?)
+impl Dam {
+    /// Whether `document` is meant as a dam file. Any table will do that a model file cannot have,
+    /// or that it has without a boundary, so that a file with one misspelt is still told so.
+    pub(crate) fn is_in(document: &Document) -> bool {
+        let has_any = |keys: &[&str]| keys.iter().any(|key| document.has(key));
+        has_any(&["dam", "foundation", "drain"])
+            || (has_any(&["wraparound", "contact"]) && !has_any(&["section", "mesh", "boundary"]))
     }
 
-    /// Whether `document` is meant as a dam file. Any of its own tables will do, so that a file with
-    /// one misspelt is still told so.
-    pub fn is_one(document: &Document) -> bool {
-        TABLES.iter().any(|(table, _)| document.has(table))
-    }
-
-    /// Interprets a parsed file.
-    pub fn from_document(document: &Document) -> Result<Self, InputError> {
-        if !Self::is_one(document) {
-            let problem = "a dam file needs a [dam] table; `seepwrap init dam` prints one";
-            return Err(document.place().error(problem));
-        }
+    /// The dam of a dam file, and its model with the file's `[transient]`.
+    pub(crate) fn read(document: &Document) -> Result<(Self, Model), InputError> {
         let others = ["zone", "probe", "criteria", "load_case", "transient"];
         let root = document.root(&[&TABLES.map(|(name, _)| name)[..], &others].concat())?;
-        let parts = parts::Parts::open(&root)?;
-        let mut dam = parts.dam()?;
-        zones::add_zones(&root, &parts, &mut dam)?;
+        let tables = parts::DamTables::open(&root)?;
+        let mut dam = tables.dam()?;
+        zones::add_zones(&root, &tables, &mut dam)?;
         dam.probes = zones::probes(&root, &dam)?;
-        Ok(Self {
-            load_cases: cases::load_cases(&root, &dam)?,
-            transient: transient(&root, &dam)?,
-            dam,
-        })
+        let model = match transient(&root, &dam)? {
+            Some(parts) => Model::at(parts, document.place())?,
+            None => dam.model_at(document.place())?,
+        };
+        Ok((dam, model))
     }
 }
 
-fn transient(root: &Table, dam: &Dam) -> Result<Option<DamTransient>, InputError> {
+/// The dam under water levels that change with time, if they do.
+fn transient(root: &Table, dam: &Dam) -> Result<Option<Parts>, InputError> {
     let Some(value) = root.get("transient") else {
         return Ok(None);
     };
@@ -112,13 +67,11 @@ fn transient(root: &Table, dam: &Dam) -> Result<Option<DamTransient>, InputError
             ))),
         }
     };
-    let Transient { start, times } = Transient::read(&table)?;
+    let transient = Some(Transient::read(&table)?);
     let reservoir = levels("reservoir_level", dam.reservoir_level)?;
     let tailwater = levels("tailwater_level", dam.tailwater_level)?;
-    Ok(Some(DamTransient {
-        reservoir,
-        tailwater,
-        start,
-        times,
+    Ok(Some(Parts {
+        transient,
+        ..dam.parts([reservoir, tailwater])
     }))
 }

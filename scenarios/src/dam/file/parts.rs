@@ -2,7 +2,7 @@
 
 use fem3d::Soil;
 
-use crate::dam::{ContactLayer, Dam, Drain, Foundation, InvalidDam, Wraparound};
+use crate::dam::{ContactLayer, Dam, DamWall, Drain, Foundation, InvalidDam};
 use crate::input::Dimension::{self, Length, Ratio};
 use crate::input::{InputError, Table, Value};
 
@@ -31,13 +31,13 @@ pub(crate) const TABLES: [(&str, &[&str]); 5] = [
 ];
 
 /// Those of the [`TABLES`] that a file has.
-pub(super) struct Parts<'a> {
+pub(super) struct DamTables<'a> {
     body: Table<'a>,
     tables: Vec<(&'static str, Table<'a>)>,
     is_transient: bool,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> DamTables<'a> {
     pub(super) fn open(root: &Table<'a>) -> Result<Self, InputError> {
         let mut tables = Vec::new();
         for (name, keys) in TABLES {
@@ -71,7 +71,6 @@ impl<'a> Parts<'a> {
             drain: Drain {
                 blanket_length: self.number("drain", "blanket_length", Length, 0.0)?,
                 rockfill_width: self.number("drain", "rockfill_width", Length, 0.0)?,
-                blocked: false,
             },
             wraparound: self.wraparound()?,
             contact: ContactLayer {
@@ -114,7 +113,7 @@ impl<'a> Parts<'a> {
         })
     }
 
-    fn wraparound(&self) -> Result<Wraparound, InputError> {
+    fn wraparound(&self) -> Result<DamWall, InputError> {
         let length = self.number("wraparound", "length", Length, 0.0)?;
         let width = match self.table("wraparound") {
             Some(table) if length != 0.0 => table.required("width")?.quantity(Length)?,
@@ -122,7 +121,7 @@ impl<'a> Parts<'a> {
         };
         let base = self.get("wraparound", "base");
         // Either size being 0 means that there is no wall.
-        Ok(Wraparound {
+        Ok(DamWall {
             length: if width == 0.0 {
                 length.min(0.0)
             } else {

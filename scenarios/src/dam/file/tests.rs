@@ -1,6 +1,11 @@
 use super::*;
-use crate::dam::tests::parse;
-use crate::design::{Criterion, Limit};
+use crate::{Criterion, Limit, ModelFile};
+
+fn parse(text: &str) -> Result<ModelFile, String> {
+    let file =
+        Document::parse("dam.toml", text).and_then(|own| ModelFile::from_document(&own, &[]));
+    file.map_err(|error| error.to_string())
+}
 
 const PLAIN: &str = "\
 [dam]
@@ -15,16 +20,16 @@ reservoir_level = 26
 
 #[test]
 fn every_commented_option_of_the_starter_is_valid() {
-    let file = parse(&DamFile::STARTER.replace("\n#~ ", "\n")).unwrap();
+    let file = parse(&Dam::STARTER.replace("\n#~ ", "\n")).unwrap();
     assert_eq!(
         (
-            file.dam.zones.len(),
-            file.dam.probes.len(),
+            file.dam().unwrap().zones.len(),
+            file.dam().unwrap().probes.len(),
             file.load_cases.len()
         ),
         (1, 1, 3)
     );
-    assert_eq!(file.transient.unwrap().reservoir.at(1e9), 5.0);
+    assert_eq!(file.model.boundaries[0].level().unwrap().at(1e9), 5.0);
 }
 
 #[test]
@@ -35,8 +40,8 @@ fn a_dam_in_other_units_is_the_same_dam() {
         .replace("\"sand\"", "\"SAND\"")
         .replace('\n', "\r\n");
     assert_eq!(
-        parse(&format!("\u{feff}{other}")).unwrap().dam,
-        parse(PLAIN).unwrap().dam
+        parse(&format!("\u{feff}{other}")).unwrap().dam(),
+        parse(PLAIN).unwrap().dam()
     );
 }
 
@@ -98,7 +103,7 @@ fn an_impossible_dam_is_refused_at_the_line_of_its_fault() {
         ("[criteria]\ngradient_reduction = 60", "\"60%\""),
         (
             "[[load_case]]\nname = \"flood\"\nreservoir_level = 31",
-            ":11: load_case[1].reservoir_level is 31",
+            ":11: in load case \"flood\", dam.reservoir_level is 31",
         ),
         (
             "[[load_case]]\nname = \"old\"\ndrain_blocked = true",
@@ -137,9 +142,9 @@ fn the_default_contact_layer_is_at_most_a_twentieth_of_the_height() {
     assert!(
         file.load_cases
             .iter()
-            .all(|case| case.dam.contact.thickness == 0.05)
+            .all(|case| case.model.contact_thickness() == 0.05)
     );
-    assert_eq!(parse(PLAIN).unwrap().dam.contact.thickness, 0.5);
+    assert_eq!(parse(PLAIN).unwrap().model.contact_thickness(), 0.5);
 }
 
 #[test]
@@ -150,13 +155,12 @@ fn a_load_case_changes_only_what_it_names() {
     let [base, flood] = &file.load_cases[..] else {
         panic!("two cases")
     };
-    assert_eq!(base.dam, file.dam);
     assert_eq!(
         flood.dam,
-        Dam {
+        Some(Dam {
             reservoir_level: 29.0,
-            ..file.dam
-        }
+            ..base.dam.clone().unwrap()
+        })
     );
     let limit = |criterion, value| Limit { criterion, value };
     assert_eq!(

@@ -1,10 +1,12 @@
 //! `[[zone]]` and `[[probe]]`: what the user draws on the dam's section.
 
-use super::parts::Parts;
+use meshing::{Culprit, check_outlines, contains};
+
+use super::parts::DamTables;
+use crate::dam::Dam;
 use crate::dam::regions::Regions;
-use crate::dam::{Dam, Probe, Zone};
 use crate::input::{InputError, Table, rounded, unique_names};
-use crate::section::{Culprit, check_outlines, contains};
+use crate::model::{Probe, Zone};
 
 const MAX_ZONES: usize = 50;
 const MAX_ZONE_POINTS: usize = 500;
@@ -12,7 +14,7 @@ const MAX_PROBES: usize = 1000;
 
 const AXES: &str = "x runs downstream from the upstream toe, and y up from the ground";
 
-pub(super) fn add_zones(root: &Table, parts: &Parts, dam: &mut Dam) -> Result<(), InputError> {
+pub(super) fn add_zones(root: &Table, parts: &DamTables, dam: &mut Dam) -> Result<(), InputError> {
     let tables = root.tables("zone", &["name", "outline", "soil", "drain"])?;
     let mut zones = Vec::new();
     let mut points = 0;
@@ -25,10 +27,8 @@ pub(super) fn add_zones(root: &Table, parts: &Parts, dam: &mut Dam) -> Result<()
             )));
         }
         zones.push(Zone {
-            name,
-            outline,
-            soil: parts.soil(&table.required("soil")?)?,
             drain: table.optional("drain", |value| value.flag())?,
+            ..Zone::new(name, outline, parts.soil(&table.required("soil")?)?)
         });
     }
     if zones.is_empty() {
@@ -52,7 +52,7 @@ pub(super) fn add_zones(root: &Table, parts: &Parts, dam: &mut Dam) -> Result<()
                 "\"{name}\" lies outside the dam and its foundation; {axes}"
             )));
         }
-        if inside.all(|point| regions.trench_at(point).is_some()) {
+        if inside.all(|point| regions.is_in_trench(point)) {
             return Err(table.error(format!(
                 "\"{name}\" lies within the cutoff trench, which cuts through zones; remove it \
                  and give its soil as foundation.cutoff_soil, or remove cutoff_depth"
@@ -86,7 +86,11 @@ pub(super) fn probes(root: &Table, dam: &Dam) -> Result<Vec<Probe>, InputError> 
                 rounded(dam.length)
             )));
         }
-        Ok(Probe { name, at })
+        Ok(Probe {
+            name,
+            at,
+            gauge: None,
+        })
     };
     tables
         .iter()
@@ -122,5 +126,5 @@ fn soil_within(
     };
     lattice(1, dam.bedrock(), dam.height)
         .flat_map(move |y| lattice(0, extent[0], extent[1]).map(move |x| [x, y]))
-        .filter(move |&point| dam.holds(extent, point) && contains(outline, point))
+        .filter(move |&point| contains(outline, point) && dam.holds(extent, point))
 }

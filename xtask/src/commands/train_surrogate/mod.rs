@@ -4,9 +4,9 @@ mod options;
 
 use std::path::{Path, PathBuf};
 
+use analysis::SOLVER_VERSION;
 use pipeline::sweep::DEFAULT_DATASET;
 use pipeline::train::{DataError, DataEvent, DataOptions, TrainOptions, train};
-use scenarios::SOLVER_VERSION;
 use surrogate::TARGET;
 
 use super::sweep;

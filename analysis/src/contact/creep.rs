@@ -1,0 +1,53 @@
+//! The shortest way along the concrete from the waterline to the exit.
+
+use super::path::Path;
+use crate::landmarks::Landmarks;
+
+/// Both ends are taken at the level of `out`, the path that leads to the exit. Each wall or cutoff
+/// that stands in its way is passed at the level that is shortest: round its tip, or under or over it.
+pub(super) fn length(paths: &[Path], out: &Path, marks: &Landmarks, rounding: f64) -> Option<f64> {
+    let [end, ground] = marks.place(*out.places.last()?);
+    let downstream = |path: &Path, distance: f64| marks.place(path.place_at(distance))[0];
+    // A cutoff breaks a line in two.
+    let mut pieces: Vec<&Path> = paths.iter().filter(|path| path.cut == out.cut).collect();
+    pieces.sort_by(|a, b| a.profile.ends()[0].total_cmp(&b.profile.ends()[0]));
+    let start = marks.entry.max(pieces.first()?.profile.ends()[0]);
+    let breaks = (pieces.array_windows()).map(|[before, after]| {
+        [
+            downstream(before, before.profile.ends()[1]),
+            after.profile.ends()[0],
+        ]
+    });
+    let detours = (pieces.iter()).flat_map(|path| {
+        path.detours()
+            .map(|detour| detour.map(|own| downstream(path, own)))
+    });
+    let mut obstacles: Vec<[f64; 2]> = breaks.chain(detours).collect();
+    obstacles.retain(|&[from, to]| {
+        start - rounding <= from && from <= to + rounding && to <= end + rounding
+    });
+    obstacles.sort_by(|a, b| a[0].total_cmp(&b[0]));
+
+    // Each place that has been reached, and the shortest way there.
+    let mut reached = vec![([start.min(end), ground], 0.0)];
+    let way_to = |reached: &[([f64; 2], f64)], [x, y]: [f64; 2]| {
+        let ways = reached
+            .iter()
+            .map(|&(from, so_far)| so_far + (x - from[0]).hypot(y - from[1]));
+        ways.reduce(f64::min)
+    };
+    for obstacle in obstacles {
+        let passes = paths
+            .iter()
+            .filter(|path| path.cut.axis == out.cut.axis)
+            .filter_map(|path| {
+                let [from, to] = path.between(marks, obstacle, rounding)?;
+                let [before, after] =
+                    [from, to].map(|distance| marks.place(path.place_at(distance)));
+                let is_wet = marks.pool.is_some_and(|pool| before[1] <= pool.max(ground));
+                Some((after, way_to(&reached, before)? + to - from)).filter(|_| is_wet)
+            });
+        reached = passes.collect();
+    }
+    way_to(&reached, [end, ground])
+}

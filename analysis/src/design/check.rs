@@ -1,0 +1,51 @@
+//! Whether a limit is met, allowing for the mesh's error.
+
+use scenarios::{Criterion, Limit};
+
+use super::{FINER, Trial};
+
+/// Two meshes can agree by luck, so no error is taken to be less than this at a refinement of 1:
+/// as a share of a gradient, and of the baseline's gradient for a reduction.
+const LEAST_GRADIENT_ERROR: f64 = 0.015;
+const LEAST_REDUCTION_ERROR: f64 = 0.002;
+
+/// One limit in one load case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Check {
+    /// The position of the load case in [`Design::cases`](super::Design::cases).
+    pub case: usize,
+    /// The limit.
+    pub limit: Limit,
+    /// The finer mesh's value; `None` where there is nothing to limit.
+    pub value: Option<f64>,
+    /// How far the true value may lie from that, either way.
+    pub error: f64,
+}
+
+impl Check {
+    /// From the figures of the mesh of `refine`, and of the one [`FINER`] times as fine.
+    pub fn new(case: usize, limit: Limit, meshes: [&Trial; 2], refine: f64) -> Self {
+        let [coarse, value] = meshes.map(|trial| trial.value(limit.criterion));
+        let error = coarse.zip(value).map_or(0.0, |(coarse, fine)| {
+            let least = match limit.criterion {
+                Criterion::CreepRatio => 0.0,
+                Criterion::GradientReduction => LEAST_REDUCTION_ERROR,
+                _ => LEAST_GRADIENT_ERROR * fine,
+            };
+            // Errors fall at least as fast as the element size.
+            f64::max((fine - coarse).abs() / (FINER - 1.0), least / refine)
+        });
+        Self {
+            case,
+            limit,
+            value,
+            error,
+        }
+    }
+
+    /// By how much the limit is met with the error on the unsafe side, as a fraction of the limit;
+    /// negative if it is not.
+    pub fn margin(&self) -> Option<f64> {
+        Some(self.limit.margin(self.value?) - self.error / self.limit.value)
+    }
+}

@@ -1,0 +1,210 @@
+//! The figures of one flow, in the form in which they are printed and stored.
+
+use std::sync::Arc;
+
+use fem3d::{Point, UNIT_WEIGHT_OF_WATER};
+use scenarios::model::Probe;
+use serde::{Serialize, Serializer};
+
+use crate::contact::{Measures, OtherConcrete};
+use crate::{Reading, Solution};
+
+/// A steady flow, or one moment of a transient run. Flows are m³/s, or that per metre in plane flow.
+#[derive(Clone, Debug, Serialize)]
+pub struct State {
+    /// In a transient run.
+    #[serde(flatten)]
+    pub moment: Option<Moment>,
+    /// All the water that enters.
+    pub discharge: f64,
+    /// The same with no wraparound, if there is a spillway wall.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline_discharge: Option<f64>,
+    /// If there is concrete.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contact: Option<Measures>,
+    /// The concrete that is not joined to that of `contact`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_concrete: Vec<OtherConcrete>,
+    /// Water unaccounted for, over the water that moves.
+    pub mass_balance: f64,
+    /// Each boundary's name and net inflow.
+    #[serde(serialize_with = "as_map")]
+    pub boundaries: Vec<(String, f64)>,
+    /// One for each boundary that water seeps from.
+    pub seepage_faces: Vec<Face>,
+    /// One for each probe.
+    pub probes: Vec<ProbeState>,
+}
+
+/// When a [`State`] is.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Moment {
+    /// Seconds since the start.
+    pub time: f64,
+    /// The water gained since the start, m³.
+    pub stored: f64,
+}
+
+/// Where water leaves a boundary into the open air.
+#[derive(Clone, Debug, Serialize)]
+pub struct Face {
+    /// The boundary's name.
+    pub boundary: String,
+    /// Its highest elevation.
+    pub top: f64,
+    /// Its lowest elevation.
+    pub bottom: f64,
+    /// Its highest node.
+    pub exit_point: Point,
+    /// In plane flow, its length.
+    pub area: f64,
+}
+
+/// The flow at a probe. A value is `None` outside the soil.
+#[derive(Clone, Debug, Serialize)]
+pub struct ProbeState {
+    /// The probe's name.
+    pub name: String,
+    /// Its place.
+    pub x: f64,
+    /// Its place.
+    pub y: f64,
+    /// Its place.
+    pub z: f64,
+    /// Total head, m.
+    pub head: Option<f64>,
+    /// Head less elevation, m.
+    pub pressure_head: Option<f64>,
+    /// kPa.
+    pub pore_pressure: Option<f64>,
+    /// Water content over its saturated value.
+    pub saturation: Option<f64>,
+    /// See [`Reading::wet`].
+    pub wet: bool,
+    /// Over its gauge.
+    pub gradient: Option<f64>,
+    /// If there is a spillway wall.
+    #[serde(flatten)]
+    pub comparison: Option<Comparison>,
+    /// Why there is no gradient, or no reduction.
+    pub reason: Option<String>,
+}
+
+/// A probe's gradient beside that with no wraparound.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Comparison {
+    /// With no wraparound.
+    pub baseline_gradient: Option<f64>,
+    /// Rg.
+    pub reduction: Option<f64>,
+}
+
+impl State {
+    /// The flow in through the boundaries that feed the soil, and out through the rest.
+    pub fn in_and_out(&self) -> [f64; 2] {
+        in_and_out(&self.boundaries)
+    }
+}
+
+/// The sum of the net inflows that enter, and of those that leave.
+pub fn in_and_out(boundaries: &[(String, f64)]) -> [f64; 2] {
+    [1.0, -1.0].map(|way| {
+        boundaries
+            .iter()
+            .map(|(_, own)| f64::max(way * own, 0.0))
+            .sum()
+    })
+}
+
+impl Solution {
+    /// Its figures.
+    pub fn state(&self) -> State {
+        let (flow, contact) = (&self.flow, self.contact());
+        let face = |(name, _): (&str, f64)| {
+            let face = flow.seepage_face(name).ok()??;
+            Some(Face {
+                boundary: name.to_owned(),
+                top: face.top[flow.mesh().up() as usize],
+                bottom: face.bottom,
+                exit_point: face.top,
+                area: face.area,
+            })
+        };
+        let probes = self.model.probes.iter().zip(&self.probes);
+        State {
+            moment: self.model.transient.as_ref().map(|_| Moment {
+                time: flow.time(),
+                stored: flow.stored(),
+            }),
+            discharge: flow.discharge(),
+            baseline_discharge: self.baseline.as_ref().map(|own| own.discharge()),
+            contact: contact.map(|own| own.measures),
+            other_concrete: contact.map_or(Vec::new(), |own| own.others.clone()),
+            mass_balance: flow.mass_balance(),
+            boundaries: self.boundary_inflows(),
+            seepage_faces: flow.boundary_inflows().filter_map(face).collect(),
+            probes: probes
+                .map(|(probe, own)| self.probe_state(probe, own))
+                .collect(),
+        }
+    }
+
+    pub(crate) fn boundary_inflows(&self) -> Vec<(String, f64)> {
+        let inflows = self.flow.boundary_inflows();
+        inflows
+            .map(|(name, inflow)| (name.to_owned(), inflow))
+            .collect()
+    }
+
+    fn probe_state(&self, probe: &Probe, reading: &Reading) -> ProbeState {
+        let (flow, at @ [x, y, z]) = (&self.flow, probe.at);
+        let pressure_head = reading
+            .head
+            .map(|head| head - at[flow.mesh().up() as usize]);
+        let soil = (flow.mesh().locate(at)).map(|place| flow.soil(place.tetrahedron));
+        let comparison = self.baseline.as_ref().map(|_| Comparison {
+            baseline_gradient: reading.baseline_gradient,
+            reduction: reading.reduction().ok(),
+        });
+        let last = comparison.map_or(reading.gradient, |_| reading.reduction());
+        ProbeState {
+            name: probe.name.clone(),
+            x,
+            y,
+            z,
+            head: reading.head,
+            pressure_head,
+            pore_pressure: pressure_head.map(|metres| metres * UNIT_WEIGHT_OF_WATER),
+            saturation: soil.zip(pressure_head).map(|(soil, p)| soil.saturation(p)),
+            wet: reading.wet,
+            gradient: reading.gradient.ok(),
+            comparison,
+            reason: last.err().map(|reason| reason.to_string()),
+        }
+    }
+}
+
+/// Its [`State`], with the size of the mesh and any history.
+impl Serialize for Solution {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Whole<'a> {
+            #[serde(flatten)]
+            state: State,
+            nodes: usize,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            history: Vec<&'a State>,
+        }
+        let whole = Whole {
+            state: self.state(),
+            nodes: self.flow.mesh().independent_nodes(),
+            history: self.history.iter().map(Arc::as_ref).collect(),
+        };
+        whole.serialize(serializer)
+    }
+}
+
+fn as_map<S: Serializer>(pairs: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}

@@ -1,0 +1,272 @@
+//! Where a dam's grid lines go.
+//!
+//! Discharge converges slowly at corners where the gradient is infinite: the drain's tip, the
+//! upstream toe, the trench's floor and the wraparound's tip. Lines crowd round those,
+//! and lie at the ends of the probes' gauges, so that gradients need no interpolation. The sizes
+//! spread the error evenly over random dams, each measured against its own finer meshes.
+
+use super::sides::Side;
+use super::{PlainDam, gauges};
+use crate::lines::{Focus, Lines, Resolution, resolved, subdivided};
+use crate::water::Swing;
+
+/// The rows that a moving water table passes through. Behind a falling one, heads are up to half a row low.
+const FALLING_ROWS: f64 = 40.0;
+const RISING_ROWS: f64 = 25.0;
+/// The columns that a wetting front passes through, from toe to toe.
+const FRONT_COLUMNS: f64 = 40.0;
+
+/// The X and Y lines of the section.
+pub(super) fn section_lines(
+    dam: &PlainDam,
+    sides: &[Side],
+    resolution: Resolution,
+) -> [Vec<f64>; 2] {
+    let swing = dam.drawing.swing();
+    let rows = |mut y: Lines| {
+        swing.inspect(|&swing| y.focus(swing_rows(dam, swing)));
+        y.filled(resolution.density)
+    };
+    let mut y = foundation_lines(dam, sides).map_or(vec![0.0], rows);
+    y.extend(&rows(fill_lines(dam, sides))[1..]);
+    let mut x = x_lines(dam, sides, &y);
+    if swing.is_some() {
+        x.focus(Focus::Range {
+            from: 0.0,
+            to: dam.fill_end(),
+            size: dam.toe() / FRONT_COLUMNS,
+        });
+    }
+    [resolution.fill(&x), subdivided(&y, resolution.parts)]
+}
+
+fn swing_rows(dam: &PlainDam, swing: Swing) -> Focus {
+    let limits = [dam.bedrock(), dam.height];
+    let [from, to] = [0, 1].map(|end| match swing.starts_beyond[end] {
+        true => limits[end],
+        false => swing.levels[end].clamp(limits[0], limits[1]),
+    });
+    let count = if swing.falls {
+        FALLING_ROWS
+    } else {
+        RISING_ROWS
+    };
+    let size = resolved(dam.height, to - from) / count;
+    Focus::Range { from, to, size }
+}
+
+/// The distance over which flow turns into the drain.
+fn turning_distance(dam: &PlainDam) -> f64 {
+    let depth = (dam.foundation()).map_or(f64::INFINITY, |_| 2.0 * dam.foundation_thickness);
+    resolved(dam.height, 0.6 * depth.min(dam.height))
+}
+
+/// The foundation's share of the conductivity: near 1 under a clay dam, and 0 on rock.
+fn foundation_share(dam: &PlainDam) -> f64 {
+    let fill = &dam.drawing.zones[0].soil;
+    (dam.foundation()).map_or(0.0, |ground| ground.ks / (ground.ks + fill.ks))
+}
+
+/// The rest, unless a cutoff to bedrock sends all the flow through the fill.
+fn fill_share(dam: &PlainDam) -> f64 {
+    let is_cut_off = dam.trench_floor().is_some() && trench_corners(dam).is_none();
+    if is_cut_off {
+        1.0
+    } else {
+        1.0 - foundation_share(dam)
+    }
+}
+
+/// The corners of a trench that stops short of bedrock, and how far their influence reaches.
+fn trench_corners(dam: &PlainDam) -> Option<([[f64; 2]; 2], f64)> {
+    let corners = dam.trench_floor()?;
+    let gap = corners[0][1] - dam.bedrock();
+    (gap > dam.tolerance()).then_some((corners, resolved(dam.height, gap.min(0.3 * dam.height))))
+}
+
+fn y_lines(dam: &PlainDam, sides: &[Side], range: [f64; 2], count: f64) -> Lines {
+    let mut y = Lines::new(range, dam.tolerance(), 0.12);
+    let level_sides = sides
+        .iter()
+        .filter(|side| side.is_level())
+        .map(|side| side.from[1]);
+    for level in [dam.reservoir_level, dam.tailwater_level]
+        .into_iter()
+        .chain(level_sides)
+    {
+        y.require(level);
+    }
+    y.focus(Focus::corner(0.0, turning_distance(dam), count));
+    if let Some(base) = dam.drawing.hanging_base() {
+        let reach = resolved(dam.height, (base - dam.bedrock()).min(0.65 * dam.height));
+        y.focus(Focus::blunt_tip(base, reach, 6.0, dam.wall.width));
+        y.focus(dam.drawing.base_gauge(base));
+    }
+    y
+}
+
+fn foundation_lines(dam: &PlainDam, sides: &[Side]) -> Option<Lines> {
+    let anisotropy = dam.foundation()?.anisotropy;
+    let share = foundation_share(dam);
+    let mut y = y_lines(
+        dam,
+        sides,
+        [dam.bedrock(), 0.0],
+        9.0 * (0.5 + 0.5 * share.sqrt()),
+    );
+    if let Some(([[_, floor], _], reach)) = trench_corners(dam) {
+        y.focus(Focus::corner(floor, reach, 3.5));
+    }
+    gauges::grade_foundation(dam, anisotropy, &mut y);
+    prefer_gauges(dam, 1, &mut y);
+    Some(y)
+}
+
+fn fill_lines(dam: &PlainDam, sides: &[Side]) -> Lines {
+    let (height, pool) = (dam.height, dam.reservoir_level.max(0.1 * dam.height));
+    // Fill that carries little of the flow needs lines only for its own heads.
+    let weight = fill_share(dam).sqrt();
+    let mut y = y_lines(dam, sides, [0.0, height], 6.0 * (0.4 + 0.6 * weight));
+    let range = |from: f64, to: f64, size: f64| Focus::Range {
+        from: from * pool,
+        to: to * pool,
+        size: size * pool,
+    };
+    y.focus(range(0.0, 1.0, 0.14 / (0.7 + 0.3 * weight)));
+    // The water table lies low behind a wall, and the contact's gradient peaks at the waterline.
+    y.focus(range(0.0, 0.45, 0.08));
+    y.focus(range(0.97, 0.97, 0.05));
+    gauges::grade_fill(dam, weight, &mut y);
+    prefer_gauges(dam, 1, &mut y);
+    if dam.outlet() == dam.toe() {
+        // Under a slope that seeps, gauges get their X lines from its corners on the grid.
+        for level in dam
+            .drawing
+            .gauge_ends(0)
+            .map(|x| dam.surface(x))
+            .filter(|&level| level < pool)
+        {
+            y.prefer(
+                level,
+                0.25 * y.size(level).min(0.1 * height / dam.downstream_slope),
+            );
+        }
+    }
+    y
+}
+
+fn x_lines(dam: &PlainDam, sides: &[Side], y: &[f64]) -> Lines {
+    let height = dam.height;
+    let mut x = Lines::new(dam.ends, dam.tolerance(), 0.16);
+    let waterline = dam.reservoir_level * dam.upstream_slope;
+    let shore = (dam.toe() - dam.tailwater_level * dam.downstream_slope).min(dam.fill_end());
+    for line in dam
+        .wall
+        .faces()
+        .into_iter()
+        .chain([dam.fill_end(), waterline, shore])
+    {
+        x.require(line);
+    }
+    for side in sides {
+        x.require(side.from[0]);
+        x.require(side.to[0]);
+    }
+
+    let reach = turning_distance(dam) * dam.drawing.flattening().sqrt();
+    let share = foundation_share(dam);
+    x.focus(Focus::corner(dam.outlet(), reach, 7.5));
+    // The toe is a sharp edge only if the fill is the tighter soil.
+    let sharpness = 0.3 + 0.7 * share * share;
+    x.focus(Focus::corner(0.0, reach, 7.5 * sharpness));
+    for face in dam.wall.faces() {
+        x.focus(Focus::blunt_tip(face, 0.65 * height, 6.0, dam.wall.width));
+    }
+    if let Some((corners, reach)) = trench_corners(dam) {
+        for [corner, _] in corners {
+            x.focus(Focus::corner(corner, reach, 2.5));
+        }
+    }
+    for focus in far_ground(dam) {
+        x.focus(focus);
+    }
+    let size = 0.15 * (dam.run() * height).sqrt();
+    x.focus(Focus::Range {
+        from: waterline,
+        to: dam.outlet(),
+        size,
+    });
+    let size = 0.1 * height / (1.0 + fill_share(dam));
+    x.focus(Focus::Range {
+        from: waterline,
+        to: waterline,
+        size,
+    });
+    prefer_gauges(dam, 0, &mut x);
+    follow_slopes(dam, sides, y, &mut x);
+    gauges::grade_columns(dam, sharpness, &mut x);
+    x
+}
+
+/// Heads fade exponentially beyond the toes, and elements widen as that allows. It matters in
+/// proportion to the ground's share of the resistance, and only where it outlasts the toes' grading.
+fn far_ground(dam: &PlainDam) -> impl Iterator<Item = Focus> {
+    let anisotropy = dam.foundation().map_or(0.0, |soil| soil.anisotropy);
+    let leakage_length = dam.foundation_thickness * (0.5 * anisotropy).sqrt();
+    let share = leakage_length / (leakage_length + 0.5 * dam.toe());
+    let quarters = if leakage_length > dam.height { 16 } else { 0 };
+    let toes = [(0.0, -1.0), (dam.toe(), 1.0)].into_iter();
+    toes.flat_map(move |(toe, way)| {
+        (0..quarters).map(move |quarter| {
+            let passed = 0.25 * f64::from(quarter);
+            let [near, far] = [passed, passed + 0.25].map(|out| toe + way * out * leakage_length);
+            Focus::Range {
+                from: near.min(far),
+                to: near.max(far),
+                size: 0.15 * leakage_length / share.sqrt() * (passed / 1.5).exp(),
+            }
+        })
+    })
+}
+
+/// Where a sloping side runs from corner to corner of the cells, their triangles keep their right
+/// angles. That matters most where water enters and leaves, so no other lines fill in there.
+fn follow_slopes(dam: &PlainDam, sides: &[Side], y: &[f64], x: &mut Lines) {
+    let is_drained = dam.outlet() < dam.toe();
+    x.close(0.0, dam.reservoir_level * dam.upstream_slope);
+    if !is_drained {
+        x.close(
+            dam.toe() - dam.reservoir_level * dam.downstream_slope,
+            dam.toe(),
+        );
+    }
+    for side in sides.iter().filter(|side| !side.is_level()) {
+        let is_dry = is_drained && side.from[0] > dam.axis();
+        let passes: Vec<f64> = y
+            .iter()
+            .filter_map(|&y| side.x_at(y))
+            .filter(|&x| x < dam.fill_end())
+            .collect();
+        for (index, &line) in passes.iter().enumerate().rev() {
+            let neighbours = passes[index.saturating_sub(1)..].iter().take(3);
+            let gaps = neighbours
+                .map(|other| (other - line).abs())
+                .filter(|&gap| gap > 0.0);
+            let spacing = gaps.fold(x.size(line), f64::min);
+            x.prefer(
+                line,
+                if is_dry {
+                    0.7 * x.size(line)
+                } else {
+                    0.3 * spacing
+                },
+            );
+        }
+    }
+}
+
+fn prefer_gauges(dam: &PlainDam, axis: usize, lines: &mut Lines) {
+    for end in dam.drawing.gauge_ends(axis) {
+        lines.prefer(end, 0.25 * lines.size(end).min(dam.height / 10.0));
+    }
+}

@@ -1,0 +1,112 @@
+//! Where the planes of an extruded mesh stand.
+
+use crate::drawing::Drawing;
+use crate::lines::{Focus, Lines, Resolution, resolved};
+
+/// The planes for one length of the wraparound.
+#[derive(Clone, Debug, Default)]
+pub struct Planes {
+    /// The wraparound's length; 0 for none.
+    pub length: f64,
+    /// From 0 to the drawing's length.
+    pub z: Vec<f64>,
+    /// Those between the ends at which something but the wraparound changes.
+    pub stations: Vec<f64>,
+}
+
+/// What the spacing of the planes follows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlaneSpacing {
+    pub height: f64,
+    /// From the wraparound to the outlet.
+    pub run: f64,
+    pub resolution: Resolution,
+}
+
+impl PlaneSpacing {
+    pub fn planes(&self, drawing: &Drawing, length: f64) -> Planes {
+        let whole = drawing.length.unwrap_or(1.0);
+        let has_wall = drawing.wraparound.is_some_and(|wall| wall.width > 0.0);
+        let length = if has_wall { length } else { 0.0 };
+        // A contact layer answers a change sooner than the soil beside it does.
+        let leads = drawing.start.is_some() && drawing.contact_layer > 0.0;
+        let mut stations = drawing.stations();
+        stations.retain(|&z| 0.0 < z && z < whole);
+        if length == 0.0 && stations.is_empty() && !(leads && drawing.wraparound.is_some()) {
+            let z = vec![0.0, 0.5 * whole, whole];
+            return Planes {
+                length,
+                z,
+                stations,
+            };
+        }
+        let mut z = Lines::new([0.0, whole], 1e-7 * whole, 0.4);
+        for &station in stations.iter().chain([&length]) {
+            z.require(station);
+        }
+        self.grade_ends(drawing, whole, &mut z);
+        if drawing.wraparound.is_some() {
+            self.grade_wraparound(drawing, length, whole, &mut z);
+        }
+        for end in drawing.gauge_ends(2) {
+            z.prefer(end, 0.25 * z.size(end).min(self.height / 10.0));
+        }
+        let z = self.resolution.fill(&z);
+        Planes {
+            length,
+            z,
+            stations,
+        }
+    }
+
+    fn grade_wraparound(&self, drawing: &Drawing, length: f64, whole: f64, z: &mut Lines) {
+        let height = self.height;
+        let mut size = 0.13 * height.min(self.run / 0.6);
+        if let Some(wall) = drawing.wraparound.filter(|_| length > 0.0) {
+            let reach = resolved(height, (length * height).sqrt().min(whole - length));
+            z.focus(Focus::blunt_tip(length, reach, 8.0, wall.width));
+            z.focus(drawing.tip_gauge(length));
+            if drawing.hanging_base().is_some() || wall.top.is_some() {
+                z.focus(drawing.base_gauge(0.0));
+            }
+            size = size.min(0.11 * length.max(0.2 * height));
+        }
+        z.focus(Focus::Range {
+            from: 0.0,
+            to: 0.4 * height,
+            size,
+        });
+    }
+
+    /// Flow crowds round the end of whatever takes up only a part of the length.
+    fn grade_ends(&self, drawing: &Drawing, whole: f64, z: &mut Lines) {
+        let mut grade = |range: Option<[f64; 2]>, count: f64, is_concrete: bool| {
+            for [from, to] in range.into_iter() {
+                let reach = resolved(self.height, ((to - from) * self.height).sqrt());
+                for end in [from, to].into_iter().filter(|&z| 0.0 < z && z < whole) {
+                    z.focus(Focus::blunt_tip(end, reach, count, reach));
+                    if is_concrete {
+                        z.focus(drawing.tip_gauge(end));
+                    }
+                }
+            }
+        };
+        (drawing.zones.iter()).for_each(|zone| grade(zone.z, 5.0, false));
+        (drawing.boundaries.iter()).for_each(|boundary| grade(boundary.z, 8.0, false));
+        (drawing.cutoffs.iter()).for_each(|cutoff| grade(cutoff.z, 8.0, false));
+        (drawing.structures.iter()).for_each(|structure| grade(structure.z, 5.0, true));
+    }
+}
+
+impl Drawing {
+    /// What the gauge asks at a wall's tip. The contact layer spreads the peak over its own thickness.
+    pub(crate) fn tip_gauge(&self, at: f64) -> Focus {
+        Focus::point(at, (self.gauge + self.contact_layer) / 3.0)
+    }
+
+    /// The same where a hanging wall's base meets the spillway wall. The contact layer's own flow
+    /// turns round that corner, so it spreads nothing.
+    pub(crate) fn base_gauge(&self, at: f64) -> Focus {
+        Focus::point(at, self.gauge / 5.0)
+    }
+}

@@ -1,0 +1,152 @@
+//! How large the elements may be, everywhere in a section.
+
+use super::layout::Layout;
+use super::rows::Row;
+use super::sparing::{self, Guide};
+use super::survey::Survey;
+use crate::drawing::Drawing;
+use crate::geometry::{Bounds, Line, Metric, Vec2};
+
+/// A place that needs small elements.
+#[derive(Clone, Copy)]
+pub(super) enum Feature {
+    Corner(Vec2),
+    Line(Line),
+    /// A surface that a wetting front starts from. The front is as thick as the elements it reaches.
+    Inlet(Line),
+    Area(Bounds),
+}
+
+impl Feature {
+    fn under(self, metric: Metric) -> Self {
+        match self {
+            Self::Corner(place) => Self::Corner(metric.apply(place)),
+            Self::Line(line) => Self::Line(metric.line(line)),
+            Self::Inlet(line) => Self::Inlet(metric.line(line)),
+            Self::Area(area) => Self::Area(Bounds::of(
+                [area.low, area.high].map(|corner| metric.apply(corner)),
+            )),
+        }
+    }
+
+    fn distance(&self, place: Vec2) -> f64 {
+        match self {
+            Self::Corner(corner) => (place - corner).norm(),
+            Self::Line(line) | Self::Inlet(line) => line.distance(place),
+            Self::Area(area) => (place - place.sup(&area.low).inf(&area.high)).norm(),
+        }
+    }
+
+    /// How much larger the elements at `place` may be than those on the feature. Flow converges on a
+    /// corner from all sides, so they grow more slowly from there.
+    fn growth_to(&self, place: Vec2, sparing: Option<f64>) -> f64 {
+        let distance = self.distance(place);
+        match (self, sparing) {
+            (_, Some(height)) => sparing::growth(self, distance, height),
+            (Self::Corner(_), None) => 0.2 * distance,
+            (Self::Inlet(_), None) => 0.1 * distance,
+            (Self::Line(_) | Self::Area(_), None) => 0.35 * distance,
+        }
+    }
+}
+
+/// Element sizes in one zone. Places and sizes are in its metric.
+pub(super) struct ZoneSizes {
+    pub metric: Metric,
+    pub largest: f64,
+    /// Levels that get a node on every column of the lattice, from the bottom up.
+    pub rows: Vec<Row>,
+    features: Vec<(Feature, f64)>,
+    /// The drawing's height, if its points are to be spared.
+    sparing: Option<f64>,
+    refine: f64,
+}
+
+impl ZoneSizes {
+    pub fn at(&self, place: Vec2) -> f64 {
+        let sizes = self
+            .features
+            .iter()
+            .map(|(feature, size)| size + feature.growth_to(place, self.sparing) / self.refine);
+        sizes.fold(self.largest, f64::min)
+    }
+
+    /// The levels of the rows that cut a cell, and leave no sliver of it.
+    pub fn rows_within(&self, bottom: f64, height: f64) -> impl Iterator<Item = f64> {
+        let above = &self.rows[self.rows.partition_point(|row| row.level < bottom)..];
+        let inside = (above.iter()).take_while(move |row| row.level < bottom + height);
+        let room = move |row: &Row| (row.level - bottom).min(bottom + height - row.level);
+        let clear =
+            inside.filter(move |row| row.height < 0.85 * height && room(row) > 0.3 * row.height);
+        clear.map(|row| row.level)
+    }
+}
+
+pub(super) struct Sizes {
+    pub zones: Vec<ZoneSizes>,
+    /// The largest element of all.
+    pub largest: f64,
+    pub guides: Vec<Guide>,
+}
+
+impl Sizes {
+    pub fn new(drawing: &Drawing, layout: &Layout, refine: f64) -> Self {
+        let survey = Survey::new(drawing, layout);
+        // A section that is solved on many planes must make do with fewer points.
+        let is_sparing = drawing.is_3d();
+        let (base, mut features) = match is_sparing {
+            true => (sparing::base(&survey), sparing::features(&survey)),
+            false => (survey.base, survey.features()),
+        };
+        // An element size below the automatic one leaves the features as they are; one above it
+        // asks for a quick answer, and coarsens them too.
+        let scale = (drawing.element_size.unwrap_or(base) / base).max(1.0) / refine;
+        let automatic = if is_sparing {
+            sparing::LARGEST * base
+        } else {
+            base
+        };
+        let largest = drawing.element_size.unwrap_or(automatic) / refine;
+        features.retain(|(_, size)| size * scale < largest);
+        let swing = drawing.swing();
+        let zone_sizes = |zone: usize| {
+            let metric = survey.metrics[zone];
+            let (soil, stretch) = (survey.soil(zone), metric.0.y);
+            let rows = (swing.iter())
+                .flat_map(|swing| swing.rows(soil, largest / stretch, 1.0 / scale))
+                .map(|Row { level, height }| Row {
+                    level: (level - layout.origin.y) * stretch,
+                    height: height * stretch,
+                });
+            ZoneSizes {
+                metric,
+                rows: rows.collect(),
+                largest: match is_sparing {
+                    true => largest,
+                    false => largest.min(survey.zone_size(zone) * scale),
+                },
+                features: features
+                    .iter()
+                    .map(|(feature, size)| (feature.under(metric), size * scale))
+                    .collect(),
+                sparing: is_sparing.then(|| drawing.height()),
+                refine,
+            }
+        };
+        Self {
+            zones: (0..layout.stacks.len()).map(zone_sizes).collect(),
+            largest,
+            guides: sparing::guides(&survey, scale),
+        }
+    }
+
+    /// How many points the mesh has at least.
+    pub fn fewest_points(&self, layout: &Layout) -> f64 {
+        let points = |(sizes, outline): (&ZoneSizes, _)| {
+            let outline = sizes.metric.polygon(outline);
+            outline.signed_area() / sizes.largest.powi(2)
+                + outline.perimeter() / sizes.largest / 2.0
+        };
+        self.zones.iter().zip(&layout.outlines).map(points).sum()
+    }
+}

@@ -1,0 +1,182 @@
+//! A to-scale drawing of the flow on one plane, built up layer by layer.
+
+use crate::page::number::plain;
+use crate::page::{Axis, Color, Extent, Figure, Pen, Xy, distance, multiples, round_step};
+use fem3d::{Axis as Direction, Flow, Slice, Surface};
+
+/// About how many drops in head a drawing shows.
+const HEAD_DROPS: f64 = 11.5;
+const FLOW_LINES: usize = 9;
+
+/// Separates the pieces of one line or polygon.
+const GAP: Xy = [f64::NAN; 2];
+
+/// A drawing of a slice through a flow.
+pub struct FlowNet<'a> {
+    pub figure: Figure,
+    pub slice: Slice<'a>,
+    flow: &'a Flow,
+    /// The points of the zones and of the equipotentials drawn so far.
+    outlines: Vec<Xy>,
+    contours: Vec<Xy>,
+}
+
+impl<'a> FlowNet<'a> {
+    /// An empty drawing of the plane where `normal` is `at`. A range in `crop` limits that axis.
+    pub fn new(flow: &'a Flow, normal: Direction, at: f64, crop: [Option<[f64; 2]>; 2]) -> Self {
+        let slice = flow.slice(normal, at);
+        let [across, up] = [0, 1].map(|i| {
+            let axis = Axis::linear(format!("{:?} (m)", slice.axes()[i]));
+            match crop[i] {
+                Some([low, high]) => axis.range(low, high),
+                None => axis,
+            }
+        });
+        Self {
+            figure: Figure::to_scale(across, up),
+            slice,
+            flow,
+            outlines: Vec::new(),
+            contours: Vec::new(),
+        }
+    }
+
+    /// Fills a region, if the plane cuts it.
+    pub fn zone(&mut self, name: &str, fill: Color) -> &mut Self {
+        let region = self.flow.mesh().region(name);
+        let outline = region.map_or(Vec::new(), |region| self.slice.outline(region));
+        if !outline.is_empty() {
+            self.outlines.extend(outline.iter().flatten());
+            self.figure.polygon(name, outline.join(&GAP), fill);
+        }
+        self
+    }
+
+    /// Draws contours of head at round values, faintly where the soil is under suction.
+    pub fn equipotentials(&mut self) -> &mut Self {
+        let heads = self.slice.heads();
+        let (wet, dry) = (Pen::EQUIPOTENTIAL, Pen::thin(Color::GREY).width(0.4));
+        let mut saturated = Vec::new();
+        for level in head_levels(self.flow.heads()) {
+            for line in heads.contours(level) {
+                self.contours.extend(&line);
+                let parts = self.slice.saturated_parts(&line, level);
+                let wet_share = parts.iter().map(|part| length(part)).sum::<f64>() / length(&line);
+                if wet_share < 0.999 {
+                    // A line is labelled on its saturated part, unless that is all but nothing.
+                    let label = if wet_share < 0.15 { &plain(level) } else { "" };
+                    self.figure.contour("Head under suction", label, line, dry);
+                }
+                saturated.extend(parts.into_iter().map(|part| (level, part)));
+            }
+        }
+        for (level, line) in saturated {
+            (self.figure).contour("Equipotential (head, m)", &plain(level), line, wet);
+        }
+        self
+    }
+
+    /// An enlargement of where the head is lost, if that is a small part of a wide drawing.
+    pub fn detail(&self) -> Option<Figure> {
+        let along = |points: &[Xy], axis: usize| Extent::of(points.iter().map(|point| point[axis]));
+        let (whole, active) = (along(&self.outlines, 0)?, along(&self.contours, 0)?);
+        let width = (1.25 * active.size()).max(2.0 * along(&self.outlines, 1)?.size());
+        let ends = [-0.5, 0.5].map(|side| active.middle() + side * width);
+        (width < 0.65 * whole.size()).then(|| self.figure.detail(ends))
+    }
+
+    /// Draws flow lines that part the flow into equal shares.
+    pub fn flow_lines(&mut self) -> &mut Self {
+        for line in self.slice.flow_lines(FLOW_LINES) {
+            (self.figure).line("Flow line", line, Pen::FLOW_LINE);
+        }
+        self
+    }
+
+    /// Draws the phreatic line, and the seepage face of each boundary.
+    pub fn water_table(&mut self) -> &mut Self {
+        for line in self.slice.phreatic_lines() {
+            (self.figure).line("Phreatic line", line, Pen::PHREATIC_LINE);
+        }
+        let flow = self.flow;
+        for (name, _) in flow.boundary_inflows() {
+            if let Ok(Some(face)) = flow.seepage_face(name) {
+                self.surface("Seepage face", &face.surface, Pen::SEEPAGE_FACE);
+            }
+        }
+        self
+    }
+
+    /// Draws the line in which the plane cuts a surface, if it does.
+    pub fn surface(&mut self, name: &str, surface: &Surface, pen: Pen) -> &mut Self {
+        let segments = self.slice.trace(surface);
+        if !segments.is_empty() {
+            self.figure.line(name, segments.join(&GAP), pen);
+        }
+        self
+    }
+
+    /// Draws open water over a surface, up to `level`. Zones drawn later cover it.
+    pub fn water_over(&mut self, surface: &Surface, level: f64) -> &mut Self {
+        let columns: Vec<[Xy; 4]> = (self.slice.trace(surface).into_iter())
+            .filter_map(|ends| water_column(ends, level))
+            .collect();
+        if !columns.is_empty() {
+            self.figure.band("Water", columns.join(&GAP), Color::WATER);
+        }
+        self
+    }
+}
+
+fn length(line: &[Xy]) -> f64 {
+    line.windows(2).map(|ends| distance(ends[0], ends[1])).sum()
+}
+
+/// The water that stands on a segment. All turn the same way, so that they fill as one.
+fn water_column(mut ends: [Xy; 2], level: f64) -> Option<[Xy; 4]> {
+    ends.sort_by(|a, b| a[1].total_cmp(&b[1]));
+    let [low, mut high] = ends;
+    if low[1] >= level || low[0] == high[0] {
+        return None;
+    }
+    if high[1] > level {
+        let wet = (level - low[1]) / (high[1] - low[1]);
+        high = [low[0] + wet * (high[0] - low[0]), level];
+    }
+    let [left, right] = if low[0] < high[0] {
+        [low, high]
+    } else {
+        [high, low]
+    };
+    Some([left, right, [right[0], level], [left[0], level]])
+}
+
+/// Round values between the lowest and highest head, clear of both: there a contour would only
+/// trace a boundary.
+fn head_levels(heads: &[f64]) -> Vec<f64> {
+    let has_a_drop = |heads: &Extent| heads.size() > 1e-6 * heads.high.abs().max(1.0);
+    let Some(Extent { low, high }) = Extent::of(heads.iter().copied()).filter(has_a_drop) else {
+        return Vec::new();
+    };
+    let step = round_step((high - low) / HEAD_DROPS);
+    multiples([low + 0.05 * step, high - 0.05 * step], step).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn levels_are_round_and_leave_out_the_boundary_heads() {
+        let levels = head_levels(&[26.0, 0.0, 7.3]);
+        assert_eq!((levels[0], levels[11], levels.len()), (2.0, 24.0, 12));
+        assert!(head_levels(&[5.0, 5.0 + 1e-12]).is_empty());
+    }
+
+    #[test]
+    fn water_stops_at_the_waterline() {
+        let column = water_column([[0.0, 4.0], [8.0, 0.0]], 1.0);
+        assert_eq!(column, Some([[6., 1.], [8., 0.], [8., 1.], [6., 1.]]));
+        assert_eq!(water_column([[0.0, 4.0], [8.0, 1.0]], 1.0), None);
+    }
+}

@@ -1,0 +1,211 @@
+//! Paths, which name any value of any file, and settings, which change one.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::document::{Kind, Node, Typed};
+use super::{Document, InputError, Place, Value, suggestion};
+
+/// The top-level keys that hold lists of named tables.
+const LISTS: [&str; 6] = [
+    "zone",
+    "boundary",
+    "cutoff",
+    "structure",
+    "probe",
+    "load_case",
+];
+
+/// A value for a path: its keys joined by dots, with an entry of a list picked by its name, or else
+/// by its number from 1.
+///
+/// ```
+/// use scenarios::input::{Document, Setting};
+///
+/// let document = Document::parse("model.toml", "[[zone]]\nname = 'core'\nsoil = 'clay'")?;
+/// let changed = document.with(&"zone.core.soil.ks = 1e-9".parse()?)?;
+/// let zones = changed.root(&["zone"])?.tables("zone", &["name", "soil"])?;
+/// assert_eq!(zones[0].required("soil")?.soil()?.ks, 1e-9);
+///
+/// let error = document.with(&Setting::new("zone.cor.soil", "sand")?).unwrap_err();
+/// assert!(error.to_string().ends_with("did you mean `core`?"));
+/// # Ok::<(), scenarios::input::InputError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Setting {
+    path: String,
+    node: Node,
+}
+
+impl Setting {
+    /// `value` is written as in a file, but that text needs no quotes.
+    pub fn new(path: &str, value: &str) -> Result<Self, InputError> {
+        let (path, value) = (path.trim(), value.trim());
+        let (setting, text) = (format!("{path} = {value}"), format!("value = {value}"));
+        let parsed = Document::parse(&setting, &text).map(Document::into_only_value);
+        let mut node = match parsed {
+            Ok(Some(node)) => node,
+            Err(InputError::Syntax { place, .. }) if value.starts_with(['[', '{', '"', '\'']) => {
+                let place = Place {
+                    line: None,
+                    ..place
+                };
+                return Err(place.error("cannot read that value; write it as in a file"));
+            }
+            _ => Node::new(
+                text.len() - value.len()..text.len(),
+                Kind::Text(value.into()),
+            ),
+        };
+        node.mark(&Arc::new(Typed { setting, text }));
+        let path = path.to_owned();
+        Ok(Self { path, node })
+    }
+
+    /// The path, as it was given.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+}
+
+impl FromStr for Setting {
+    type Err = InputError;
+
+    /// From `PATH=VALUE`.
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let (path, value) = text.split_once('=').ok_or_else(|| {
+            Place::named(text).error("write PATH=VALUE, as in wraparound.length=40")
+        })?;
+        Self::new(path, value)
+    }
+}
+
+impl Value<'_> {
+    /// This value, for `path` in its own document.
+    pub(crate) fn setting(&self, path: impl Into<String>) -> Setting {
+        let (path, node) = (path.into(), self.node().clone());
+        Setting { path, node }
+    }
+
+    /// The entries of a table from paths to values. A path need not be in quotes.
+    pub(crate) fn settings(&self) -> Result<Vec<(Setting, Self)>, InputError> {
+        let mut settings = Vec::new();
+        if !self.is_table() {
+            return Err(self.error("must be a table such as { \"zone.core.soil.ks\" = 1e-7 }"));
+        }
+        self.gather("", &mut settings);
+        Ok(settings)
+    }
+
+    fn gather(&self, start: &str, settings: &mut Vec<(Setting, Self)>) {
+        for (key, value) in self.entries() {
+            let path = format!("{start}{key}");
+            let is_whole = value.written().starts_with('{') && path.contains('.');
+            match value.is_table() && !is_whole {
+                true => value.gather(&format!("{path}."), settings),
+                false => settings.push((value.setting(path), value)),
+            }
+        }
+    }
+}
+
+impl Document {
+    /// The document with one value changed or added. Whether the path's keys exist shows when the
+    /// result is read, like those of any file.
+    pub fn with(&self, setting: &Setting) -> Result<Self, InputError> {
+        let mut changed = self.clone();
+        put(&mut changed.root, "", &setting.path, &setting.node)
+            .map_err(|problem| self.place_of(&setting.node).error(problem))?;
+        let typed = setting.node.typed.iter();
+        changed
+            .settings
+            .extend(typed.map(|typed| typed.setting.clone()));
+        Ok(changed)
+    }
+}
+
+/// Sets `path` within `node`, which is itself at the path `passed`.
+fn put(node: &mut Node, passed: &str, path: &str, value: &Node) -> Result<(), String> {
+    let made = |kind| Node {
+        kind,
+        ..value.clone()
+    };
+    let is_list = LISTS.iter().any(|list| list.eq_ignore_ascii_case(passed));
+    let is_soil = passed.to_ascii_lowercase().ends_with("soil");
+    match node.kind {
+        Kind::Text(_) if is_soil => {
+            *node = made(Kind::Table(vec![("preset".into(), node.clone())]))
+        }
+        Kind::Table(ref entries) if is_list => {
+            let only = (!entries.is_empty()).then(|| node.clone());
+            node.kind = Kind::List(only.into_iter().collect());
+        }
+        _ => {}
+    }
+    let (child, key, rest) = match &mut node.kind {
+        Kind::Table(entries) => {
+            let (key, rest) = path
+                .split_once('.')
+                .map_or((path, None), |(a, b)| (a, Some(b)));
+            if key.is_empty() {
+                return Err("a path is keys joined by single dots, as in wraparound.length".into());
+            }
+            let known = (entries.iter()).position(|(known, _)| known.eq_ignore_ascii_case(key));
+            let index = known.unwrap_or_else(|| {
+                entries.push((key.to_owned(), made(Kind::Table(Vec::new()))));
+                entries.len() - 1
+            });
+            (&mut entries[index].1, key, rest)
+        }
+        Kind::List(items) => {
+            let (index, length) = pick(items, passed, path)?;
+            (&mut items[index], &path[..length], path.get(length + 1..))
+        }
+        _ => return Err(format!("{passed} is one value, and has no `{path}`")),
+    };
+    match rest {
+        Some(rest) => put(
+            child,
+            format!("{passed}.{key}").trim_start_matches('.'),
+            rest,
+            value,
+        )?,
+        None => child.clone_from(value),
+    }
+    Ok(())
+}
+
+/// The item that `path` starts with, and how much of the path names it. Names may hold dots.
+fn pick(items: &[Node], list: &str, path: &str) -> Result<(usize, usize), String> {
+    let names = (items.iter().enumerate()).filter_map(|(index, item)| Some((index, item.name()?)));
+    let names: Vec<(usize, String)> = names.collect();
+    let ends = (path.rmatch_indices('.').map(|(end, _)| end)).collect::<Vec<_>>();
+    for end in [path.len()].into_iter().chain(ends) {
+        let start = path[..end].trim_matches(['"', '\'']);
+        let exact = names.iter().find(|(_, name)| name == start);
+        let alike = || (names.iter()).find(|(_, name)| name.to_lowercase() == start.to_lowercase());
+        if let Some(&(index, _)) = exact.or_else(alike) {
+            return Ok((index, end));
+        }
+    }
+    let word = path.split('.').next().unwrap_or_default();
+    // Where tags are the names, a number that is none of them is a slip.
+    let has_tags = names.iter().any(|(_, name)| name.parse::<usize>().is_ok());
+    match word.parse::<usize>() {
+        Ok(number) if (1..=items.len()).contains(&number) && !has_tags => {
+            Ok((number - 1, word.len()))
+        }
+        _ if items.is_empty() => Err(format!("the file has no [[{list}]]")),
+        _ if names.is_empty() => Err(format!(
+            "pick one of {list} by its number, from 1 to {}",
+            items.len()
+        )),
+        _ => {
+            let names: Vec<&String> = names.iter().map(|(_, name)| name).collect();
+            Err(format!(
+                "there is no {list} \"{word}\"; {}",
+                suggestion(word, &names)
+            ))
+        }
+    }
+}

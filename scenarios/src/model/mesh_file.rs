@@ -1,0 +1,55 @@
+//! The `[mesh]` table, and the file that it names.
+
+use std::path::PathBuf;
+
+use fem3d::{Axis, MeshFile};
+
+use super::{Geometry, Model};
+use crate::input::Dimension::Length;
+use crate::input::{Document, InputError, Value};
+
+const UNITS: [&str; 5] = ["m", "cm", "mm", "ft", "in"];
+
+/// A Gmsh or TetGen file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MeshSource {
+    /// The file.
+    pub file: PathBuf,
+    /// The axis that points against gravity. Unless stated it is z, if the model leaves no doubt.
+    pub up: Option<Axis>,
+    /// The length of the file's unit, in metres.
+    pub unit: f64,
+}
+
+/// Reads the file, unless `like` has done so.
+pub(super) fn read(
+    document: &Document,
+    value: &Value,
+    like: Option<&Model>,
+) -> Result<Geometry, InputError> {
+    let table = value.table(&["file", "up", "unit"])?;
+    let up = table.optional("up", |up| up.choice(&["x", "y", "z"]))?;
+    let metres = |unit: Value| {
+        let one = format!("1 {}", unit.choice(&UNITS)?);
+        Length.parse(&one).map_err(|error| unit.error(error))
+    };
+    let own = MeshSource {
+        file: document.resolve(table.required("file")?.text()?),
+        up: up.map(|name| match name {
+            "x" => Axis::X,
+            "y" => Axis::Y,
+            _ => Axis::Z,
+        }),
+        unit: table.optional("unit", metres)?.unwrap_or(1.0),
+    };
+    if let Some(known @ Geometry::Mesh { source, .. }) = like.map(|model| &model.geometry)
+        && source.as_ref() == Some(&own)
+    {
+        return Ok(known.clone());
+    }
+    let mesh = MeshFile::read(&own.file)
+        .and_then(|file| file.scaled(own.unit).into_mesh(own.up.unwrap_or(Axis::Z)))
+        .map_err(|error| value.place().error(error))?;
+    let source = Some(own);
+    Ok(Geometry::Mesh { mesh, source })
+}
