@@ -17,7 +17,7 @@ from modflow_model import Dam, solve
 from timing import cpu_seconds, least_of_rounds
 
 ROOT = Path(__file__).resolve().parent.parent
-REFERENCE = ROOT / "scenarios/tests/reference"
+REFERENCE = ROOT / "analysis/tests/reference"
 DAM = REFERENCE / "plain-50.toml"
 MF6 = os.environ.get("MF6", "mf6")
 DAMS = 20
