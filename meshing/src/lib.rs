@@ -28,6 +28,7 @@ mod error;
 mod extrusion;
 mod geometry;
 mod grid;
+mod leakage;
 mod lines;
 mod mesher;
 mod planes;

@@ -39,8 +39,8 @@ impl Drawing {
     /// Refuses a drawing that cannot be meshed, in a small part of the time that meshing takes.
     pub fn check(&self) -> Result<(), DrawingError> {
         match PlainDam::recognise(self) {
-            Some(_) => Ok(()),
-            None => self.layout().map(drop),
+            Some(dam) if dam.overlays.is_empty() => Ok(()),
+            _ => self.layout().map(drop),
         }
     }
 }

@@ -71,11 +71,11 @@ impl PlaneSpacing {
             }
             size = size.min(0.11 * length.max(0.2 * height));
         }
-        z.focus(Focus::Range {
-            from: 0.0,
-            to: 0.4 * height,
-            size,
-        });
+        // Beyond a short wall, only probes that read a gradient along z need such planes.
+        let has_probes = drawing.gauge_ends(2).next().is_some();
+        let reach = if has_probes { height } else { 2.0 * length };
+        let (from, to) = (0.0, reach.min(0.4 * height));
+        z.focus(Focus::Range { from, to, size });
     }
 
     /// Flow crowds round the end of whatever takes up only a part of the length.

@@ -46,6 +46,7 @@ struct Figures<'a> {
     surrogate_length: Option<f64>,
     solves: usize,
     best_length: f64,
+    longer_that_fails: Option<f64>,
     margin: Option<f64>,
     checks: Vec<CheckFigures<'a>>,
     load_cases: Vec<CaseFigures<'a>>,
@@ -103,6 +104,7 @@ impl Serialize for DesignOutcome {
             surrogate_length: self.estimate.as_ref().ok().map(|own| own.value),
             solves: design.solves,
             best_length: design.length,
+            longer_that_fails: design.longer_that_fails().map(|(length, _)| length),
             margin: design
                 .checks
                 .iter()

@@ -94,11 +94,7 @@ fn differences(from: &Model, to: &Model) -> Vec<(String, String)> {
                 if old.len() == new.len() && old.iter().zip(&new).all(is_alike) =>
             {
                 for (old, new) in old.iter().zip(new) {
-                    compare(
-                        &format!("{name}.{}", old[0].1.trim_matches(['"', '\''])),
-                        old,
-                        new,
-                    );
+                    compare(&format!("{name}.{}", unquoted(&old[0].1)), old, new);
                 }
             }
             (_, Block::List(new)) => changes.push((name.into(), list(new.iter().map(inline)))),
@@ -307,4 +303,11 @@ fn rows(rows: &[[f64; 2]]) -> String {
 
 fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
+}
+
+fn unquoted(quoted: &str) -> String {
+    let value = quoted.parse::<toml::Value>().ok();
+    (value.as_ref().and_then(toml::Value::as_str))
+        .unwrap_or(quoted)
+        .to_owned()
 }

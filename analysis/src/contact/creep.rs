@@ -8,9 +8,21 @@ use crate::landmarks::Landmarks;
 pub(super) fn length(paths: &[Path], out: &Path, marks: &Landmarks, rounding: f64) -> Option<f64> {
     let [end, ground] = marks.place(*out.places.last()?);
     let downstream = |path: &Path, distance: f64| marks.place(path.place_at(distance))[0];
-    // A cutoff breaks a line in two.
-    let mut pieces: Vec<&Path> = paths.iter().filter(|path| path.cut == out.cut).collect();
-    pieces.sort_by(|a, b| a.profile.ends()[0].total_cmp(&b.profile.ends()[0]));
+    // A cutoff breaks a line in two, and one that ends leaves a narrow gap.
+    let gap = 0.01 * (end - marks.start);
+    let before = |next: &&Path| {
+        let ends_before = |path: &&Path| {
+            let [start, end] = path.profile.ends();
+            start < next.profile.ends()[0]
+                && (downstream(path, end) - next.profile.ends()[0]).abs() <= gap
+        };
+        paths
+            .iter()
+            .filter(|path| path.cut == out.cut)
+            .find(ends_before)
+    };
+    let mut pieces = Vec::from_iter(std::iter::successors(Some(out), before));
+    pieces.reverse();
     let start = marks.entry.max(pieces.first()?.profile.ends()[0]);
     let breaks = (pieces.array_windows()).map(|[before, after]| {
         [

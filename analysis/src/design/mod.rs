@@ -163,6 +163,23 @@ impl Design {
         })
     }
 
+    /// The shortest of the longer walls that were tried and miss a limit, with that check. A wall
+    /// can turn water to where it does more harm, so the answer may not be safe to round up.
+    pub fn longer_that_fails(&self) -> Option<(f64, &Check)> {
+        let missed = self.checks.iter().filter_map(|check| {
+            let mut longer = self.cases[check.case]
+                .searched
+                .iter()
+                .filter(|own| own.length > self.length);
+            let misses = |value: f64| check.limit.margin(value) < 0.0;
+            let trial = longer.find(|own| own.value(check.limit.criterion).is_some_and(misses))?;
+            Some((trial.length, check))
+        });
+        missed
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|_| self.is_enough)
+    }
+
     /// The answer of the search mesh alone. How far it is from [`length`](Self::length) shows how
     /// much the answer depends on the mesh.
     pub fn unconfirmed_length(&self) -> Option<f64> {

@@ -73,6 +73,11 @@ fn the_worst_load_case_governs() {
 fn a_dam_that_passes_as_it_is_needs_no_wall() {
     let design = design("creep_ratio = 2\ntip_gradient = 1e-6");
     assert!(design.is_enough && design.length == 0.0);
+    let (longer, check) = design.longer_that_fails().unwrap();
+    assert_eq!(
+        (longer, check.limit.criterion),
+        (STEP, Criterion::TipGradient)
+    );
 }
 
 #[test]

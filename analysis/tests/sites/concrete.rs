@@ -1,8 +1,9 @@
 //! The contact on any concrete, read from the geometry.
 
 use analysis::Options;
+use analysis::contact::Contact;
 use analysis::design::Design;
-use fem3d::Mesh;
+use fem3d::{Mesh, Problem, Soil};
 use scenarios::model::Geometry;
 
 use super::{assert_close, block, read, solve, solved};
@@ -67,8 +68,9 @@ fn collars_and_second_walls_lengthen_the_creep() {
             .creep_ratio
             .unwrap()
     };
+    // It stands out least under the conduit.
     let collar = structure("collar", [30.0, 31.0], [0.5, 4.0], [4.0, 9.0]);
-    assert_close(creep(conduit() + &collar), 62.0, 1e-9);
+    assert_close(creep(conduit() + &collar), 61.0, 1e-9);
     assert_close(
         creep(structure("second", [40.0, 41.0], [0.0, 5.0], [0.0, 2.0]) + WALL),
         70.0,
@@ -168,15 +170,26 @@ fn named_surfaces_of_a_mesh_read_as_the_section_that_it_was_made_from() {
         parts.contact.surfaces = concrete.into_iter().map(|own| own.surface).collect();
     });
     let given = solved(&model.unwrap());
-    let [a, b] = [&drawn, &given].map(|solution| solution.contact().unwrap().measures);
     assert_close(given.flow.discharge(), drawn.flow.discharge(), 0.002);
+
+    // Its elements are not lumped, so the readings are compared on the section's own heads.
+    let mut problem = Problem::builder(given.flow.mesh()).soil("soil", Soil::saturated(1.0));
+    for surface in &given.model.contact.surfaces {
+        problem = problem.head_field(surface, |[z, x, y]| drawn.flow.head_at([x, y, z]).unwrap());
+    }
+    let flow = problem.build().unwrap().solve_steady().unwrap();
+    let [a, b] = [
+        drawn.contact().unwrap(),
+        &Contact::read(&given.model, &flow).unwrap(),
+    ]
+    .map(|own| own.measures);
     assert_close(
         b.contact_gradient.unwrap(),
         a.contact_gradient.unwrap(),
-        0.03,
+        1e-3,
     );
-    assert_close(b.tip_gradient.unwrap(), a.tip_gradient.unwrap(), 0.03);
-    assert_close(b.exit_gradient.unwrap(), a.exit_gradient.unwrap(), 0.01);
+    assert_close(b.tip_gradient.unwrap(), a.tip_gradient.unwrap(), 1e-3);
+    assert_close(b.exit_gradient.unwrap(), a.exit_gradient.unwrap(), 1e-6);
     assert_close(b.creep_ratio.unwrap(), a.creep_ratio.unwrap(), 1e-3);
 }
 

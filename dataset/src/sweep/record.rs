@@ -47,7 +47,9 @@ impl DamRecord {
                     .iter()
                     .map(|scenario| match solver.solve(scenario.length) {
                         Ok(solution) => Ok(Ok(WallRecord::new(&solution, baseline_discharge))),
-                        Err(error @ AnalysisError::Cancelled(_)) => Err(error),
+                        Err(
+                            error @ (AnalysisError::TooLarge { .. } | AnalysisError::Cancelled(_)),
+                        ) => Err(error),
                         Err(error) => Ok(Err(error.to_string())),
                     });
             results.collect::<Result<_, _>>().map(Self)

@@ -26,7 +26,12 @@ fn a_cancelled_sweep_keeps_its_dams_and_resumes_to_the_same_file() {
     let folder = tempfile::tempdir().unwrap();
     let [resumed, whole] = ["a.parquet", "b.parquet"].map(|name| sweep(&folder.path().join(name)));
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-    let cancelled = || resumed.run(&cancelling(|step| step.done > 0), |_| {});
+    let cancelled = || {
+        resumed.run(
+            &cancelling(|step| step.task == "Scenarios" && step.done > 0),
+            |_| {},
+        )
+    };
     let error = one_thread.unwrap().install(cancelled).unwrap_err();
     assert!(matches!(error, SweepError::Cancelled(_)) && !error.is_bad_input());
     assert!(!resumed.out().exists());

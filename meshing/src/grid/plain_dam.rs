@@ -5,15 +5,17 @@ use std::ops::Deref;
 use fem3d::{Boundary, Series, Soil};
 
 use super::{Embankment, spacing, strips};
-use crate::drawing::{Drawing, Outline, Wraparound};
-use crate::geometry::Polygon;
+use crate::drawing::{Drawing, Outline, Wraparound, Zone};
+use crate::geometry::{Polygon, contains};
 use crate::lines::Resolution;
 use crate::mesher::Triangulated;
 
-/// A drawing whose zones are an embankment's fill, foundation and trench, in that order.
+/// A drawing whose zones are an embankment's fill and foundation, then any overlays, then its trench.
 pub(crate) struct PlainDam<'a> {
     pub drawing: &'a Drawing,
     shape: Embankment,
+    /// But for the trench.
+    pub overlays: &'a [Zone],
     /// The least and the greatest x of the soil.
     pub ends: [f64; 2],
     pub wall: Wraparound,
@@ -36,7 +38,17 @@ impl<'a> PlainDam<'a> {
     /// Reads the sizes off the drawing, and accepts them only if they draw it again.
     pub fn recognise(drawing: &'a Drawing) -> Option<Self> {
         let wall = drawing.wraparound.filter(|wall| wall.top.is_none())?;
-        let (shape, [ends, _]) = (measure(drawing)?, drawing.extent());
+        let (mut shape, [ends, _]) = (measure(drawing)?, drawing.extent());
+        let is_same = |a: &Outline, b: &Outline| {
+            let mut pairs = a.as_flattened().iter().zip(b.as_flattened());
+            a.len() == b.len() && pairs.all(|(a, b)| (a - b).abs() <= 1e-9 * (ends[1] - ends[0]))
+        };
+        let first_overlay = 1 + usize::from(shape.foundation_thickness > 0.0);
+        let mut overlays = &drawing.zones[first_overlay..];
+        match overlays.split_last().zip(shape.trench()) {
+            Some(((last, others), trench)) if is_same(&last.outline, &trench) => overlays = others,
+            _ => shape.cutoff_depth = 0.0,
+        }
         let lines = shape.boundaries(ends);
         let mut count = 0..;
         let boundaries = (lines.each_ref()).map(|lines| lines.first().and_then(|_| count.next()));
@@ -51,26 +63,17 @@ impl<'a> PlainDam<'a> {
             tailwater_level: tailwater.at(0.0),
             drawing,
             shape,
+            overlays,
             ends,
             wall,
             boundaries,
         };
 
-        let size = ends[1] - ends[0];
-        let is_same = |a: &Outline, b: &Outline| {
-            let mut pairs = a.as_flattened().iter().zip(b.as_flattened());
-            a.len() == b.len() && pairs.all(|(a, b)| (a - b).abs() <= 1e-9 * size)
-        };
-        let outlines = [Some(shape.fill()), shape.foundation(ends), shape.trench()];
-        let has_zones = outlines.iter().flatten().count() == drawing.zones.len()
-            && (drawing
-                .zones
-                .iter()
-                .zip(outlines.iter().flatten())
-                .enumerate())
-            .all(|(index, (zone, outline))| {
-                is_same(&zone.outline, outline) && zone.overlay == (index == 2)
-            });
+        let ground = [Some(shape.fill()), shape.foundation(ends)];
+        let has_zones = (drawing.zones.iter().zip(ground.iter().flatten()))
+            .all(|(zone, own)| is_same(&zone.outline, own))
+            && (drawing.zones.iter().enumerate())
+                .all(|(index, zone)| zone.overlay == (index >= first_overlay));
         let has_boundaries = count.start == drawing.boundaries.len()
             && lines.iter().zip(boundaries).all(|(lines, boundary)| {
                 let drawn = boundary.map_or(&[][..], |index| &drawing.boundaries[index].along);
@@ -81,7 +84,8 @@ impl<'a> PlainDam<'a> {
             && drawing.structures.is_empty()
             && drawing.cutoffs.is_empty()
             && drawing.element_size.is_none();
-        (has_zones && has_boundaries && has_no_more && dam.is_in_proportion()).then_some(dam)
+        (has_zones && has_boundaries && has_no_more && dam.is_in_proportion() && !dam.is_crowded())
+            .then_some(dam)
     }
 
     /// Whether the wall, the water and the gauge are where the grid expects them.
@@ -98,11 +102,25 @@ impl<'a> PlainDam<'a> {
             && (height / 50.0 - slack..=height).contains(&self.drawing.gauge)
     }
 
+    /// Every corner of an overlay sends lines through the whole section, and a side that is nearly
+    /// upright sends one for each row. The quadtree then needs far fewer points.
+    fn is_crowded(&self) -> bool {
+        const MOST_CROSSINGS: usize = 5000;
+        let crossings = || {
+            let lines =
+                spacing::section_lines(self, &self.sides(), Resolution::new(1.0, 1.0), None);
+            lines[0].len() * lines[1].len()
+        };
+        let corners: usize = self.overlays.iter().map(|zone| zone.outline.len()).sum();
+        corners > 100 || (corners > 0 && crossings() > MOST_CROSSINGS)
+    }
+
     pub fn triangulate(&self, resolution: Resolution) -> Triangulated {
         let sides = self.sides();
-        let lines = spacing::section_lines(self, &sides, resolution);
+        let lines = spacing::section_lines(self, &sides, resolution, self.drawing.swing());
         let solids = self.drawing.solids().into_iter();
-        let stack = |zone: usize| if zone == 2 { vec![2, 1] } else { vec![zone] };
+        // The fill stands for whatever ground an overlay lies on.
+        let stack = |zone: usize| vec![zone, 0];
         Triangulated {
             section: strips::triangulate(self, &sides, &lines),
             stacks: (0..self.drawing.zones.len()).map(stack).collect(),
@@ -112,15 +130,15 @@ impl<'a> PlainDam<'a> {
 
     /// The position among the drawing's zones of the one at a point of the soil.
     pub fn zone_at(&self, [x, y]: [f64; 2]) -> usize {
-        match self.trench_floor() {
-            _ if y > 0.0 || self.foundation().is_none() => 0,
-            Some([[left, floor], [right, _]]) if left < x && x < right && floor < y => 2,
-            _ => 1,
-        }
+        let zones = &self.drawing.zones;
+        let overlay =
+            (zones.iter()).rposition(|zone| zone.overlay && contains(&zone.outline, [x, y]));
+        overlay.unwrap_or(usize::from(y < 0.0 && self.foundation().is_some()))
     }
 
     pub fn foundation(&self) -> Option<&Soil> {
-        self.drawing.zones.get(1).map(|zone| &zone.soil)
+        let zone = self.drawing.zones.get(1).filter(|zone| !zone.overlay);
+        zone.map(|zone| &zone.soil)
     }
 
     /// From the axis to the outlet. A shorter run is left to the two corners' grading.
@@ -143,7 +161,7 @@ fn measure(drawing: &Drawing) -> Option<Embankment> {
     };
     let downstream_slope = (end - edge) / (height - top);
     let rockfill_width = top * downstream_slope;
-    let depth = |zone: usize| Some(-drawing.zones.get(zone)?.outline.get(1)?[1]);
+    let depth = |zone: Option<&Zone>| Some(-zone?.outline.get(1)?[1]);
     let drain = drawing.boundaries.iter().find(|boundary| boundary.drain);
     let tip = drain.and_then(|drain| Some(drain.along.first()?.first()?[0]));
     let blanket = tip.filter(|&tip| tip < end);
@@ -154,8 +172,9 @@ fn measure(drawing: &Drawing) -> Option<Embankment> {
         downstream_slope,
         blanket_length: blanket.map_or(0.0, |tip| end + rockfill_width - tip),
         rockfill_width,
-        foundation_thickness: depth(1).unwrap_or(0.0),
-        cutoff_depth: depth(2).unwrap_or(0.0),
+        foundation_thickness: depth(drawing.zones.get(1).filter(|zone| !zone.overlay))
+            .unwrap_or(0.0),
+        cutoff_depth: depth(drawing.zones.last()).unwrap_or(0.0),
     };
     let sizes = [height, shape.crest_width, shoulder, downstream_slope];
     (sizes.iter().all(|size| *size > 0.0 && size.is_finite()) && top >= 0.0).then_some(shape)

@@ -38,10 +38,17 @@ impl Side {
     pub fn x_at(&self, y: f64) -> Option<f64> {
         Some(self.from[0] + (y - self.from[1]) / self.slope()).filter(|&x| self.spans(x))
     }
+
+    /// The X at which two sides cross.
+    pub fn crossing(&self, other: &Self) -> Option<f64> {
+        let offset = other.from[1] + other.slope() * (self.from[0] - other.from[0]) - self.from[1];
+        let x = self.from[0] + offset / (self.slope() - other.slope());
+        (self.spans(x) && other.spans(x)).then_some(x)
+    }
 }
 
 impl PlainDam<'_> {
-    /// The top of the soil, the ground, bedrock, the trench's floor and the wall's base.
+    /// The top of the soil, the ground, bedrock, the trench's floor, the wall's base and the overlays' sides.
     pub(super) fn sides(&self) -> Vec<Side> {
         let ([left, right], crest, toe) = (self.ends, self.crest(), self.toe());
         let [upstream, drain, downstream] = self.boundaries;
@@ -61,6 +68,8 @@ impl PlainDam<'_> {
         sides.extend(self.trench_floor().map(|[a, b]| Side::new(a, b, None)));
         let [near, far] = self.wall.faces();
         sides.extend((self.drawing.hanging_base()).map(|base| level(base, near, far, None)));
+        let drawn = self.overlays.iter().flat_map(|zone| zone.sides());
+        sides.extend(drawn.map(|[a, b]| Side::new(a, b, None)));
         sides.retain(|side| side.from[0] < side.to[0]);
         sides
     }

@@ -1,12 +1,12 @@
 //! Where a dam's grid lines go.
 //!
 //! Discharge converges slowly at corners where the gradient is infinite: the drain's tip, the
-//! upstream toe, the trench's floor and the wraparound's tip. Lines crowd round those,
+//! upstream toe, the trench's floor, zones' corners and the wraparound's tip. Lines crowd round those,
 //! and lie at the ends of the probes' gauges, so that gradients need no interpolation. The sizes
 //! spread the error evenly over random dams, each measured against its own finer meshes.
 
 use super::sides::Side;
-use super::{PlainDam, gauges};
+use super::{PlainDam, gauges, zones};
 use crate::lines::{Focus, Lines, Resolution, resolved, subdivided};
 use crate::water::Swing;
 
@@ -21,8 +21,8 @@ pub(super) fn section_lines(
     dam: &PlainDam,
     sides: &[Side],
     resolution: Resolution,
+    swing: Option<Swing>,
 ) -> [Vec<f64>; 2] {
-    let swing = dam.drawing.swing();
     let rows = |mut y: Lines| {
         swing.inspect(|&swing| y.focus(swing_rows(dam, swing)));
         y.filled(resolution.density)
@@ -61,16 +61,20 @@ fn turning_distance(dam: &PlainDam) -> f64 {
     resolved(dam.height, 0.6 * depth.min(dam.height))
 }
 
-/// The foundation's share of the conductivity: near 1 under a clay dam, and 0 on rock.
+/// The foundation's share of the conductivity: near 1 under a clay dam, and 0 on rock. Overlays may
+/// send the flow anywhere, so with them it is 1 here and the fill's share is too.
 fn foundation_share(dam: &PlainDam) -> f64 {
-    let fill = &dam.drawing.zones[0].soil;
-    (dam.foundation()).map_or(0.0, |ground| ground.ks / (ground.ks + fill.ks))
+    match dam.foundation() {
+        None => 0.0,
+        Some(_) if !dam.overlays.is_empty() => 1.0,
+        Some(ground) => ground.ks / (ground.ks + dam.drawing.zones[0].soil.ks),
+    }
 }
 
 /// The rest, unless a cutoff to bedrock sends all the flow through the fill.
 fn fill_share(dam: &PlainDam) -> f64 {
     let is_cut_off = dam.trench_floor().is_some() && trench_corners(dam).is_none();
-    if is_cut_off {
+    if is_cut_off || !dam.overlays.is_empty() {
         1.0
     } else {
         1.0 - foundation_share(dam)
@@ -102,6 +106,7 @@ fn y_lines(dam: &PlainDam, sides: &[Side], range: [f64; 2], count: f64) -> Lines
         y.focus(Focus::blunt_tip(base, reach, 6.0, dam.wall.width));
         y.focus(dam.drawing.base_gauge(base));
     }
+    zones::foci(dam, 1).for_each(|focus| y.focus(focus));
     y
 }
 
@@ -134,7 +139,12 @@ fn fill_lines(dam: &PlainDam, sides: &[Side]) -> Lines {
     };
     y.focus(range(0.0, 1.0, 0.14 / (0.7 + 0.3 * weight)));
     // The water table lies low behind a wall, and the contact's gradient peaks at the waterline.
-    y.focus(range(0.0, 0.45, 0.08));
+    // A core's downstream face may seep at any height.
+    y.focus(range(
+        0.0,
+        if dam.overlays.is_empty() { 0.45 } else { 1.0 },
+        0.08,
+    ));
     y.focus(range(0.97, 0.97, 0.05));
     gauges::grade_fill(dam, weight, &mut y);
     prefer_gauges(dam, 1, &mut y);
@@ -168,9 +178,13 @@ fn x_lines(dam: &PlainDam, sides: &[Side], y: &[f64]) -> Lines {
     {
         x.require(line);
     }
-    for side in sides {
-        x.require(side.from[0]);
-        x.require(side.to[0]);
+    for (index, side) in sides.iter().enumerate() {
+        let crossings = sides[..index]
+            .iter()
+            .filter_map(|other| side.crossing(other));
+        crossings
+            .chain([side.from[0], side.to[0]])
+            .for_each(|line| x.require(line));
     }
 
     let reach = turning_distance(dam) * dam.drawing.flattening().sqrt();
@@ -187,7 +201,7 @@ fn x_lines(dam: &PlainDam, sides: &[Side], y: &[f64]) -> Lines {
             x.focus(Focus::corner(corner, reach, 2.5));
         }
     }
-    for focus in far_ground(dam) {
+    for focus in zones::foci(dam, 0).chain(far_ground(dam)) {
         x.focus(focus);
     }
     let size = 0.15 * (dam.run() * height).sqrt();
@@ -211,21 +225,23 @@ fn x_lines(dam: &PlainDam, sides: &[Side], y: &[f64]) -> Lines {
 /// Heads fade exponentially beyond the toes, and elements widen as that allows. It matters in
 /// proportion to the ground's share of the resistance, and only where it outlasts the toes' grading.
 fn far_ground(dam: &PlainDam) -> impl Iterator<Item = Focus> {
-    let anisotropy = dam.foundation().map_or(0.0, |soil| soil.anisotropy);
-    let leakage_length = dam.foundation_thickness * (0.5 * anisotropy).sqrt();
-    let share = leakage_length / (leakage_length + 0.5 * dam.toe());
-    let quarters = if leakage_length > dam.height { 16 } else { 0 };
     let toes = [(0.0, -1.0), (dam.toe(), 1.0)].into_iter();
     toes.flat_map(move |(toe, way)| {
-        (0..quarters).map(move |quarter| {
-            let passed = 0.25 * f64::from(quarter);
-            let [near, far] = [passed, passed + 0.25].map(|out| toe + way * out * leakage_length);
-            Focus::Range {
-                from: near.min(far),
-                to: near.max(far),
-                size: 0.15 * leakage_length / share.sqrt() * (passed / 1.5).exp(),
-            }
-        })
+        let stretches = dam.drawing.stretches(toe, way).into_iter();
+        stretches
+            .filter(|own| own.leakage_length > dam.height)
+            .map(move |stretch| {
+                let ([near, far], length) = (
+                    stretch.reach.map(|out| toe + way * out),
+                    stretch.leakage_length,
+                );
+                let share = length / (length + 0.5 * dam.toe());
+                Focus::Range {
+                    from: near.min(far),
+                    to: near.max(far),
+                    size: 0.15 * length / share.sqrt() * (stretch.lengths_passed / 1.5).exp(),
+                }
+            })
     })
 }
 
@@ -241,7 +257,7 @@ fn follow_slopes(dam: &PlainDam, sides: &[Side], y: &[f64], x: &mut Lines) {
         );
     }
     for side in sides.iter().filter(|side| !side.is_level()) {
-        let is_dry = is_drained && side.from[0] > dam.axis();
+        let is_dry = is_drained && side.boundary == dam.boundaries[2];
         let passes: Vec<f64> = y
             .iter()
             .filter_map(|&y| side.x_at(y))

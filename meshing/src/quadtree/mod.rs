@@ -10,6 +10,7 @@ mod corner;
 mod cutoff;
 mod division;
 mod gaps;
+mod guides;
 mod lattice;
 mod layout;
 #[cfg(test)]

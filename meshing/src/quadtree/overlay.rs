@@ -2,8 +2,8 @@
 
 use fem3d::Soil;
 
+use super::guides::Guide;
 use super::layout::{Layout, check_point_count};
-use super::sparing::Guide;
 use crate::drawing::{Drawing, Outline, Zone, meet};
 use crate::error::{Culprit, DrawingError, Fault};
 use crate::geometry::{Line, Polygon, Vec2, cyclic_pairs};

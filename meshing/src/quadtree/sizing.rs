@@ -1,8 +1,9 @@
 //! How large the elements may be, everywhere in a section.
 
+use super::guides::{Guide, guides};
 use super::layout::Layout;
 use super::rows::Row;
-use super::sparing::{self, Guide};
+use super::sparing;
 use super::survey::Survey;
 use crate::drawing::Drawing;
 use crate::geometry::{Bounds, Line, Metric, Vec2};
@@ -136,7 +137,7 @@ impl Sizes {
         Self {
             zones: (0..layout.stacks.len()).map(zone_sizes).collect(),
             largest,
-            guides: sparing::guides(&survey, scale),
+            guides: guides(&survey, scale),
         }
     }
 

@@ -3,35 +3,34 @@
 //! Every point costs thirty nodes or so, so points go only where the flow turns, and elements grow
 //! without limit beyond. `benchmarks/meshes.py` measures what the constants here give.
 
+use super::guides::walls;
 use super::sizing::Feature;
 use super::survey::Survey;
-use crate::error::Culprit;
-use crate::geometry::{Bounds, Line, Vec2, extent};
-use crate::lines::{Focus, Lines};
+use crate::geometry::{Bounds, Line, Vec2};
 
-/// Elements over the drawing's height, in soil that the water table passes through or that lies by the wraparound.
+/// Elements over the drawing's height, in soil that the water table passes through or that lies by a wall.
 const PER_HEIGHT: f64 = 8.0;
 /// The most across the soil that the water table passes through.
 const MOST_ACROSS: f64 = 100.0;
+/// Elements over the part of the length that a boundary, or a zone, takes up; and the most along it.
+const ACROSS_BOUNDARY: f64 = 50.0;
+const ACROSS_ZONE: f64 = 4.0;
+const MOST_ALONG: f64 = 150.0;
 /// The size on an upright face between a tight soil and an open one, as a share of that.
 const ON_FACE: f64 = 0.3;
 /// The share of the flow's energy that may be lost in the elements at a singular corner.
 const CORNER_ERROR: f64 = 3e-3;
 /// Elements within a gauge of a corner of concrete.
 const PER_GAUGE: f64 = 12.0;
+/// Elements along the gauge of a probe on the spillway wall, and the most probes that get them.
+const PER_PROBE: f64 = 4.0;
+const MOST_PROBES: usize = 12;
 /// How fast elements grow with distance near a feature, and a height away from a corner.
 const GROWTH: f64 = 0.45;
 const FAR_GROWTH: f64 = 0.28;
 
 /// The largest element, in those of [`base`]: no limit, but one that the quadtree can halve down to it.
 pub(super) const LARGEST: f64 = 1024.0;
-
-/// An upright line of nodes beside a wall. It may bend by `play` to pass through a corner.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Guide {
-    pub line: Line,
-    pub play: f64,
-}
 
 /// The size of the elements that the water table passes through.
 pub(super) fn base(survey: &Survey) -> f64 {
@@ -59,17 +58,14 @@ pub(super) fn features(survey: &Survey) -> Vec<(Feature, f64)> {
     if band.low.x < band.high.x {
         features.push((Feature::Area(band), base.max(band.extent().x / MOST_ACROSS)));
     }
-    if let Some(wall) = drawing.wraparound {
-        let (x, top) = (
-            wall.x - layout.origin.x,
-            survey.wet_limit.min(layout.bounds().high.y),
-        );
+    for Bounds { low, high } in walls(survey) {
         let corners = [
-            Vec2::new(x - height, top - 2.0 * height),
-            Vec2::new(x + height, top),
+            Vec2::new(low.x - height, low.y.max(high.y - 2.0 * height)),
+            Vec2::new(high.x + height, high.y),
         ];
         features.push((Feature::Area(Bounds::of(corners)), base));
     }
+    features.extend(ends(survey));
     // Water trickles down a steep face, and falls straight through a level one.
     for face in layout
         .segments
@@ -94,50 +90,55 @@ pub(super) fn features(survey: &Survey) -> Vec<(Feature, f64)> {
         Some((Feature::Corner(place), size))
     });
     features.extend(corners);
+    for probe in drawing
+        .probes
+        .iter()
+        .filter(|probe| probe.at[2] == 0.0)
+        .take(MOST_PROBES)
+    {
+        let gauge = probe
+            .gauge
+            .map_or(drawing.gauge, |[along, ..]| along)
+            .max(0.02 * height);
+        let [from, to] =
+            [-0.5, 0.5].map(|end| layout.local([probe.at[0] + end * gauge, probe.at[1]]));
+        features.push((Feature::Line(Line(from, to)), gauge / PER_PROBE));
+    }
     let size = drawing.gauge.min(height / 5.0) / PER_GAUGE;
     features.extend(survey.solid_corners().map(|at| (Feature::Corner(at), size)));
     features
 }
 
-/// Water turns sharply round a wall's end at every level, which long, narrow elements beside its
-/// faces follow with few points.
-pub(super) fn guides(survey: &Survey, scale: f64) -> Vec<Guide> {
+/// Flow crowds round the end of whatever takes up a part of the length, all along its outline.
+fn ends(survey: &Survey) -> Vec<(Feature, f64)> {
     let (layout, drawing, base) = (survey.layout, survey.drawing, base(survey));
-    let top = survey.wet_limit.min(layout.bounds().high.y) + 0.2 * base;
-    let mut x = Lines::new([layout.bounds().low.x, layout.bounds().high.x], 0.0, 0.16);
-    // Each one's two faces, and the lowest and highest level of its guides.
-    let mut walls: Vec<([f64; 2], [f64; 2])> = Vec::new();
-    for (solid, ring) in drawing.solids().iter().zip(&layout.solids) {
-        let Bounds { low, high } = Bounds::of(ring.corners());
-        let ends = solid.culprit == Culprit::Wraparound || solid.z.is_some();
-        if ends && high.x - low.x < 0.5 * (high.y - low.y) && low.y < top {
-            for face in [low.x, high.x] {
-                x.require(face);
-                x.focus(Focus::blunt_tip(
-                    face,
-                    0.65 * drawing.height(),
-                    6.0,
-                    high.x - low.x,
-                ));
-                x.focus(drawing.tip_gauge(face));
-            }
-            walls.push(([low.x, high.x], [low.y, high.y.min(top)]));
+    let mut features = Vec::new();
+    let mut grade = |z: Option<[f64; 2]>, lines: Vec<Line>, across: f64| {
+        let whole = [0.0, drawing.length.unwrap_or_default()];
+        if let Some([from, to]) = z.filter(|&z| z != whole) {
+            let length: f64 = lines.iter().map(|line| line.length()).sum();
+            let size = base.min((to - from) / across).max(length / MOST_ALONG);
+            features.extend(lines.into_iter().map(|line| (Feature::Line(line), size)));
         }
+    };
+    for (index, boundary) in drawing.boundaries.iter().enumerate() {
+        grade(
+            boundary.z,
+            layout.lines_of(index).collect(),
+            ACROSS_BOUNDARY,
+        );
     }
-    if walls.is_empty() {
-        return Vec::new();
+    for (index, zone) in drawing.zones.iter().enumerate() {
+        let cells = layout.outlines.iter().zip(&layout.stacks);
+        let own = cells.filter(|(_, stack)| stack.contains(&index));
+        grade(
+            zone.z,
+            own.flat_map(|(cell, _)| cell.sides()).collect(),
+            ACROSS_ZONE,
+        );
     }
-    let lines = x.filled(1.0 / scale);
-    let guides = lines.array_windows().filter_map(|&[before, at, after]| {
-        let near = walls
-            .iter()
-            .filter(|([left, right], _)| (left - base..right + base).contains(&at));
-        let [bottom, top] = extent(near.flat_map(|&(_, levels)| levels));
-        let is_face = walls.iter().any(|(faces, _)| faces.contains(&at));
-        (bottom < top && !is_face).then(|| Guide {
-            line: Line(Vec2::new(at, bottom), Vec2::new(at, top)),
-            play: 0.25 * (at - before).min(after - at),
-        })
-    });
-    guides.collect()
+    for (solid, ring) in drawing.solids().iter().zip(&layout.solids) {
+        grade(solid.z, ring.0.clone(), 1.0);
+    }
+    features
 }

@@ -25,7 +25,7 @@ pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
         Verdict::Fail
     };
     let mut report = inputs::open("Wraparound design", &name, file);
-    let detail = [vec![outcome.detail()], outcome.missed_elsewhere()].concat();
+    let detail = [vec![outcome.detail()], outcome.cautions()].concat();
     report
         .verdict(verdict, outcome.headline(), detail.join(" "))
         .table(

@@ -142,8 +142,8 @@ impl Text<'_> {
         }
     }
 
-    /// The limits that other concrete misses, which the wraparound is not sized for.
-    pub(super) fn missed_elsewhere(&self) -> Vec<String> {
+    /// The limits that a longer wall misses, and those that other concrete does.
+    pub(super) fn cautions(&self) -> Vec<String> {
         let design = &self.0.design;
         let sentences = design.missed_elsewhere().map(|(check, concrete, value)| {
             format!(
@@ -154,7 +154,16 @@ impl Text<'_> {
                 significant(value, 3)
             )
         });
-        sentences.collect()
+        let longer = design.longer_that_fails().map(|(length, check)| {
+            format!(
+                "A longer wall is not always safer here: one of {} m misses the {} of {} in load case \"{}\".",
+                plain(length),
+                name(check.limit.criterion),
+                bound(check.limit),
+                design.case_name(check)
+            )
+        });
+        longer.into_iter().chain(sentences).collect()
     }
 }
 
@@ -162,7 +171,7 @@ impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (design, solution) = (&self.0.design, &self.0.design.solution);
         writeln!(f, "{}.\n{}", self.headline(), self.detail())?;
-        self.missed_elsewhere()
+        self.cautions()
             .iter()
             .try_for_each(|sentence| writeln!(f, "{sentence}"))?;
         writeln!(f, "\n{}", self.checks())?;

@@ -1,4 +1,4 @@
-//! Which soil lies where in a dam's section.
+//! The parts of a dam's section that its file implies: layers that run on, and what fills the trench.
 
 use std::cmp::Reverse;
 
@@ -12,7 +12,6 @@ use crate::model::Zone;
 /// A side that rises less than this per metre is a layer's top or bottom, and not its end.
 const GENTLEST_END: f64 = 0.2;
 
-/// Finds the soil at any point.
 pub(super) struct Regions<'a> {
     dam: &'a Dam,
     /// The ends from which zones run on.
@@ -72,17 +71,6 @@ impl<'a> Regions<'a> {
         let floor = dam.shape().trench_floor();
         regions.trench = floor.map(|floor| (floor, regions.backfill(floor)));
         regions
-    }
-
-    /// The soil at a point of the dam or its foundation.
-    pub fn soil_at(&self, point: [f64; 2]) -> &'a Soil {
-        let dam = self.dam;
-        match (self.trench, self.zone_at(point), &dam.foundation) {
-            (Some((_, soil)), ..) if self.is_in_trench(point) => soil,
-            (_, Some(zone), _) => &dam.zones[zone].soil,
-            (.., Some(foundation)) if point[1] < 0.0 => &foundation.soil,
-            _ => &dam.soil,
-        }
     }
 
     pub fn backfill_soil(&self) -> Option<&'a Soil> {

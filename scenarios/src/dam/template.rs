@@ -85,7 +85,7 @@ impl Dam {
     }
 
     /// The fill and the foundation; over them, the layers that run on, the zones, and the trench.
-    fn model_zones(&self, ends: [f64; 2]) -> Vec<Zone> {
+    pub(super) fn model_zones(&self, ends: [f64; 2]) -> Vec<Zone> {
         let (shape, regions) = (self.shape(), Regions::new(self));
         let mut zones = Vec::new();
         let mut add = |zone: Zone, is_drawn: bool| {

@@ -181,9 +181,16 @@ fn pick(items: &[Node], list: &str, path: &str) -> Result<(usize, usize), String
     let names: Vec<(usize, String)> = names.collect();
     let ends = (path.rmatch_indices('.').map(|(end, _)| end)).collect::<Vec<_>>();
     for end in [path.len()].into_iter().chain(ends) {
-        let start = path[..end].trim_matches(['"', '\'']);
+        let (start, unquoted) = (
+            &path[..end],
+            path[..end].trim_matches(['"', '\'']).to_lowercase(),
+        );
         let exact = names.iter().find(|(_, name)| name == start);
-        let alike = || (names.iter()).find(|(_, name)| name.to_lowercase() == start.to_lowercase());
+        let alike = || {
+            names
+                .iter()
+                .find(|(_, name)| name.to_lowercase() == unquoted)
+        };
         if let Some(&(index, _)) = exact.or_else(alike) {
             return Ok((index, end));
         }

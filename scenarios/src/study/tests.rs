@@ -1,6 +1,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::*;
+use sha2::{Digest, Sha256};
+
 use crate::dam::TABLES;
 use crate::features::{details, features};
 use crate::input::soil;
@@ -31,7 +33,7 @@ fn the_paper_study_has_9261_distinct_feasible_scenarios() {
     assert_eq!((ids.len(), dams.len()), (9261, 1323));
     for Case { dam, scenarios, .. } in &cases {
         assert!(
-            dam.run() >= 0.6 * dam.height - 1e-6
+            dam.axis_to_drain() >= 0.6 * dam.height - 1e-6
                 && dam.drain.rockfill_width <= dam.drain.blanket_length
         );
         assert_eq!(scenarios[6].length, 3.0 * dam.height);
