@@ -37,9 +37,12 @@ impl Division {
             chains,
         };
         for _ in 0..MAX_ROUNDS {
-            let mut cuts = division.cuts_across(layout, sizes)?;
+            let (mut cuts, last_resorts) = division.cuts_across(layout, sizes)?;
             if cuts.is_empty() {
                 cuts = division.cuts_for_size(layout, sizes);
+            }
+            if cuts.is_empty() {
+                cuts = last_resorts;
             }
             if cuts.is_empty() {
                 break;
@@ -57,9 +60,14 @@ impl Division {
         Line(self.points[chain[piece]], self.points[chain[piece + 1]])
     }
 
-    /// Cuts opposite the nodes that are too close to a piece for halving to clear them.
-    fn cuts_across(&self, layout: &Layout, sizes: &Sizes) -> Result<Vec<Cut>, DrawingError> {
-        let mut cuts = Vec::new();
+    /// Cuts opposite the nodes that make obtuse angles: those that are too close to a piece for
+    /// halving to clear them, and the rest. Halving leaves some of those where sizes change fast.
+    fn cuts_across(
+        &self,
+        layout: &Layout,
+        sizes: &Sizes,
+    ) -> Result<(Vec<Cut>, Vec<Cut>), DrawingError> {
+        let (mut close, mut rest) = (Vec::new(), Vec::new());
         for (zone, sizes) in sizes.zones.iter().enumerate() {
             let triangulation = ZoneTriangulation::new(layout, self, zone, sizes.metric, &[])?;
             for (segment, piece, apex) in triangulation.apexes() {
@@ -70,12 +78,14 @@ impl Division {
                 let leaves_pieces = fraction.min(1.0 - fraction)
                     * self.piece(segment, piece).length()
                     > 10.0 * layout.tolerance;
-                if is_obtuse && leaves_pieces && line.distance(apex) < 0.6 * sizes.at(apex) {
+                if is_obtuse && leaves_pieces {
+                    let is_close = line.distance(apex) < 0.6 * sizes.at(apex);
+                    let cuts = if is_close { &mut close } else { &mut rest };
                     cuts.push((segment, piece, fraction));
                 }
             }
         }
-        Ok(cuts)
+        Ok((close, rest))
     }
 
     fn cuts_for_size(&self, layout: &Layout, sizes: &Sizes) -> Vec<Cut> {
