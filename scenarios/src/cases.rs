@@ -125,6 +125,8 @@ pub(crate) fn load_cases(
         {
             case.block_drains(&value)?;
         }
+        // A longer gauge would read a flood's gradients no higher than the base case's.
+        case.model.read_like(&cases[0].model);
         cases.push(case);
     }
     Ok(cases)

@@ -134,6 +134,7 @@ fn a_load_case_changes_any_value_however_its_path_is_written() {
             }
         );
         assert_eq!([base, other].map(|own| own.net_head(0.0)), [18.0, 19.0]);
+        assert_eq!([base.gauge(), other.gauge()], [1.8; 2]);
     }
     let cases = with_case("tailwater_level = 3\nset.zone.core.soil = { ks = 1e-9 }")
         .unwrap()

@@ -57,7 +57,7 @@ pub(super) fn length(paths: &[Path], out: &Path, marks: &Landmarks, rounding: f6
                 let [before, after] =
                     [from, to].map(|distance| marks.place(path.place_at(distance)));
                 let is_wet = marks.pool.is_some_and(|pool| before[1] <= pool.max(ground));
-                Some((after, way_to(&reached, before)? + to - from)).filter(|_| is_wet)
+                is_wet.then_some((after, way_to(&reached, before)? + to - from))
             });
         reached = passes.collect();
     }

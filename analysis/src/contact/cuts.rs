@@ -47,13 +47,7 @@ pub(super) fn level(model: &Model, skin: &Skin, marks: &Landmarks) -> Vec<Cut> {
     // The way differs just above and just below the edge of a wall.
     let walls = (model.structures.iter().map(|own| &own.outline))
         .chain(model.cutoffs.iter().map(|own| &own.along));
-    let edges = (walls.flatten().map(|corner| corner[1])).chain(
-        model
-            .wraparound
-            .iter()
-            .flat_map(|wall| [wall.base, wall.top])
-            .flatten(),
-    );
+    let edges = (walls.flatten().map(|corner| corner[1])).chain(skin.flats(axis));
     let mut edges = thinned(edges, skin.rounding);
     edges.push(ground);
     levels.extend(&edges);

@@ -90,6 +90,14 @@ impl<'a> Skin<'a> {
         wanted.flat_map(move |(corners, _)| corners.map(|node| self.node(node)[axis]))
     }
 
+    /// Where each triangle that is square to an axis lies along it.
+    pub fn flats(&self, axis: usize) -> impl Iterator<Item = f64> {
+        self.triangles.iter().filter_map(move |corners| {
+            let [a, b, c] = corners.map(|node| self.node(node)[axis]);
+            ((a - b).abs().max((a - c).abs()) < self.rounding).then_some(a)
+        })
+    }
+
     pub fn node(&self, node: u32) -> Point {
         self.flow.mesh().nodes()[node as usize]
     }

@@ -6,6 +6,8 @@ use rayon::prelude::*;
 use super::any_site::any_site;
 use super::{assert_close, read, solve, solved};
 
+const REAL_SECTION: &str = include_str!("../../../docs/real-section.toml");
+
 fn stored(name: &str) -> String {
     std::fs::read_to_string(format!(
         "{}/tests/sites/files/{name}",
@@ -45,7 +47,7 @@ fn three_sites_agree_with_another_solver_with_and_without_their_walls() {
 #[test]
 fn an_extruded_section_with_no_wall_equals_its_plane_flow() {
     let walled = read(
-        &stored("real-section.toml"),
+        REAL_SECTION,
         &["wraparound.length = 0", "contact.factor = 1"],
     )
     .unwrap()
@@ -77,7 +79,7 @@ fn an_extruded_section_with_no_wall_equals_its_plane_flow() {
 
 #[test]
 fn the_work_on_a_real_section_is_pinned() {
-    let flow = solve(&stored("real-section.toml"), &[]).flow;
+    let flow = solve(REAL_SECTION, &[]).flow;
     let (nodes, work) = (flow.mesh().nodes().len(), flow.work());
     assert!(
         nodes < 70_000 && work.newton_steps <= 6 && work.linear_iterations <= 30,

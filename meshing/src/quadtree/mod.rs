@@ -16,6 +16,7 @@ mod layout;
 #[cfg(test)]
 mod outline_tests;
 mod overlay;
+mod points;
 mod rows;
 mod sizing;
 mod sparing;

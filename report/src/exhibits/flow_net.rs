@@ -118,11 +118,24 @@ impl<'a> FlowNet<'a> {
 
     /// Draws open water over a surface, up to `level`. Zones drawn later cover it.
     pub fn water_over(&mut self, surface: &Surface, level: f64) -> &mut Self {
-        let columns: Vec<[Xy; 4]> = (self.slice.trace(surface).into_iter())
+        let mut columns: Vec<[Xy; 4]> = (self.slice.trace(surface).into_iter())
             .filter_map(|ends| water_column(ends, level))
             .collect();
+        columns.sort_by(|a, b| a[0][0].total_cmp(&b[0][0]));
+        // Drawn one by one, columns narrower than a pixel would leave streaks.
+        let pools = columns
+            .chunk_by(|a, b| distance(a[1], b[0]) < 1e-6)
+            .map(|pool| {
+                let [_, bed, shore, _] = pool[pool.len() - 1];
+                Vec::from_iter(
+                    pool.iter()
+                        .map(|column| column[0])
+                        .chain([bed, shore, pool[0][3]]),
+                )
+            });
         if !columns.is_empty() {
-            self.figure.band("Water", columns.join(&GAP), Color::WATER);
+            self.figure
+                .band("Water", Vec::from_iter(pools).join(&GAP), Color::WATER);
         }
         self
     }

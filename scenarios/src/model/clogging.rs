@@ -1,6 +1,6 @@
 //! What becomes of a model when its drains are blocked.
 
-use meshing::{Drawing, Zone};
+use meshing::{Culprit, Drawing, Zone};
 
 use super::Model;
 use crate::input::InputError;
@@ -17,6 +17,11 @@ impl Model {
     /// The model with every drain clogged. A boundary that is one is closed, and a zone takes the
     /// soil along most of its outline.
     pub fn with_drains_blocked(&self) -> Result<Self, InputError> {
+        if let (None, Some(zone)) = (self.drawing(), self.zones.iter().position(Zone::is_drain)) {
+            let problem =
+                "a zone of a mesh has no outline to clog from; give its clogged soil with `set`";
+            return Err(self.error(Culprit::Zone(zone), problem));
+        }
         let mut drawing = self.drawing().unwrap_or_default();
         // A drain that is wrapped in others clogs after them, and from beneath only if nothing else can.
         while clog(&mut drawing, false) || clog(&mut drawing, true) {}

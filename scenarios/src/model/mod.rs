@@ -170,6 +170,11 @@ impl Model {
         steady
     }
 
+    /// Gives it the default gauge and contact layer of `other`, whatever its own net head.
+    pub(crate) fn read_like(&mut self, other: &Self) {
+        self.usual_gauge = other.usual_gauge;
+    }
+
     /// What is to be meshed; `None` if the mesh is ready-made.
     pub fn drawing(&self) -> Option<Drawing> {
         let Geometry::Section {

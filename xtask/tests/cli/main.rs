@@ -3,6 +3,7 @@
 mod design;
 mod general;
 mod init;
+mod models;
 mod out;
 mod pinn;
 mod sandbox;
