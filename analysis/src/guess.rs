@@ -1,6 +1,6 @@
 //! First guesses at the heads round a wraparound. They change the work, never the answer.
 
-use fem3d::{Flow, Mesh};
+use fem3d::Flow;
 use meshing::{Mesher, Planes, Projection};
 use scenarios::Model;
 
@@ -35,10 +35,11 @@ impl Guesses {
         }
     }
 
-    pub fn read(&self, mesher: &Mesher, planes: Planes, flow: &Flow) -> Heads {
+    /// `places` holds the plane and the point of each node, here and below.
+    pub fn read(&self, planes: Planes, places: &[[u32; 2]], flow: &Flow) -> Heads {
         let mut by_plane = vec![vec![0.0; self.far_field.len()]; planes.z.len()];
-        for ([plane, point], head) in mesher.places(&planes, flow.mesh()).zip(flow.heads()) {
-            by_plane[plane][point] = head - self.far_field[point];
+        for (&[plane, point], head) in places.iter().zip(flow.heads()) {
+            by_plane[plane as usize][point as usize] = head - self.far_field[point as usize];
         }
         Heads { planes, by_plane }
     }
@@ -76,7 +77,7 @@ impl Guesses {
         &self,
         mesher: &Mesher,
         planes: &Planes,
-        mesh: &Mesh,
+        places: &[[u32; 2]],
         sources: &[(f64, &Heads)],
     ) -> Vec<f64> {
         let shelter = (self.shelter.as_ref()).filter(|_| sources.is_empty() && planes.length > 0.0);
@@ -97,8 +98,8 @@ impl Guesses {
             plane
         };
         let heads: Vec<Vec<f64>> = planes.z.iter().map(on_plane).collect();
-        let places = mesher.places(planes, mesh);
-        places.map(|[plane, point]| heads[plane][point]).collect()
+        let head = |&[plane, point]: &[u32; 2]| heads[plane as usize][point as usize];
+        places.iter().map(head).collect()
     }
 }
 

@@ -95,9 +95,10 @@ impl MeshedModel {
             });
         sources.extend(coarse.iter().map(|heads| (1.0, heads)));
         let problem = self.poser.problem(&planes)?;
-        let guess = guesses.guess(mesher, &planes, problem.mesh(), &sources);
+        let places = mesher.places(&planes, problem.mesh());
+        let guess = guesses.guess(mesher, &planes, &places, &sources);
         let flow = problem.solve_steady_from(&guess)?;
-        let heads = guesses.read(mesher, planes, &flow);
+        let heads = guesses.read(planes, &places, &flow);
         Ok((flow, Some(heads)))
     }
 }

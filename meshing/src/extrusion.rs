@@ -129,10 +129,14 @@ impl Extrusion {
 
         let mut builder = (self.section).extrude(&planes.z, |t, layer| soil(t, layer).is_some());
         let (mut regions, mut first) = (vec![Vec::new(); drawing.zones.len()], 0);
-        for layer in 0..layers.len() {
-            for zone in (0..self.column_of.len()).filter_map(|triangle| soil(triangle, layer)) {
-                regions[zone].extend([first, first + 1, first + 2]);
-                first += 3;
+        let runs = Vec::from_iter(self.column_of.chunk_by(|a, b| a == b));
+        for fills in &layers {
+            for run in &runs {
+                if let Some(zone) = fills[run[0]].soil() {
+                    let count = 3 * run.len() as u32;
+                    regions[zone].extend(first..first + count);
+                    first += count;
+                }
             }
         }
         for (zone, tetrahedra) in drawing.zones.iter().zip(regions) {

@@ -111,15 +111,16 @@ impl Mesher {
     }
 
     /// The plane and the point of each node of an extruded mesh.
-    pub fn places(&self, planes: &Planes, mesh: &Mesh) -> impl Iterator<Item = [usize; 2]> {
+    pub fn places(&self, planes: &Planes, mesh: &Mesh) -> Vec<[u32; 2]> {
         // Its nodes are the points, plane by plane, less those that no soil touches.
-        let mut nodes = mesh.nodes().iter().peekable();
-        let points = self.points();
-        let all = (0..planes.z.len())
-            .flat_map(|plane| (0..points.len()).map(move |point| [plane, point]));
-        all.filter(move |&[plane, point]| {
-            let [x, y] = points[point];
-            nodes.next_if_eq(&&[x, y, planes.z[plane]]).is_some()
-        })
+        let mut places = Vec::with_capacity(mesh.nodes().len());
+        for (plane, &z) in (0..).zip(&planes.z) {
+            for (point, &[x, y]) in (0..).zip(self.points()) {
+                if mesh.nodes().get(places.len()) == Some(&[x, y, z]) {
+                    places.push([plane, point]);
+                }
+            }
+        }
+        places
     }
 }

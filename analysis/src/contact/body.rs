@@ -101,9 +101,8 @@ impl Reader<'_> {
     ) -> Vec<(usize, Peak)> {
         let peaks = paths.iter().enumerate().filter_map(|(index, path)| {
             let (profile, stretches) = (&path.profile, stretches(path).into_iter());
-            let centres = stretches.flat_map(|stretch| profile.turning_points(stretch, self.gauge));
-            let gradients = centres.map(|own| (own, profile.gradient(own, self.gauge).abs()));
-            let (distance, gradient) = gradients.max_by(|a, b| a.1.total_cmp(&b.1))?;
+            let steepest = stretches.filter_map(|stretch| profile.steepest(stretch, self.gauge));
+            let (distance, gradient) = steepest.max_by(|a, b| a.1.total_cmp(&b.1))?;
             let at = path.place_at(distance);
             Some((
                 index,

@@ -50,6 +50,9 @@ pub(super) fn level(model: &Model, skin: &Skin, marks: &Landmarks) -> Vec<Cut> {
     let edges = (walls.flatten().map(|corner| corner[1])).chain(skin.flats(axis));
     let mut edges = thinned(edges, skin.rounding);
     edges.push(ground);
+    // Nothing is wet above the highest head.
+    let [_, highest] = extent(skin.flow.heads().iter().copied());
+    levels.retain(|&level| level <= highest);
     levels.extend(&edges);
     sorted(skin, axis, levels, edges)
 }

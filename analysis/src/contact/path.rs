@@ -66,11 +66,13 @@ impl Path {
         stations.dedup_by(|next, kept| gap(next, kept) < skin.rounding.powi(2));
         let surface = skin.surface_of[stations.get(1)?.triangle as usize];
 
-        let mut points = vec![[downstream(&stations[0]), stations[0].head]];
+        let mut points = Vec::with_capacity(stations.len());
+        points.push([downstream(&stations[0]), stations[0].head]);
         let mut runs: Vec<Run> = Vec::new();
         for [from, to] in stations.array_windows() {
             let (length, start) = (gap(from, to).sqrt(), points[points.len() - 1][0]);
-            let direction = minus(to.at, from.at).map(|part| part / length);
+            let inverse = length.recip();
+            let direction = minus(to.at, from.at).map(|part| part * inverse);
             let is_wall = direction[marks.frame.along as usize].abs() >= ALONG
                 && Some(skin.surface_of[to.triangle as usize]) != wraparound;
             points.push([start + length, to.head]);

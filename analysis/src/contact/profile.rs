@@ -53,9 +53,12 @@ impl Profile {
 
     /// The head at `distance`; beyond an end, the head at that end.
     pub fn head(&self, distance: f64) -> f64 {
-        let (next, share) = self.locate(distance);
-        let [[_, from], [_, to]] = [self.points[next - 1], self.points[next]];
-        from + share * (to - from)
+        self.head_before(self.locate(distance).0, distance)
+    }
+
+    fn head_before(&self, next: usize, distance: f64) -> f64 {
+        let [[from, before], [to, after]] = [self.points[next - 1], self.points[next]];
+        before + (after - before) * ((distance - from) / (to - from)).clamp(0.0, 1.0)
     }
 
     /// The head lost per metre over the gauge centred on `middle`.
@@ -73,26 +76,36 @@ impl Profile {
         is_wet.then(|| self.gradient(middle, gauge))
     }
 
-    /// The centres of the wet gauges inside `stretch` at which the gradient can peak: since head is
-    /// piecewise linear, those that end at a point of the profile or can slide no further.
-    pub fn turning_points(&self, stretch: Stretch, gauge: f64) -> impl Iterator<Item = f64> {
-        let half = gauge / 2.0;
-        let ranges = self
-            .wet
-            .iter()
-            .map(move |wet| wet[0].max(stretch[0]) + half..=wet[1].min(stretch[1]) - half);
-        ranges
-            .filter(|range| !range.is_empty())
-            .flat_map(move |range| {
-                let ends = [*range.start(), *range.end()];
-                let at_points = self
-                    .points
-                    .iter()
-                    .flat_map(move |point| [point[0] - half, point[0] + half]);
-                at_points
-                    .filter(move |middle| range.contains(middle))
-                    .chain(ends)
-            })
+    /// The centre of the wet gauge inside `stretch` whose gradient is largest, and that gradient.
+    pub fn steepest(&self, stretch: Stretch, gauge: f64) -> Option<(f64, f64)> {
+        let mut steepest: Option<(f64, f64)> = None;
+        for wet in &self.wet {
+            let (mut start, last) = (wet[0].max(stretch[0]), wet[1].min(stretch[1]) - gauge);
+            if start > last {
+                continue;
+            }
+            // Head is piecewise linear, so the gauge slides on until either end meets a point.
+            let mut next = [start, start + gauge].map(|end| self.locate(end).0);
+            loop {
+                let lost =
+                    self.head_before(next[0], start) - self.head_before(next[1], start + gauge);
+                if steepest.is_none_or(|(_, most)| lost.abs() >= most) {
+                    steepest = Some((start, lost.abs()));
+                }
+                if start >= last {
+                    break;
+                }
+                let meets = [self.points[next[0]][0], self.points[next[1]][0] - gauge];
+                let end = usize::from(meets[1] < meets[0]);
+                start = meets[end].min(last);
+                if next[end] + 1 == self.points.len() {
+                    start = last;
+                } else if start < last {
+                    next[end] += 1;
+                }
+            }
+        }
+        steepest.map(|(start, lost)| (start + gauge / 2.0, lost / gauge))
     }
 
     /// The points inside `stretch`, and one at each of its ends.

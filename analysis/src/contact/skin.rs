@@ -124,9 +124,22 @@ impl<'a> Skin<'a> {
         };
         let planes: Vec<f64> = cuts.iter().map(|&cut| self.plane(cut)).collect();
         // A cut passes a side if it is below one end and not the other.
-        let below =
-            |node: u32| planes.partition_point(|&plane| plane < self.node(node)[axis]) as u32;
-        let ranks: Vec<[u32; 3]> = self.triangles.iter().map(|own| own.map(below)).collect();
+        let (nodes, mut known) = (
+            self.flow.mesh().nodes(),
+            vec![u32::MAX; self.is_drained.len()],
+        );
+        let mut below = |node: u32| {
+            let known = &mut known[node as usize];
+            if *known == u32::MAX {
+                *known = planes.partition_point(|&plane| plane < nodes[node as usize][axis]) as u32;
+            }
+            *known
+        };
+        let ranks: Vec<[u32; 3]> = self
+            .triangles
+            .iter()
+            .map(|own| own.map(&mut below))
+            .collect();
         let (mut crossed, mut rims) = (vec![0_isize; cuts.len() + 1], vec![Vec::new(); cuts.len()]);
         for (triangle, &[a, b, c]) in ranks.iter().enumerate() {
             crossed[a.min(b).min(c) as usize] += 1;
@@ -157,7 +170,8 @@ impl<'a> Skin<'a> {
                 if last_cut[first / 3] == index || !passes(first) {
                     continue;
                 }
-                let (mut side, mut stations) = (first, vec![self.station(cut, first)]);
+                let (mut side, mut stations) = (first, Vec::with_capacity(unreached as usize + 1));
+                stations.push(self.station(cut, first));
                 while side != RIM as usize && last_cut[side / 3] != index {
                     (last_cut[side / 3], unreached) = (index, unreached - 1);
                     let other = |step: usize| side - side % 3 + (side + step) % 3;
@@ -165,6 +179,7 @@ impl<'a> Skin<'a> {
                     stations.push(self.station(cut, out));
                     side = self.across.as_flattened()[out] as usize;
                 }
+                stations.shrink_to(2 * stations.len());
                 let is_closed = side != RIM as usize;
                 traces.push(Trace {
                     cut,
@@ -186,6 +201,7 @@ impl<'a> Skin<'a> {
             }
     }
 
+    #[inline]
     fn station(&self, cut: Cut, side: usize) -> Station {
         let ends = [side % 3, (side + 1) % 3].map(|corner| self.triangles[side / 3][corner]);
         let ([a, b], heads) = (ends.map(|node| self.node(node)), self.flow.heads());

@@ -73,7 +73,9 @@ fn faces(mesh: &Mesh, Surface { name, triangles }: &Surface) -> Result<Vec<Face>
         .map(|(index, corners)| (corners[0], index));
     let by_first_corner = Groups::<u32>::new(mesh.nodes().len(), first_corners);
     let mut besides: Vec<Option<[u32; 2]>> = vec![None; triangles.len()];
-    for (tetrahedron, corners) in (0..).zip(mesh.tetrahedra()) {
+    let near = (mesh.prisms()).and_then(|own| own.tetrahedra_near(triangles.as_flattened()));
+    let near = near.unwrap_or(0..mesh.tetrahedra().len());
+    for (tetrahedron, corners) in (near.start as u32..).zip(&mesh.tetrahedra()[near]) {
         let on_surface = corners.iter().filter(|&&node| is_corner[node as usize]);
         if on_surface.count() < 3 {
             continue;

@@ -74,6 +74,19 @@ impl Prisms {
         (!prisms.has_gap()).then_some(prisms)
     }
 
+    /// The tetrahedra of the layers that touch any of `nodes`.
+    pub fn tetrahedra_near(&self, nodes: &[u32]) -> Option<Range<usize>> {
+        let planes = nodes
+            .iter()
+            .map(|&node| self.places[node as usize][1] as usize);
+        let (low, high) = (planes.clone().min()?, planes.max()?);
+        let [from, to] = [low.saturating_sub(1), (high + 1).min(self.z.len() - 1)];
+        let mut firsts = self.firsts[from * self.triangles.len()..to * self.triangles.len()]
+            .iter()
+            .flatten();
+        Some(*firsts.clone().next()? as usize..*firsts.next_back()? as usize + 3)
+    }
+
     pub fn layers(&self) -> Range<usize> {
         0..self.z.len() - 1
     }
