@@ -1,6 +1,5 @@
 """The default mesh's error and cost on seeded dams, for the grid and for the quadtree.
 
-Run it after changing a constant in meshing/src/grid/spacing.rs or meshing/src/quadtree/sparing.rs.
 True values are extrapolated from --refine 1.5 and 3 at second order.
 """
 
@@ -16,11 +15,12 @@ from typing import Any
 from timing import cpu_seconds
 
 Result = dict[str, Any]
+KINDS = ["grid", "quadtree", "cored-grid", "cored-quadtree"]
 GRADIENTS = ["contact_gradient", "tip_gradient", "exit_gradient"]
 
 
 def dam_files(seed: int) -> tuple[float, dict[str, str]]:
-    """A dam's net head, and its files: plain, with an idle zone that rules out the grid, and cored."""
+    """A dam's net head, and its file for each of the `KINDS`."""
     draw = random.Random(seed)
     height, slope = draw.uniform(10, 80), draw.uniform(2, 3)
     pool, axis = height * draw.uniform(0.6, 0.95), (slope + 0.15) * height
@@ -43,32 +43,61 @@ def dam_files(seed: int) -> tuple[float, dict[str, str]]:
         width = {0.05 * height}
         length = {height * draw.uniform(0.3, 2.5)}
     """
-    whole = [[0, 0], [20 * height, 0], [20 * height, 2 * height], [0, 2 * height]]
+    # A zone of fill in the fill changes no flow, and its many corners rule out the grid.
+    top = [[axis + x * height / 10, 2 * height] for x in range(110, 5, -1)]
+    whole = [[top[-1][0], 0], [top[0][0], 0], *top]
+    idle = f"[[zone]]\nname = 'idle'\noutline = {whole}\nsoil = {fill}\n"
     corners = [(-draw.uniform(0.2, 0.5), 0.0), (-0.1, 1.0), (0.1, 1.0), (0.3, 0.0)]
-    core = [[axis + x * height, y * height] for x, y in corners]
-    return pool, {
-        "Plain, on the grid": plain,
-        "Plain, on the quadtree": f"{plain}[[zone]]\nname = 'z'\noutline = {whole}\nsoil = {fill}",
-        "With a core": f"{plain}[[zone]]\nname = 'z'\noutline = {core}\nsoil = 'silty-clay'",
-    }
+    outline = [[axis + x * height, y * height] for x, y in corners]
+    core = f"[[zone]]\nname = 'core'\noutline = {outline}\nsoil = 'silty-clay'\n"
+    texts = [plain, plain + idle, plain + core, plain + idle + core]
+    return pool, dict(zip(KINDS, texts, strict=True))
 
 
-def errors(meshes: list[Result], net_head: float) -> list[float]:
-    """In discharge, head, Rg and the contact's gradients: the largest of each."""
+def solve(binary: Path, file: Path, refine: float = 1) -> Result:
+    command = [str(binary), "solve", str(file), "--json", f"--refine={refine}"]
+    result: Result = json.loads(subprocess.check_output(command))
+    return result
 
-    def largest(values: list[tuple[Any, ...]], scale: float | None) -> float:
-        read = [(own, (4 * fine - half) / 3) for own, half, fine in values if own and half and fine]
-        return max((abs(own - true) / (scale or true) for own, true in read), default=0.0)
 
-    def at_probes(key: str) -> list[tuple[Any, ...]]:
-        return list(zip(*([probe[key] for probe in mesh["probes"]] for mesh in meshes), strict=True))
-
+def figures(result: Result) -> list[list[float | None]]:
+    """The discharge, the heads, the reductions and the contact's gradients."""
     return [
-        largest([tuple(mesh["discharge"] for mesh in meshes)], None),
-        largest(at_probes("head"), net_head),
-        largest(at_probes("reduction"), 1.0),
-        largest([tuple(mesh["contact"][key] for mesh in meshes) for key in GRADIENTS], None),
+        [result["discharge"]],
+        [probe["head"] for probe in result["probes"]],
+        [probe["reduction"] for probe in result["probes"]],
+        [result["contact"][key] for key in GRADIENTS],
     ]
+
+
+class Trial:
+    """A dam file, and its solutions on the meshes that give the true values."""
+
+    def __init__(self, binary: Path, file: Path, net_head: float) -> None:
+        self.file, self.net_head = file, net_head
+        self.finer = [figures(solve(binary, file, refine)) for refine in [1.5, 3]]
+
+    def errors(self, result: Result) -> list[float]:
+        """The largest among each kind of `figures`."""
+
+        def largest(scale: float | None, *meshes: list[float | None]) -> float:
+            values = zip(*meshes, strict=True)
+            read = [(own, (4 * b - a) / 3) for own, a, b in values if own and a and b]
+            return max((abs(own - true) / (scale or true) for own, true in read), default=0.0)
+
+        scales = [None, self.net_head, 1.0, None]
+        return [largest(*kind) for kind in zip(scales, figures(result), *self.finer, strict=True)]
+
+
+def trials(binary: Path, folder: Path, dams: int, kind: str) -> list[Trial]:
+    """The first seeded dams, in files of one of the `KINDS`."""
+    found = []
+    for seed in range(dams):
+        net_head, texts = dam_files(seed)
+        file = folder / f"{kind}-{seed}.toml"
+        file.write_text(texts[kind])
+        found.append(Trial(binary, file, net_head))
+    return found
 
 
 def main() -> None:
@@ -76,21 +105,15 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, required=True)
     parser.add_argument("--dams", type=int, default=10)
     arguments = parser.parse_args()
+    binary = arguments.binary.resolve()
     rows: dict[str, list[list[float]]] = {}
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "dam.toml")
-        command = [str(arguments.binary.resolve()), "solve", str(file), "--json"]
-        for seed in range(arguments.dams):
-            net_head, texts = dam_files(seed)
-            for kind, text in texts.items():
-                file.write_text(text)
-                meshes = [
-                    json.loads(subprocess.check_output([*command, "--refine", refine]))
-                    for refine in ["1", "1.5", "3"]
-                ]
-                seconds = min(cpu_seconds([*command, "--threads=1"], file.parent) for _ in range(3))
-                row = [meshes[0]["nodes"], seconds, *errors(meshes, net_head)]
-                rows.setdefault(kind, []).append(row)
+        for kind in KINDS:
+            for trial in trials(binary, Path(folder), arguments.dams, kind):
+                command = [binary, "solve", trial.file, "--threads=1"]
+                seconds = min(cpu_seconds(command, Path(folder)) for _ in range(3))
+                result = solve(binary, trial.file)
+                rows.setdefault(kind, []).append([result["nodes"], seconds, *trial.errors(result)])
     print("| Dams | Nodes | CPU s | Discharge | Head | Rg | Gradients |")
     print("|---|---|---|---|---|---|---|")
     for kind, table in rows.items():

@@ -3,6 +3,11 @@
 use crate::drawing::Drawing;
 use crate::lines::{Focus, Lines, Resolution, resolved};
 
+/// The planes that the grading of the wraparound's tip takes.
+const TIP_PLANES: f64 = 8.0;
+/// How fast the gaps between planes widen with their distance from a range.
+const PLANE_SPREAD: f64 = 0.4;
+
 /// The planes for one length of the wraparound.
 #[derive(Clone, Debug, Default)]
 pub struct Planes {
@@ -40,7 +45,7 @@ impl PlaneSpacing {
                 stations,
             };
         }
-        let mut z = Lines::new([0.0, whole], 1e-7 * whole, 0.4);
+        let mut z = Lines::new([0.0, whole], 1e-7 * whole, PLANE_SPREAD);
         for &station in stations.iter().chain([&length]) {
             z.require(station);
         }
@@ -64,7 +69,7 @@ impl PlaneSpacing {
         let mut size = 0.13 * height.min(self.run / 0.6);
         if let Some(wall) = drawing.wraparound.filter(|_| length > 0.0) {
             let reach = resolved(height, (length * height).sqrt().min(whole - length));
-            z.focus(Focus::blunt_tip(length, reach, 8.0, wall.width));
+            z.focus(Focus::blunt_tip(length, reach, TIP_PLANES, wall.width));
             z.focus(drawing.tip_gauge(length));
             if drawing.hanging_base().is_some() || wall.top.is_some() {
                 z.focus(drawing.base_gauge(0.0));

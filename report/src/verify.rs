@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use pipeline::verify::{Judged, Verification};
 
-use crate::page::Table;
+use crate::page::Listing;
 use crate::page::number::{percent, plain, significant};
 
 /// A table of each case's figures, and how many are met.
@@ -16,7 +16,7 @@ impl Display for Text<'_> {
         for case in &self.0.cases {
             writeln!(f, "[{}] {}", case.name, case.source)?;
             let mut table =
-                Table::new(["Quantity", "Expected", "Computed", "Error", "Allowed", ""]);
+                Listing::new(["Quantity", "Expected", "Computed", "Error", "Allowed", ""]);
             for row in &case.checks {
                 table.row(cells(row));
             }

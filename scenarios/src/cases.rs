@@ -6,7 +6,7 @@ use crate::criteria::{Criterion, Limit};
 use crate::dam::Dam;
 use crate::file::Described;
 use crate::input::Dimension::Ratio;
-use crate::input::{Document, InputError, Setting, Table, Value, unique_names};
+use crate::input::{Document, Fields, InputError, Setting, Value, unique_names};
 use crate::model::Model;
 
 const MAX_LOAD_CASES: usize = 50;
@@ -134,7 +134,7 @@ pub(crate) fn load_cases(
 
 /// What a load case changes, by a short key or by a path.
 fn settings<'a>(
-    table: &Table<'a>,
+    table: &Fields<'a>,
     base: &Described,
 ) -> Result<Vec<(Setting, Value<'a>)>, InputError> {
     let mut settings = Vec::new();
@@ -201,7 +201,7 @@ fn level_paths(model: &Model, is_highest: bool) -> Vec<String> {
 }
 
 /// The limits in the `criteria` of `parent`, and those of `inherited` that it does not replace.
-fn limits(parent: &Table, inherited: &[Limit]) -> Result<Vec<Limit>, InputError> {
+fn limits(parent: &Fields, inherited: &[Limit]) -> Result<Vec<Limit>, InputError> {
     let table = parent.optional("criteria", |value| {
         value.table(&Criterion::ALL.map(Criterion::key))
     })?;

@@ -47,6 +47,9 @@ pub const LONGEST_SHARE: f64 = 0.9;
 /// How many times smaller the elements of the confirming mesh are.
 pub const FINER: f64 = 2.0;
 
+/// The task that reports once before each length is solved, in each load case and on each mesh.
+pub const LENGTHS: &str = "Lengths";
+
 /// The refinements of the search mesh that leave room for the finer one.
 const REFINES: RangeInclusive<f64> = 0.25..=3.0;
 

@@ -159,7 +159,9 @@ impl CaseTrials<'_> {
                 continue;
             }
             let (case, length) = (self.case, step as f64 * STEP);
-            let told = options.progress.report("Lengths", self.trials.len(), None);
+            let told = options
+                .progress
+                .report(super::LENGTHS, self.trials.len(), None);
             told.map_err(|cause| failure(case, length, cause.into()))?;
             let flow = self.meshed(options)?.solve_and_remember(length);
             let flow = flow.map_err(|cause| failure(case, length, cause))?;

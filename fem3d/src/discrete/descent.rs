@@ -4,13 +4,13 @@
 //! ψ is the same at both ends, and nothing where the head is.
 
 use super::link::Transfer;
-use super::table::Table;
+use super::table::CurveTable;
 use crate::lanes::Lanes;
 
 /// A sloping link, with its upper end first.
 #[derive(Clone, Copy)]
 pub(super) struct Descent<'a, const N: usize> {
-    pub table: &'a Table,
+    pub table: &'a CurveTable,
     pub heads: [Lanes<f64, N>; 2],
     pub levels: [f64; 2],
 }

@@ -3,7 +3,7 @@
 use super::assembly::Span;
 use super::averaging::Averaging;
 use super::descent::Descent;
-use super::table::{Sample, Table};
+use super::table::{CurveTable, Sample};
 use crate::lanes::Lanes;
 
 /// Dry soil keeps this share of the least saturated conductivity in the model, so that its heads
@@ -64,7 +64,7 @@ struct BandMean<const N: usize> {
 #[derive(Clone, Copy)]
 pub(crate) struct Curves<'a> {
     /// Relative conductivity of each zone that can desaturate.
-    pub tables: &'a [Option<Table>],
+    pub tables: &'a [Option<CurveTable>],
     /// A floor under it, on top of each link's own.
     pub least: f64,
 }
@@ -72,7 +72,7 @@ pub(crate) struct Curves<'a> {
 /// What a link needs to know of a soil that can desaturate.
 #[derive(Clone, Copy)]
 pub(super) struct Draining<'a> {
-    pub table: &'a Table,
+    pub table: &'a CurveTable,
     pub averaging: Averaging,
     pub is_obtuse_at_level: bool,
     /// The model's least saturated conductivity over this soil's.
@@ -121,7 +121,7 @@ impl Link {
     }
 
     /// The heads between which the link goes from nearly dry to saturated.
-    pub fn wetting_range(&self, tables: &[Option<Table>]) -> [f64; 2] {
+    pub fn wetting_range(&self, tables: &[Option<CurveTable>]) -> [f64; 2] {
         let dry = match (&tables[self.zone as usize], self.averaging) {
             (Some(table), Averaging::AtLevel) => {
                 self.levels[0].min(self.levels[1]) - table.length_scale()
@@ -134,7 +134,7 @@ impl Link {
     /// The derivative of its flow by the logarithm of its soil's tightness, for unit conductance,
     /// where a `fall` in head drives `flow`.
     pub fn by_tightness(&self, fall: f64, flow: f64, curves: Curves) -> f64 {
-        let dry_share = |table: &Table| (self.floor - table.tail) / (1.0 - self.floor);
+        let dry_share = |table: &CurveTable| (self.floor - table.tail) / (1.0 - self.floor);
         let table = curves.tables[self.zone as usize].as_ref();
         table.map_or(0.0, dry_share) * (fall - flow)
     }
@@ -229,7 +229,7 @@ impl Link {
     #[inline(always)]
     fn conductivity<const N: usize>(
         &self,
-        table: &Table,
+        table: &CurveTable,
         head: Lanes<f64, N>,
         level: f64,
     ) -> [Lanes<f64, N>; 2] {
@@ -245,7 +245,7 @@ impl Link {
     #[inline(always)]
     fn band_mean<const N: usize>(
         &self,
-        table: &Table,
+        table: &CurveTable,
         head: Lanes<f64, N>,
         dry: Sample<Lanes<f64, N>>,
     ) -> BandMean<N> {

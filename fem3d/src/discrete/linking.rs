@@ -5,7 +5,7 @@ use super::averaging::Averaging;
 use super::ground::{Ground, Zone};
 use super::link::{Draining, Link};
 use super::numbering::Numbering;
-use super::table::Table;
+use super::table::CurveTable;
 use crate::groups::Groups;
 
 pub(super) struct Linker<'a> {
@@ -19,11 +19,11 @@ impl<'a> Linker<'a> {
     pub fn new(
         ground: &Ground,
         numbering: &'a Numbering,
-        tables: &'a [Option<Table>],
+        tables: &'a [Option<CurveTable>],
         averaging: Averaging,
     ) -> Self {
         let least_ks = ground.least_ks();
-        let draining = |(Zone { soil, .. }, table): (&Zone, &'a Option<Table>)| {
+        let draining = |(Zone { soil, .. }, table): (&Zone, &'a Option<CurveTable>)| {
             Some(Draining {
                 table: table.as_ref()?,
                 averaging: averaging.of(&soil.curve),

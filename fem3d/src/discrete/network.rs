@@ -10,7 +10,7 @@ use super::ground::{Ground, widen};
 use super::link::Link;
 use super::linking::Linker;
 use super::numbering::Numbering;
-use super::table::Table;
+use super::table::CurveTable;
 use crate::blocks::Blocks;
 use crate::groups::Groups;
 use crate::lanes::Lanes;
@@ -32,7 +32,7 @@ pub(crate) struct Network {
     /// `[link, which end]` for each point.
     incidence: Groups<[u32; 2]>,
     /// Relative conductivity of each zone that can desaturate.
-    pub tables: Vec<Option<Table>>,
+    pub tables: Vec<Option<CurveTable>>,
     /// The curves that they are of.
     curves: Vec<Curve>,
     /// The sum of each node's positive conductances.
@@ -166,16 +166,16 @@ impl Network {
 }
 
 /// Zones with one curve share a table.
-fn tables(ground: &Ground, earlier: Option<&Network>) -> Vec<Option<Table>> {
+fn tables(ground: &Ground, earlier: Option<&Network>) -> Vec<Option<CurveTable>> {
     let curves = ground.zones.iter().map(|zone| &zone.soil.curve);
-    let mut tables: Vec<Option<Table>> = Vec::new();
+    let mut tables: Vec<Option<CurveTable>> = Vec::new();
     for curve in curves.clone() {
         let lent = (earlier.iter()).flat_map(|earlier| earlier.curves.iter().zip(&earlier.tables));
         let mut known = curves.clone().zip(&tables).chain(lent);
         let table = match known.find(|(other, _)| *other == curve) {
             Some((_, table)) => table.clone(),
             None => (*curve != Curve::Saturated)
-                .then(|| Table::new(|suction| ground.curve_at(curve, suction).conductivity)),
+                .then(|| CurveTable::new(|suction| ground.curve_at(curve, suction).conductivity)),
         };
         tables.push(table);
     }
@@ -219,7 +219,7 @@ fn totals(
     count: usize,
     links: &[Link],
     conductances: &[f64],
-    tables: &[Option<Table>],
+    tables: &[Option<CurveTable>],
 ) -> (Vec<f64>, Vec<[f64; 2]>) {
     let planes = ground.planes();
     let mut diagonal = vec![0.0; count];

@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use super::averaging::Averaging;
 use super::ground::{Ground, Zone, widen};
 use super::network::Network;
-use super::table::Table;
+use super::table::CurveTable;
 use crate::Curve;
 use crate::groups::Groups;
 use crate::lanes::{Lanes, WIDE, runs};
@@ -36,7 +36,7 @@ struct Cell {
 
 #[derive(Debug)]
 struct Retention {
-    saturation: Table,
+    saturation: CurveTable,
     /// Saturation is averaged as conductivity is.
     averaging: Averaging,
     drainable: f64,
@@ -104,7 +104,8 @@ impl Storage {
             }
         }
         let retention = |Zone { soil, .. }: &Zone| {
-            let saturation = Table::new(|suction| ground.curve_at(&soil.curve, suction).saturation);
+            let saturation =
+                CurveTable::new(|suction| ground.curve_at(&soil.curve, suction).saturation);
             Retention {
                 drainable: (soil.theta_s - soil.theta_r) * (1.0 - saturation.tail),
                 saturation,

@@ -18,7 +18,7 @@ const SLOTS: usize = KNOTS.next_power_of_two();
 /// A function of pressure head that rises from 0, at 8 km of suction, to 1 at saturation. Clones
 /// share their data.
 #[derive(Clone, Debug)]
-pub(crate) struct Table {
+pub(crate) struct CurveTable {
     /// Piece `k` runs from knot `k` towards the wet end; piece 0 is all positive pressure.
     pieces: Arc<[Piece; SLOTS]>,
     /// The curve's value at the dry end. It is `tail + (1 - tail) × value`.
@@ -28,7 +28,7 @@ pub(crate) struct Table {
 /// The slope; then the value and its two integrals at the knot.
 type Piece = [f64; 4];
 
-/// A [`Table`]'s slope and value, with its integrals from the dry end, which keeps them accurate there.
+/// A [`CurveTable`]'s slope and value, with its integrals from the dry end, which keeps them accurate there.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample<T> {
     pub slope: T,
@@ -67,7 +67,7 @@ fn offset_knot(index: usize) -> f64 {
     f64::from_bits(OFFSET.to_bits() + ((index as u64) << SHIFT))
 }
 
-impl Table {
+impl CurveTable {
     /// Tabulates a falling function of suction that is 1 at none.
     pub fn new(curve: impl Fn(f64) -> f64) -> Self {
         let tail = curve(offset_knot(KNOTS - 1) - OFFSET).min(1.0 - f64::EPSILON);
@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn integrates_an_exponential() {
-        let table = Table::new(|suction| (-2.0 * suction).exp());
+        let table = CurveTable::new(|suction| (-2.0 * suction).exp());
         for pressure_head in [-2.3_f64, -0.71, -1e-5, 0.0] {
             let exact = (2.0 * pressure_head).exp();
             let sample = table.at(pressure_head);

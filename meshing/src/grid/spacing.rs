@@ -3,12 +3,26 @@
 //! Discharge converges slowly at corners where the gradient is infinite: the drain's tip, the
 //! upstream toe, the trench's floor, zones' corners and the wraparound's tip. Lines crowd round those,
 //! and lie at the ends of the probes' gauges, so that gradients need no interpolation. The sizes
-//! spread the error evenly over random dams, each measured against its own finer meshes.
+//! spread the error evenly over random dams, each measured against its own finer meshes;
+//! `benchmarks/refit.py` fits them again.
 
 use super::sides::Side;
 use super::{PlainDam, gauges, zones};
 use crate::lines::{Focus, Lines, Resolution, resolved, subdivided};
 use crate::water::Swing;
+
+/// The columns that the grading of the drain's tip, and of the wraparound's faces, each takes.
+const DRAIN_COLUMNS: f64 = 7.5;
+const WALL_COLUMNS: f64 = 6.0;
+/// The rows that the grading of the ground takes below it and above it.
+const FOUNDATION_ROWS: f64 = 9.0;
+const FILL_ROWS: f64 = 6.0;
+/// The largest row under the pool, as a share of its depth, and column, as a share of the dam's size.
+const WET_ROW: f64 = 0.14;
+const WET_COLUMN: f64 = 0.15;
+/// How fast rows and columns widen with their distance from a range.
+const ROW_SPREAD: f64 = 0.12;
+const COLUMN_SPREAD: f64 = 0.16;
 
 /// The rows that a moving water table passes through. Behind a falling one, heads are up to half a row low.
 const FALLING_ROWS: f64 = 40.0;
@@ -89,7 +103,7 @@ fn trench_corners(dam: &PlainDam) -> Option<([[f64; 2]; 2], f64)> {
 }
 
 fn y_lines(dam: &PlainDam, sides: &[Side], range: [f64; 2], count: f64) -> Lines {
-    let mut y = Lines::new(range, dam.tolerance(), 0.12);
+    let mut y = Lines::new(range, dam.tolerance(), ROW_SPREAD);
     let level_sides = sides
         .iter()
         .filter(|side| side.is_level())
@@ -117,7 +131,7 @@ fn foundation_lines(dam: &PlainDam, sides: &[Side]) -> Option<Lines> {
         dam,
         sides,
         [dam.bedrock(), 0.0],
-        9.0 * (0.5 + 0.5 * share.sqrt()),
+        FOUNDATION_ROWS * (0.5 + 0.5 * share.sqrt()),
     );
     if let Some(([[_, floor], _], reach)) = trench_corners(dam) {
         y.focus(Focus::corner(floor, reach, 3.5));
@@ -131,13 +145,13 @@ fn fill_lines(dam: &PlainDam, sides: &[Side]) -> Lines {
     let (height, pool) = (dam.height, dam.reservoir_level.max(0.1 * dam.height));
     // Fill that carries little of the flow needs lines only for its own heads.
     let weight = fill_share(dam).sqrt();
-    let mut y = y_lines(dam, sides, [0.0, height], 6.0 * (0.4 + 0.6 * weight));
+    let mut y = y_lines(dam, sides, [0.0, height], FILL_ROWS * (0.4 + 0.6 * weight));
     let range = |from: f64, to: f64, size: f64| Focus::Range {
         from: from * pool,
         to: to * pool,
         size: size * pool,
     };
-    y.focus(range(0.0, 1.0, 0.14 / (0.7 + 0.3 * weight)));
+    y.focus(range(0.0, 1.0, WET_ROW / (0.7 + 0.3 * weight)));
     // The water table lies low behind a wall, and the contact's gradient peaks at the waterline.
     // A core's downstream face may seep at any height.
     y.focus(range(
@@ -167,7 +181,7 @@ fn fill_lines(dam: &PlainDam, sides: &[Side]) -> Lines {
 
 fn x_lines(dam: &PlainDam, sides: &[Side], y: &[f64]) -> Lines {
     let height = dam.height;
-    let mut x = Lines::new(dam.ends, dam.tolerance(), 0.16);
+    let mut x = Lines::new(dam.ends, dam.tolerance(), COLUMN_SPREAD);
     let waterline = dam.reservoir_level * dam.upstream_slope;
     let shore = (dam.toe() - dam.tailwater_level * dam.downstream_slope).min(dam.fill_end());
     for line in dam
@@ -189,12 +203,17 @@ fn x_lines(dam: &PlainDam, sides: &[Side], y: &[f64]) -> Lines {
 
     let reach = turning_distance(dam) * dam.drawing.flattening().sqrt();
     let share = foundation_share(dam);
-    x.focus(Focus::corner(dam.outlet(), reach, 7.5));
+    x.focus(Focus::corner(dam.outlet(), reach, DRAIN_COLUMNS));
     // The toe is a sharp edge only if the fill is the tighter soil.
     let sharpness = 0.3 + 0.7 * share * share;
-    x.focus(Focus::corner(0.0, reach, 7.5 * sharpness));
+    x.focus(Focus::corner(0.0, reach, DRAIN_COLUMNS * sharpness));
     for face in dam.wall.faces() {
-        x.focus(Focus::blunt_tip(face, 0.65 * height, 6.0, dam.wall.width));
+        x.focus(Focus::blunt_tip(
+            face,
+            0.65 * height,
+            WALL_COLUMNS,
+            dam.wall.width,
+        ));
     }
     if let Some((corners, reach)) = trench_corners(dam) {
         for [corner, _] in corners {
@@ -204,7 +223,7 @@ fn x_lines(dam: &PlainDam, sides: &[Side], y: &[f64]) -> Lines {
     for focus in zones::foci(dam, 0).chain(far_ground(dam)) {
         x.focus(focus);
     }
-    let size = 0.15 * (dam.run() * height).sqrt();
+    let size = WET_COLUMN * (dam.run() * height).sqrt();
     x.focus(Focus::Range {
         from: waterline,
         to: dam.outlet(),

@@ -1,7 +1,7 @@
 //! Element sizes for a section that is solved on many planes.
 //!
 //! Every point costs thirty nodes or so, so points go only where the flow turns, and elements grow
-//! without limit beyond. `benchmarks/meshes.py` measures what the constants here give.
+//! without limit beyond. `benchmarks/refit.py` fits the constants here again.
 
 use super::guides::walls;
 use super::sizing::Feature;

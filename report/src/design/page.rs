@@ -9,7 +9,7 @@ use super::charts;
 use super::text::{Text, title};
 use crate::exhibits::{Drawings, contact, inputs, probes, water_balance};
 use crate::page::number::{count, optional, percent, plain, significant};
-use crate::page::{Report, Table, Verdict};
+use crate::page::{Listing, Report, Verdict};
 
 const LIMITS: &str = "This is Darcy flow through intact soil. It says nothing about an open gap or \
     crack along the concrete, and a wraparound does not replace a filter.";
@@ -121,9 +121,9 @@ fn wall(design: &Design) -> String {
     }
 }
 
-fn mesh_study(evidence: &Evidence) -> Table {
+fn mesh_study(evidence: &Evidence) -> Listing {
     let meshes = evidence.meshes();
-    let mut table = Table::new(["Quantity", "Search mesh", "Finer mesh", "Change"]);
+    let mut table = Listing::new(["Quantity", "Search mesh", "Finer mesh", "Change"]);
     table.row(["Nodes", &count(meshes[0].nodes), &count(meshes[1].nodes)]);
     let mut add = |name: &str, read: &dyn Fn(&Trial) -> Option<f64>| {
         if let [Some(coarse), Some(fine)] = meshes.map(read) {
@@ -154,8 +154,8 @@ fn mesh_study(evidence: &Evidence) -> Table {
     table
 }
 
-fn load_cases(design: &Design) -> Table {
-    let mut table = Table::new(["Load case", "Net head (m)", "Changes", "Drains"]);
+fn load_cases(design: &Design) -> Listing {
+    let mut table = Listing::new(["Load case", "Net head (m)", "Changes", "Drains"]);
     for Evidence { case, .. } in &design.cases {
         let head = plain(case.model.net_head(0.0));
         table.row([

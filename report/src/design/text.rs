@@ -7,7 +7,7 @@ use pipeline::design::DesignOutcome;
 use scenarios::{Criterion, Limit};
 
 use crate::exhibits::contact;
-use crate::page::Table;
+use crate::page::Listing;
 use crate::page::number::{fixed, optional, percent, plain, significant};
 
 /// A design's verdict, checks and governing figures as plain text.
@@ -94,8 +94,8 @@ impl Text<'_> {
         }
     }
 
-    pub(super) fn checks(&self) -> Table {
-        let mut table = Table::new([
+    pub(super) fn checks(&self) -> Listing {
+        let mut table = Listing::new([
             "Load case",
             "Criterion",
             "Limit",

@@ -5,7 +5,7 @@ use analysis::contact::{Contact, OtherConcrete, Peak, Unrolled};
 use scenarios::{Criterion, Limit};
 
 use crate::page::number::{fixed, optional, plain, significant};
-use crate::page::{Axis, Color, Facts, Figure, Pen, Report, Table};
+use crate::page::{Axis, Color, Facts, Figure, Listing, Pen, Report};
 
 const HEADS: &str = "Head along the unrolled contact, where it is wet. The path runs downstream \
     along the concrete, round any wall that stands across the flow, and on to the first drain.";
@@ -48,8 +48,8 @@ fn three_digits(value: Option<f64>) -> String {
 }
 
 /// The same for the concrete that stands apart; `None` if there is none.
-pub fn others(contact: &Contact) -> Option<Table> {
-    let mut table = Table::new([
+pub fn others(contact: &Contact) -> Option<Listing> {
+    let mut table = Listing::new([
         "Other concrete",
         "Contact gradient",
         "Tip gradient",

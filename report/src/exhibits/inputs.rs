@@ -8,7 +8,7 @@ use scenarios::{Model, ModelFile};
 
 use super::{Drawings, add_soils};
 use crate::page::number::{optional, plain, significant};
-use crate::page::{Color, Facts, Pen, Report, Table};
+use crate::page::{Color, Facts, Listing, Pen, Report};
 
 /// An outline with more points than this is cut short in a table.
 const MOST_POINTS: usize = 40;
@@ -151,8 +151,8 @@ fn add_concrete(facts: &mut Facts, model: &Model, length: f64) {
     }
 }
 
-fn conditions(model: &Model) -> Table {
-    let mut table = Table::new(["Boundary", "Condition", "Value"]);
+fn conditions(model: &Model) -> Listing {
+    let mut table = Listing::new(["Boundary", "Condition", "Value"]);
     for NamedBoundary {
         name, condition, ..
     } in &model.boundaries
@@ -178,8 +178,8 @@ fn conditions(model: &Model) -> Table {
     table
 }
 
-fn outlines(model: &Model) -> Table {
-    let mut table = Table::new(["Part", "Kind", "Points"]);
+fn outlines(model: &Model) -> Listing {
+    let mut table = Listing::new(["Part", "Kind", "Points"]);
     let mut add =
         |name: &str, kind: &str, marks: &[(bool, &str)], z: Option<[f64; 2]>, lines: &[Outline]| {
             let marks = marks

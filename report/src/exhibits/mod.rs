@@ -13,7 +13,7 @@ pub use drawings::Drawings;
 pub use flow_net::FlowNet;
 use soils::add_soils;
 
-use crate::page::Table;
+use crate::page::Listing;
 use crate::page::number::significant;
 
 /// The unit of a flow through this mesh.
@@ -33,9 +33,9 @@ pub fn volume_unit(flow: &Flow) -> &'static str {
 }
 
 /// The net flow through each boundary, as inflow or outflow.
-pub fn water_balance(boundaries: &[(String, f64)], unit: &str) -> Table {
+pub fn water_balance(boundaries: &[(String, f64)], unit: &str) -> Listing {
     let header = ["Inflow", "Outflow"].map(|way| format!("{way} ({unit})"));
-    let mut table = Table::new(["Boundary", &header[0], &header[1]]);
+    let mut table = Listing::new(["Boundary", &header[0], &header[1]]);
     for (name, inflow) in boundaries {
         let size = significant(inflow.abs(), 4);
         match *inflow >= 0.0 {

@@ -3,11 +3,11 @@
 use analysis::state::{ProbeState, State};
 use scenarios::Model;
 
-use crate::page::Table;
+use crate::page::Listing;
 use crate::page::number::{fixed, optional, plain, significant};
 
 /// Beside a spillway wall, each probe's gradient and its reduction; elsewhere, its pressure too.
-pub fn table(model: &Model, state: &State) -> Table {
+pub fn table(model: &Model, state: &State) -> Listing {
     let axes = if model.is_plane() { 2 } else { 3 };
     let readings: &[&str] = match state.baseline_discharge {
         Some(_) => &["Head (m)", "Gradient", "Baseline", "Rg", ""],
@@ -20,7 +20,7 @@ pub fn table(model: &Model, state: &State) -> Table {
         ],
     };
     let mut table =
-        Table::new([&["Probe"], &["X (m)", "Y (m)", "Z (m)"][..axes], readings].concat());
+        Listing::new([&["Probe"], &["X (m)", "Y (m)", "Z (m)"][..axes], readings].concat());
     let three = |value: Option<f64>| optional(value, |value| fixed(value, 3));
     let gradient = |value: Option<f64>| optional(value, |value| significant(value, 3));
     for probe @ &ProbeState { x, y, z, .. } in &state.probes {

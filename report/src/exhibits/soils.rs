@@ -1,13 +1,13 @@
 //! The soils of a model, with every property that the result rests on.
 
 use crate::page::number::{optional, plain, significant};
-use crate::page::{Report, Table};
+use crate::page::{Listing, Report};
 use fem3d::{Curve, Soil};
 use scenarios::model::Zone;
 
 /// Adds a table of the soil in each zone, and says what an air entry does if any has one.
 pub fn add_soils(report: &mut Report, zones: &[Zone]) {
-    let mut table = Table::new([
+    let mut table = Listing::new([
         "Zone",
         "Ks (m/s)",
         "Kh/Kv",

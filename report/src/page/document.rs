@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use tables::WriteError;
 
 use super::canvas::Canvas;
-use super::{Facts, Figure, Table};
+use super::{Facts, Figure, Listing};
 
 /// Widths in pixels of a figure alone, and of each of two side by side.
 const FULL_WIDTH: f64 = 760.0;
@@ -41,7 +41,7 @@ enum Block {
     Paragraph(String),
     List(Vec<String>),
     Facts(Facts),
-    Table(Table, String),
+    Table(Listing, String),
     Figures(Vec<(Canvas, String)>),
 }
 
@@ -94,7 +94,7 @@ impl Report {
     }
 
     /// Adds a numbered table.
-    pub fn table(&mut self, table: &Table, caption: impl Into<String>) -> &mut Self {
+    pub fn table(&mut self, table: &Listing, caption: impl Into<String>) -> &mut Self {
         self.add(Block::Table(table.clone(), caption.into()))
     }
 
@@ -158,7 +158,7 @@ mod tests {
             .paragraph(text)
             .list([text])
             .facts(Facts::new().add(text, text))
-            .table(Table::new([text]).row([text]), text)
+            .table(Listing::new([text]).row([text]), text)
             .figure(&figure, text)
             .figures([(Figure::bars(text, [bar]), text)]);
         let html = report.to_string();

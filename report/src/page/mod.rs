@@ -1,6 +1,6 @@
 //! The one look of every report: a printable calculation note in a single HTML file.
 //!
-//! A [`Report`] is a run of sections holding paragraphs, [`Table`]s, [`Facts`] and [`Figure`]s.
+//! A [`Report`] is a run of sections holding paragraphs, [`Listing`]s, [`Facts`] and [`Figure`]s.
 //! Tables and facts also print as plain text, so a command builds them once for both.
 //! All text passes through the templates' escaping: none of it is ever markup.
 
@@ -11,16 +11,16 @@ mod extent;
 mod figure;
 mod labels;
 mod layout;
+mod listing;
 pub mod number;
 mod style;
-mod table;
 
 pub use axis::{Axis, multiples, round_step};
 pub use document::{Report, Verdict};
 pub use extent::Extent;
 pub use figure::{Bar, Figure, rectangle};
+pub use listing::{Facts, Listing};
 pub use style::{Color, Pen};
-pub use table::{Facts, Table};
 
 /// A point of a figure, across and up.
 pub type Xy = [f64; 2];

@@ -7,7 +7,7 @@ use super::Meshes;
 use super::figures::{self, FLOW_CHANNELS, HEAD_DROPS};
 use super::text::{dam_name, training_facts};
 use crate::page::number::{MISSING, count, fixed, scientific, significant};
-use crate::page::{Report, Table, Verdict};
+use crate::page::{Listing, Report, Verdict};
 
 pub fn build(run: &PinnRun, solved: &Meshes) -> Report {
     let meshes = solved.as_deref().unwrap_or_default();
@@ -70,8 +70,8 @@ pub fn build(run: &PinnRun, solved: &Meshes) -> Report {
     report
 }
 
-fn comparison(run: &PinnRun, meshes: &[FiniteElements]) -> Table {
-    let mut table = Table::new([
+fn comparison(run: &PinnRun, meshes: &[FiniteElements]) -> Listing {
+    let mut table = Listing::new([
         "Method",
         "Exit height",
         "Discharge / k",

@@ -3,7 +3,7 @@
 use pinn2d::Strategy;
 use pipeline::pinn::{PinnRun, Sensitivity};
 
-use crate::page::Table;
+use crate::page::Listing;
 use crate::page::number::{count, fixed, optional, scientific};
 
 /// RMSE, relative L2 and seconds for each case, as the paper prints them.
@@ -24,7 +24,7 @@ fn published(strategy: Strategy) -> [[f64; 3]; 3] {
 
 /// The paper's Tables 3 and 4, for those of the runs that are on its cases.
 pub fn paper_tables(runs: &[PinnRun]) -> String {
-    let mut errors = Table::new([
+    let mut errors = Listing::new([
         "Case",
         "Strategy",
         "RMSE",
@@ -35,7 +35,7 @@ pub fn paper_tables(runs: &[PinnRun]) -> String {
         "Discharge error",
         "Converged",
     ]);
-    let mut times = Table::new([
+    let mut times = Listing::new([
         "Case",
         "Strategy",
         "Seconds",
@@ -72,7 +72,7 @@ pub fn paper_tables(runs: &[PinnRun]) -> String {
 
 /// The paper's Table 1.
 pub fn sensitivity_table(sensitivity: &Sensitivity) -> String {
-    let mut table = Table::new([
+    let mut table = Listing::new([
         "Density",
         "Threshold",
         "Against exact",

@@ -4,7 +4,7 @@ use pinn2d::{RectangularDam, SelfCheck};
 use pipeline::pinn::{PinnRecipe, PinnRun, Station};
 
 use crate::page::number::{count, fixed, plain, scientific, significant};
-use crate::page::{Facts, Table};
+use crate::page::{Facts, Listing};
 
 pub(super) fn dam_name(dam: &RectangularDam) -> String {
     let [reservoir, width, tailwater] = [dam.reservoir(), dam.width(), dam.tailwater()].map(plain);
@@ -70,7 +70,7 @@ pub(super) fn training_facts(run: &PinnRun) -> Facts {
 
 /// How the run was trained, its results and its surface.
 pub fn text(run: &PinnRun) -> String {
-    let mut results = Table::new(["", "PINN", "Exact", "Relative error"]);
+    let mut results = Listing::new(["", "PINN", "Exact", "Relative error"]);
     for (name, ours, exact) in [
         ("Exit height", run.exit_height, run.exact_exit_height),
         ("Discharge / k", run.discharge, run.exact_discharge),
@@ -82,7 +82,7 @@ pub fn text(run: &PinnRun) -> String {
             scientific(ours / exact - 1.0, 1),
         ]);
     }
-    let mut scores = Table::new(["Surface against", "RMSE", "Relative L2"]);
+    let mut scores = Listing::new(["Surface against", "RMSE", "Relative L2"]);
     for (name, score) in [
         ("the exact one", run.score),
         ("Dupuit's parabola", run.from_dupuit),
@@ -93,7 +93,7 @@ pub fn text(run: &PinnRun) -> String {
             scientific(score.relative_l2, 1),
         ]);
     }
-    let mut surface = Table::new(["x", "Surface", "Exact", "Dupuit"]);
+    let mut surface = Listing::new(["x", "Surface", "Exact", "Dupuit"]);
     for Station {
         x,
         y,

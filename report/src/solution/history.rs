@@ -9,7 +9,7 @@ use fem3d::{Polyline, Series, Start};
 use super::CONTACT_GRADIENTS;
 use crate::exhibits::{Drawings, flow_unit, volume_unit};
 use crate::page::number::{plain, significant};
-use crate::page::{Axis, Color, Figure, Pen, Report, Table, Xy};
+use crate::page::{Axis, Color, Figure, Listing, Pen, Report, Xy};
 
 /// More lines than these cannot be told apart in one figure.
 pub const MOST_SERIES: usize = 7;
@@ -47,9 +47,9 @@ impl<'a> History<'a> {
     }
 
     /// The totals at each time, or at a sample of many.
-    pub fn table(&self) -> Table {
+    pub fn table(&self) -> Listing {
         let flow = &self.end.flow;
-        let mut table = Table::new([
+        let mut table = Listing::new([
             self.clock.label(),
             format!("Inflow ({})", flow_unit(flow)),
             format!("Outflow ({})", flow_unit(flow)),

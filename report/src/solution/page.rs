@@ -7,7 +7,7 @@ use super::history::History;
 use super::{CONTACT_GRADIENTS, Record};
 use crate::exhibits::{Drawings, contact, flow_unit, inputs, probes, volume_unit, water_balance};
 use crate::page::number::{count, fixed, percent, plain, significant};
-use crate::page::{Facts, Report, Table, Verdict};
+use crate::page::{Facts, Listing, Report, Verdict};
 
 pub(super) fn build(record: &Record, solution: &Solution, state: &State) -> Report {
     let (model, flow, history) = (&solution.model, &solution.flow, History::of(solution));
@@ -89,12 +89,12 @@ pub(super) fn totals(solution: &Solution, state: &State) -> Facts {
 }
 
 /// The extent of each seepage face; `None` if there is none.
-pub(super) fn seepage_faces(Solution { flow, .. }: &Solution, state: &State) -> Option<Table> {
+pub(super) fn seepage_faces(Solution { flow, .. }: &Solution, state: &State) -> Option<Listing> {
     let size = match flow.mesh().is_plane() {
         true => "Length (m)",
         false => "Area (m²)",
     };
-    let mut table = Table::new(["Seepage face on", "Bottom (m)", "Top (m)", size]);
+    let mut table = Listing::new(["Seepage face on", "Bottom (m)", "Top (m)", size]);
     for face in &state.seepage_faces {
         let [bottom, top] = [face.bottom, face.top].map(|elevation| fixed(elevation, 3));
         table.row([&face.boundary, &bottom, &top, &significant(face.area, 3)]);

@@ -6,7 +6,7 @@ use super::SavedModel;
 use super::figures;
 use super::text::{importance_table, mean_r2};
 use crate::page::number::{count, fixed, optional, percent, significant};
-use crate::page::{Report, Table, Verdict};
+use crate::page::{Listing, Report, Verdict};
 
 /// The paper's Table 4: architecture, activation, R² in training and test, MAE, RMSE and MAPE.
 const PAPER_BEST: [[&str; 7]; 3] = [
@@ -142,14 +142,14 @@ fn importance(report: &mut Report, saved: &SavedModel<'_>) {
 }
 
 fn range(report: &mut Report, saved: &SavedModel<'_>) {
-    let mut table = Table::new(["Quantity", "Least", "Most"]);
+    let mut table = Listing::new(["Quantity", "Least", "Most"]);
     for (name, least, most) in saved.assessment.trained.model.ranges() {
         table.row([name.to_owned(), significant(least, 3), significant(most, 3)]);
     }
     let caption =
         "The range of the data. Outside it, predict gives no value without --extrapolate.";
     report.section("Range").table(&table, caption);
-    let mut table = Table::new(["Quantity", "Trained on"]);
+    let mut table = Listing::new(["Quantity", "Trained on"]);
     for (name, trained) in saved.assessment.trained.model.conditions() {
         table.row([name, trained]);
     }
@@ -161,7 +161,7 @@ fn range(report: &mut Report, saved: &SavedModel<'_>) {
 
 fn beside_the_paper(report: &mut Report, saved: &SavedModel<'_>) {
     let record = saved.record();
-    let mut table = Table::new([
+    let mut table = Listing::new([
         "Source",
         "Architecture",
         "Activation",

@@ -9,7 +9,7 @@ use surrogate::{
 
 use super::SavedModel;
 use crate::page::number::{count, fixed, percent, significant};
-use crate::page::{Facts, Table};
+use crate::page::{Facts, Listing};
 
 impl SavedModel<'_> {
     pub(super) fn record(&self) -> &Record {
@@ -120,7 +120,7 @@ impl SavedModel<'_> {
         }
     }
 
-    pub(super) fn scores(&self) -> Table {
+    pub(super) fn scores(&self) -> Listing {
         let rows = [
             ("Training", &self.record().train),
             (self.test_label(), &self.record().test),
@@ -128,7 +128,7 @@ impl SavedModel<'_> {
         scores_table("Rows", rows, self.unit())
     }
 
-    pub(super) fn folds(&self, validation: &CrossValidation) -> Table {
+    pub(super) fn folds(&self, validation: &CrossValidation) -> Listing {
         let folds = (1..)
             .zip(&validation.folds)
             .map(|(fold, scores)| (format!("{fold}"), scores));
@@ -136,9 +136,9 @@ impl SavedModel<'_> {
     }
 
     /// The paper's Table 4, for every configuration.
-    pub(super) fn ranking(&self) -> Table {
+    pub(super) fn ranking(&self) -> Listing {
         let [mae, rmse] = ["MAE", "RMSE"].map(|name| format!("{name}{}", self.unit()));
-        let mut table = Table::new([
+        let mut table = Listing::new([
             "Rank",
             "Architecture",
             "Activation",
@@ -218,10 +218,10 @@ pub fn scores_table<'a>(
     heading: &str,
     rows: impl IntoIterator<Item = (impl Into<String>, &'a Scores)>,
     unit: &str,
-) -> Table {
+) -> Listing {
     let [mae, rmse, tail, worst] =
         ["MAE", "RMSE", "99% within", "Worst"].map(|name| format!("{name}{unit}"));
-    let mut table = Table::new([
+    let mut table = Listing::new([
         heading,
         "R²",
         &mae,
@@ -246,8 +246,8 @@ pub fn scores_table<'a>(
     table
 }
 
-pub fn importance_table(heading: &str, ranking: &[Importance]) -> Table {
-    let mut table = Table::new([heading, "Drop in R²", "Spread"]);
+pub fn importance_table(heading: &str, ranking: &[Importance]) -> Listing {
+    let mut table = Listing::new([heading, "Drop in R²", "Spread"]);
     for Importance {
         feature,
         drop,

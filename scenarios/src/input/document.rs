@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use toml::de::{DeTable, DeValue};
 
 use super::error::excerpt;
-use super::{InputError, Place, Table, Value};
+use super::{Fields, InputError, Place, Value};
 
 /// The largest input file that is read.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -93,13 +93,13 @@ impl Document {
     }
 
     /// The top-level table, which may hold only `keys`.
-    pub fn root(&self, keys: &[&str]) -> Result<Table<'_>, InputError> {
+    pub fn root(&self, keys: &[&str]) -> Result<Fields<'_>, InputError> {
         Value::new(self, &self.root, String::new()).table(keys)
     }
 
     /// The top-level table, once its keys have been checked.
-    pub(crate) fn top(&self) -> Table<'_> {
-        Table::unchecked(Value::new(self, &self.root, String::new()))
+    pub(crate) fn top(&self) -> Fields<'_> {
+        Fields::unchecked(Value::new(self, &self.root, String::new()))
     }
 
     /// The settings that have changed it, as `PATH = VALUE`.

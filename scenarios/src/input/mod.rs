@@ -17,12 +17,12 @@
 
 mod document;
 mod error;
+mod fields;
 mod setting;
 mod shapes;
 mod slope;
 pub(crate) mod soil;
 mod soil_curve;
-mod table;
 #[cfg(test)]
 mod tests;
 mod transient;
@@ -31,8 +31,8 @@ mod value;
 
 pub use document::{Document, MAX_FILE_BYTES};
 pub use error::{InputError, Place, suggestion};
+pub use fields::{Fields, unique_names};
 pub use setting::Setting;
-pub use table::{Table, unique_names};
 pub use transient::{MAX_OUTPUTS, Transient};
 pub use units::{Dimension, UnitError};
 pub use value::Value;

@@ -3,7 +3,7 @@
 use fem3d::{Curve, Soil};
 
 use super::soil_curve::tabulated;
-use super::{Dimension, InputError, Table, Value};
+use super::{Dimension, Fields, InputError, Value};
 
 /// A soil's numbers, which [`assign`] sets.
 pub(crate) const PROPERTIES: [(&str, Dimension); 8] = [
@@ -84,7 +84,7 @@ impl<'a> Value<'a> {
         preset.map_or(Ok("custom"), |value| Ok(value.preset()?.0))
     }
 
-    pub(crate) fn soil_table(&self) -> Result<Table<'a>, InputError> {
+    pub(crate) fn soil_table(&self) -> Result<Fields<'a>, InputError> {
         let others = [
             "preset",
             "curve",
@@ -108,7 +108,7 @@ impl<'a> Value<'a> {
 
 /// The soil of `table` before its [`PROPERTIES`] are set: its preset and its kind of curve.
 /// Refuses a table that lacks a key which that curve needs, or has one that it would ignore.
-pub(crate) fn blank(table: &Table) -> Result<Soil, InputError> {
+pub(crate) fn blank(table: &Fields) -> Result<Soil, InputError> {
     let has = |key: &str| table.get(key).is_some();
     let preset = table
         .optional("preset", |value| value.preset())?

@@ -3,12 +3,12 @@
 
 use fem3d::{Curve, CurvePoint, Soil};
 
-use super::{Dimension, InputError, Table, Value};
+use super::{Dimension, Fields, InputError, Value};
 
 const MAX_ROWS: usize = 1000;
 
 /// `soil` with the curves of `table`. Their wettest rows give its `ks` and `theta_s`.
-pub(super) fn tabulated(table: &Table, mut soil: Soil) -> Result<Soil, InputError> {
+pub(super) fn tabulated(table: &Fields, mut soil: Soil) -> Result<Soil, InputError> {
     let unit = table.optional("suction_unit", |value| {
         Dimension::Suction
             .unit(value.text()?)

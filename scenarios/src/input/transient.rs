@@ -2,7 +2,7 @@
 
 use fem3d::Start;
 
-use super::{Dimension, InputError, Table};
+use super::{Dimension, Fields, InputError};
 
 /// The most output times that a run may have.
 pub const MAX_OUTPUTS: usize = 1000;
@@ -29,7 +29,7 @@ impl Transient {
     pub const KEYS: [&str; 4] = ["start", "end", "outputs", "times"];
 
     /// Reads the table.
-    pub fn read(table: &Table) -> Result<Self, InputError> {
+    pub fn read(table: &Fields) -> Result<Self, InputError> {
         Ok(Self {
             start: start(table)?,
             times: times(table)?,
@@ -37,7 +37,7 @@ impl Transient {
     }
 }
 
-fn start(table: &Table) -> Result<Start, InputError> {
+fn start(table: &Fields) -> Result<Start, InputError> {
     match table.get("start") {
         None => Ok(Start::Steady),
         Some(value) if value.is_table() => {
@@ -58,7 +58,7 @@ fn start(table: &Table) -> Result<Start, InputError> {
     }
 }
 
-fn times(table: &Table) -> Result<Vec<f64>, InputError> {
+fn times(table: &Fields) -> Result<Vec<f64>, InputError> {
     let (key, value) = table.one_of(&["end", "times"])?;
     if key == "end" {
         let end = value.positive(Dimension::Time)?;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::document::{Kind, Node};
 use super::error::excerpt;
-use super::{Dimension, Document, InputError, Place, Table, suggestion};
+use super::{Dimension, Document, Fields, InputError, Place, suggestion};
 
 /// A value together with its file, line and key.
 #[derive(Clone, Debug)]
@@ -93,9 +93,9 @@ impl<'a> Value<'a> {
     }
 
     /// A table that may hold only `keys`.
-    pub fn table(&self, keys: &[&str]) -> Result<Table<'a>, InputError> {
+    pub fn table(&self, keys: &[&str]) -> Result<Fields<'a>, InputError> {
         match &self.node.kind {
-            Kind::Table(_) => Table::new(self.clone(), keys),
+            Kind::Table(_) => Fields::new(self.clone(), keys),
             _ => Err(self.error(format!(
                 "must be one table, with keys from {}",
                 keys.join(", ")

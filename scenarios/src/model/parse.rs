@@ -9,7 +9,7 @@ use super::{
     Structure, Wraparound, Zone, mesh_file,
 };
 use crate::input::Dimension::{self, Length, Ratio, Velocity};
-use crate::input::{Document, InputError, Table, Transient, Value};
+use crate::input::{Document, Fields, InputError, Transient, Value};
 
 const KEYS: [&str; 12] = [
     "section",
@@ -78,10 +78,10 @@ impl Model {
 }
 
 fn each<T>(
-    root: &Table,
+    root: &Fields,
     list: &str,
     keys: &[&str],
-    read: impl Fn(&Table) -> Result<T, InputError>,
+    read: impl Fn(&Fields) -> Result<T, InputError>,
 ) -> Result<Vec<T>, InputError> {
     root.tables(list, keys)?.iter().map(read).collect()
 }
@@ -130,7 +130,7 @@ fn contact(value: Value) -> Result<ContactSettings, InputError> {
 
 /// The entries whose form depends on the parts that have been read before them.
 impl Parts {
-    fn read_zone(&self, table: &Table) -> Result<Zone, InputError> {
+    fn read_zone(&self, table: &Fields) -> Result<Zone, InputError> {
         let soil = table.required("soil")?;
         Ok(Zone {
             name: table.required("name")?.name()?,
@@ -148,7 +148,7 @@ impl Parts {
         })
     }
 
-    fn read_boundary(&self, table: &Table) -> Result<NamedBoundary, InputError> {
+    fn read_boundary(&self, table: &Fields) -> Result<NamedBoundary, InputError> {
         let name = table.required("name")?.name()?;
         let along = self.drawn(table, "along", polylines)?;
         let (key, value) = table.one_of(&CONDITIONS)?;
@@ -168,7 +168,7 @@ impl Parts {
         })
     }
 
-    fn read_probe(&self, table: &Table) -> Result<Probe, InputError> {
+    fn read_probe(&self, table: &Fields) -> Result<Probe, InputError> {
         let point = |value: Value, z: f64| match self.is_plane() {
             true => value.point().map(|[x, y]| [x, y, z]),
             false => value.point(),
@@ -187,7 +187,7 @@ impl Parts {
     /// A key that a section needs, and that a mesh has no use for.
     fn drawn<T: Default>(
         &self,
-        table: &Table,
+        table: &Fields,
         key: &str,
         read: impl Fn(Value) -> Result<T, InputError>,
     ) -> Result<T, InputError> {

@@ -9,7 +9,7 @@ use super::family::{Column, Family};
 use super::{MAX_DAMS, Study, check_heights};
 use crate::dam::{HEIGHTS, InvalidDam, TABLES};
 use crate::input::Dimension::{Length, Ratio};
-use crate::input::{Document, InputError, Place, Table, Value, rounded, soil};
+use crate::input::{Document, Fields, InputError, Place, Value, rounded, soil};
 
 const LENGTHS_PER_DAM: RangeInclusive<usize> = 1..=100;
 
@@ -110,7 +110,7 @@ pub(super) fn read(document: &Document) -> Result<Study, InputError> {
     })
 }
 
-fn family(root: &Table, reference_height: f64, places: &mut Places) -> Result<Family, InputError> {
+fn family(root: &Fields, reference_height: f64, places: &mut Places) -> Result<Family, InputError> {
     root.required("dam")?;
     root.required("wraparound")?;
     let mut family = Family {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use analysis::design::DesignError;
+use analysis::design::{DesignError, LENGTHS};
 use report::folder::Writer;
 
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite};
+use crate::output::{Output, Overwrite, progress};
 
 const EXAMPLE: &str = "\
 Examples:
@@ -38,9 +38,12 @@ pub fn run(args: Args, output: Output) -> Result {
     let guard = args.overwrite.guard([&args.input.file]);
     let claim = |out| guard.folder(out, Writer::Design, ["report.html"]);
     let folder = args.out.as_deref().map(claim).transpose()?;
-    // The search has a narrower range of its own, and says so.
-    let options = analysis::Options::refined(args.resolution.refine);
-    let outcome = pipeline::design::design(&file, &options).map_err(|error| match error {
+    let outcome = {
+        // The search has a narrower range of refinements than other commands, and says so itself.
+        let (refine, progress) = (args.resolution.refine, progress::counter(LENGTHS));
+        pipeline::design::design(&file, &analysis::Options { refine, progress })
+    };
+    let outcome = outcome.map_err(|error| match error {
         DesignError::Refine(_) => Error::bad_input(error),
         _ if error.is_bad_input() => Error::bad_input(file.document().place().error(error)),
         _ => Error::failed(error),

@@ -17,13 +17,32 @@ pub fn bar() -> Progress {
     })
 }
 
+/// Counts the reports of a `task` whose total cannot be known, until the result is dropped.
+pub fn counter(task: &'static str) -> Progress {
+    let counter = styled(
+        ProgressBar::no_length(),
+        task,
+        "{spinner} {prefix} {pos}  {elapsed}",
+    );
+    Progress::new(move |step| {
+        counter.inc(u64::from(step.task == task));
+        ControlFlow::Continue(())
+    })
+}
+
 #[derive(Default)]
 struct Shown(Option<(&'static str, ProgressBar)>);
 
 impl Shown {
     fn follow(&mut self, step: Step) {
         let Some(total) = step.total else { return };
-        let start = || (step.task, progress_bar(step.task, total));
+        let template = "{prefix} {wide_bar} {pos}/{len}  ETA {eta}";
+        let start = || {
+            (
+                step.task,
+                styled(ProgressBar::new(total as u64), step.task, template),
+            )
+        };
         let (task, bar) = self.0.get_or_insert_with(start);
         if *task == step.task {
             bar.set_length(total as u64);
@@ -33,12 +52,10 @@ impl Shown {
     }
 }
 
-/// A bar over `total` steps, with the time left. It shows on a terminal only, and clears itself when dropped.
-fn progress_bar(label: &'static str, total: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}  ETA {eta}  {msg}")
-        .expect("the template is fixed and valid");
-    ProgressBar::new(total as u64)
-        .with_style(style)
+/// It shows on a terminal only, and clears itself when dropped.
+fn styled(bar: ProgressBar, label: &'static str, template: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is fixed and valid");
+    bar.with_style(style)
         .with_prefix(label)
         .with_finish(ProgressFinish::AndClear)
 }

@@ -8,7 +8,7 @@ mod zones;
 use fem3d::Series;
 
 use super::Dam;
-use crate::input::{Dimension, Document, InputError, Table, Transient, rounded};
+use crate::input::{Dimension, Document, Fields, InputError, Transient, rounded};
 use crate::model::{Model, Parts};
 pub(crate) use parts::TABLES;
 
@@ -38,7 +38,7 @@ impl Dam {
 }
 
 /// The dam under water levels that change with time, if they do.
-fn transient(root: &Table, dam: &Dam) -> Result<Option<Parts>, InputError> {
+fn transient(root: &Fields, dam: &Dam) -> Result<Option<Parts>, InputError> {
     let Some(value) = root.get("transient") else {
         return Ok(None);
     };

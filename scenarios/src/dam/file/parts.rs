@@ -4,7 +4,7 @@ use fem3d::Soil;
 
 use crate::dam::{ContactLayer, Dam, DamWall, Drain, Foundation, InvalidDam};
 use crate::input::Dimension::{self, Length, Ratio};
-use crate::input::{InputError, Table, Value};
+use crate::input::{Fields, InputError, Value};
 
 /// Each table's name and keys.
 pub(crate) const TABLES: [(&str, &[&str]); 5] = [
@@ -32,13 +32,13 @@ pub(crate) const TABLES: [(&str, &[&str]); 5] = [
 
 /// Those of the [`TABLES`] that a file has.
 pub(super) struct DamTables<'a> {
-    body: Table<'a>,
-    tables: Vec<(&'static str, Table<'a>)>,
+    body: Fields<'a>,
+    tables: Vec<(&'static str, Fields<'a>)>,
     is_transient: bool,
 }
 
 impl<'a> DamTables<'a> {
-    pub(super) fn open(root: &Table<'a>) -> Result<Self, InputError> {
+    pub(super) fn open(root: &Fields<'a>) -> Result<Self, InputError> {
         let mut tables = Vec::new();
         for (name, keys) in TABLES {
             tables.extend(root.optional(name, |value| Ok((name, value.table(keys)?)))?);
@@ -94,7 +94,7 @@ impl<'a> DamTables<'a> {
         }
     }
 
-    fn foundation(&self, table: &Table) -> Result<Foundation, InputError> {
+    fn foundation(&self, table: &Fields) -> Result<Foundation, InputError> {
         let thickness = table.required("thickness")?;
         if thickness.quantity(Length)? == 0.0 {
             return Err(
@@ -132,7 +132,7 @@ impl<'a> DamTables<'a> {
         })
     }
 
-    fn table(&self, name: &str) -> Option<&Table<'a>> {
+    fn table(&self, name: &str) -> Option<&Fields<'a>> {
         self.tables
             .iter()
             .find(|(known, _)| *known == name)

@@ -5,7 +5,7 @@ use meshing::{Culprit, check_outlines, contains};
 use super::parts::DamTables;
 use crate::dam::Dam;
 use crate::dam::regions::Regions;
-use crate::input::{InputError, Table, rounded, unique_names};
+use crate::input::{Fields, InputError, rounded, unique_names};
 use crate::model::{Probe, Zone};
 
 const MAX_ZONES: usize = 50;
@@ -14,7 +14,7 @@ const MAX_PROBES: usize = 1000;
 
 const AXES: &str = "x runs downstream from the upstream toe, and y up from the ground";
 
-pub(super) fn add_zones(root: &Table, parts: &DamTables, dam: &mut Dam) -> Result<(), InputError> {
+pub(super) fn add_zones(root: &Fields, parts: &DamTables, dam: &mut Dam) -> Result<(), InputError> {
     let tables = root.tables("zone", &["name", "outline", "soil", "drain"])?;
     let mut zones = Vec::new();
     let mut points = 0;
@@ -62,13 +62,13 @@ pub(super) fn add_zones(root: &Table, parts: &DamTables, dam: &mut Dam) -> Resul
     Ok(())
 }
 
-pub(super) fn probes(root: &Table, dam: &Dam) -> Result<Vec<Probe>, InputError> {
+pub(super) fn probes(root: &Fields, dam: &Dam) -> Result<Vec<Probe>, InputError> {
     let tables = root.tables("probe", &["name", "at"])?;
     if let Some(extra) = tables.get(MAX_PROBES) {
         return Err(extra.error(format!("the limit is {MAX_PROBES} probes")));
     }
     let (standard, extent) = (dam.all_probes(), dam.widest_extent());
-    let read = |(table, name): (&Table, String)| {
+    let read = |(table, name): (&Fields, String)| {
         if standard.iter().any(|probe| probe.name == name) {
             return Err(table
                 .required("name")?

@@ -8,11 +8,11 @@ use super::{InputError, Place, Value, suggestion};
 
 /// A TOML table that holds only known keys. Keys match in any letter case.
 #[derive(Clone, Debug)]
-pub struct Table<'a> {
+pub struct Fields<'a> {
     whole: Value<'a>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Fields<'a> {
     pub(super) fn unchecked(whole: Value<'a>) -> Self {
         Self { whole }
     }
@@ -89,9 +89,9 @@ impl<'a> Table<'a> {
 }
 
 /// The `name` of each table; no two may be the same.
-pub fn unique_names(tables: &[Table]) -> Result<Vec<String>, InputError> {
+pub fn unique_names(tables: &[Fields]) -> Result<Vec<String>, InputError> {
     let mut seen = HashSet::new();
-    let read = |table: &Table| {
+    let read = |table: &Fields| {
         let value = table.required("name")?;
         let name = value.name()?;
         if seen.insert(name.clone()) {

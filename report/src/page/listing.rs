@@ -4,12 +4,12 @@ use std::fmt::{self, Display};
 
 /// Rows of text under a header. Columns of numbers align on the right.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct Listing {
     pub(super) header: Vec<String>,
     pub(super) rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl Listing {
     /// An empty table. Units belong in the header: `"Head (m)"`.
     pub fn new(header: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
@@ -46,7 +46,7 @@ impl Table {
     }
 }
 
-impl Display for Table {
+impl Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines = || std::iter::once(&self.header).chain(&self.rows);
         let widths: Vec<usize> = (0..self.header.len())
@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn numbers_align_right_and_words_left() {
-        let mut table = Table::new(["Probe", "Flow (m³/s)"]);
+        let mut table = Listing::new(["Probe", "Flow (m³/s)"]);
         table.row(["toe", "1.5e-6"]).row(["crest", "dry"]);
         let expected = "Probe  Flow (m³/s)\ntoe         1.5e-6\ncrest          dry\n";
         assert_eq!(table.to_string(), expected);
