@@ -20,7 +20,7 @@ const MOST_ALONG: f64 = 150.0;
 const ON_FACE: f64 = 0.3;
 /// The share of the flow's energy that may be lost in the elements at a singular corner.
 const CORNER_ERROR: f64 = 3e-3;
-/// Elements within a gauge of a corner of concrete.
+/// Elements within a gauge of a corner of concrete or of a waterline, where the contact's gradient peaks.
 const PER_GAUGE: f64 = 12.0;
 /// Elements along the gauge of a probe on the spillway wall, and the most probes that get them.
 const PER_PROBE: f64 = 4.0;
@@ -105,7 +105,8 @@ pub(super) fn features(survey: &Survey) -> Vec<(Feature, f64)> {
         features.push((Feature::Line(Line(from, to)), gauge / PER_PROBE));
     }
     let size = drawing.gauge.min(height / 5.0) / PER_GAUGE;
-    features.extend(survey.solid_corners().map(|at| (Feature::Corner(at), size)));
+    let peaks = survey.solid_corners().chain(survey.waterlines());
+    features.extend(peaks.map(|at| (Feature::Corner(at), size)));
     features
 }
 

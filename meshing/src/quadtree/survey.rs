@@ -114,6 +114,19 @@ impl<'a> Survey<'a> {
         turns.filter(|place| place.y <= self.wet_limit && self.layout.points.contains(place))
     }
 
+    /// Where open water at its highest meets a slope.
+    pub fn waterlines(&self) -> impl Iterator<Item = Vec2> {
+        self.layout.segments.iter().filter_map(|segment| {
+            let Role::WaterLevel { highest, .. } = self.role(segment)? else {
+                return None;
+            };
+            let (level, hair) = (highest - self.layout.origin.y, self.layout.hair());
+            let wet = (self.layout.line(segment.ends)).between_levels(f64::MIN, level)?;
+            let top = if wet.0.y > wet.1.y { wet.0 } else { wet.1 };
+            (top.y > level - hair && wet.direction().y.abs() > hair).then_some(top)
+        })
+    }
+
     /// The element size in a narrow zone, or one that the water table runs through; infinite in any other.
     pub fn zone_size(&self, zone: usize) -> f64 {
         let outline = self.metrics[zone].polygon(&self.layout.outlines[zone]);
