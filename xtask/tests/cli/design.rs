@@ -1,7 +1,5 @@
 //! `seepwrap design`.
 
-use std::fs;
-
 use crate::sandbox::Sandbox;
 
 /// Coarse meshes keep these tests quick.
@@ -112,22 +110,46 @@ fn without_criteria_it_says_what_to_add() {
     with_criteria("").refuses(&DESIGN, &["dam.toml", "[criteria]", "creep_ratio"]);
 }
 
-#[test]
-fn the_tutorial_gives_the_answer_that_it_prints() {
-    let tutorial =
-        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tutorial.md")).unwrap();
-    let blocks = tutorial
-        .split("```")
-        .filter_map(|block| block.strip_prefix("toml"));
-    let sandbox = Sandbox::new();
-    sandbox.write("dam.toml", blocks.collect::<String>());
-    let answer = sandbox.json(&DESIGN[..2]);
+/// The tutorial's two parts.
+fn tutorial() -> (&'static str, &'static str) {
+    let text = include_str!("../../../docs/tutorial.md");
+    text.split_once("## Part 2").unwrap()
+}
 
-    let (_, last_headline) = tutorial.rsplit_once("A wraparound ").unwrap();
+#[track_caller]
+fn assert_is_the_last_printed(answer: &serde_json::Value, part: &str) {
+    let (_, last_headline) = part.rsplit_once("A wraparound ").unwrap();
     let printed: f64 = last_headline.split(' ').next().unwrap().parse().unwrap();
     assert!(
         (answer["length"].as_f64().unwrap() - printed).abs() <= 0.5,
         "{answer}"
     );
     assert_eq!(answer["governing_case"], "flood");
+}
+
+#[test]
+fn the_tutorial_gives_the_answer_that_it_prints() {
+    let (part, _) = tutorial();
+    let blocks = part
+        .split("```")
+        .filter_map(|block| block.strip_prefix("toml"));
+    let sandbox = Sandbox::new();
+    sandbox.write("dam.toml", blocks.collect::<String>());
+    assert_is_the_last_printed(&sandbox.json(&DESIGN[..2]), part);
+}
+
+#[test]
+fn the_tutorial_designs_a_real_section() {
+    let (_, part) = tutorial();
+    let command = part
+        .lines()
+        .rev()
+        .find_map(|line| line.strip_prefix("seepwrap "));
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "real-section.toml",
+        include_str!("../../../docs/real-section.toml"),
+    );
+    let answer = sandbox.json(&Vec::from_iter(command.unwrap().split(' ')));
+    assert_is_the_last_printed(&answer, part);
 }
