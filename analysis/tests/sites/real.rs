@@ -77,20 +77,19 @@ fn an_extruded_section_with_no_wall_equals_its_plane_flow() {
     }
 }
 
+/// At a quarter of the size, the grid gives 0.178 and the quadtree 0.180. Without grading it is 0.207.
 #[test]
 fn a_gradient_that_peaks_at_the_waterline_is_resolved() {
     let dam = "[dam]\nheight = 65.5\nlength = 393\ncrest_width = 19.7\nupstream_slope = 2.82
         downstream_slope = 1.84\nreservoir_level = 50.4\nsoil = { preset = 'loam', anisotropy = 3 }
         [foundation]\nthickness = 31.1\nsoil = { preset = 'sand', ks = 9.25e-6 }
         [drain]\nblanket_length = 76.6\n[wraparound]\nwidth = 3.3\nlength = 125.6";
-    let dam = read(dam, &[]).unwrap();
-    let on_grid = analysis::solve(&dam.model, &Options::refined(2.0)).unwrap();
+    let model = read(dam, &[]).unwrap().expansion().unwrap();
     // A stated top rules out the grid.
-    let on_quadtree = solve(&dam.expansion().unwrap(), &["wraparound.top = 70"]);
-    let [expected, found] =
-        [on_grid, on_quadtree].map(|own| own.contact().unwrap().contact_peak.unwrap());
-    assert!(found.at[1] > 47.0, "{found:?}");
-    assert_close(found.gradient, expected.gradient, 0.02);
+    let solution = solve(&model, &["wraparound.top = 70"]);
+    let peak = solution.contact().unwrap().contact_peak.unwrap();
+    assert!(peak.at[1] > 47.0, "{peak:?}");
+    assert_close(peak.gradient, 0.179, 0.03);
 }
 
 #[test]

@@ -20,8 +20,9 @@ const MOST_ALONG: f64 = 150.0;
 const ON_FACE: f64 = 0.3;
 /// The share of the flow's energy that may be lost in the elements at a singular corner.
 const CORNER_ERROR: f64 = 3e-3;
-/// Elements within a gauge of a corner of concrete or of a waterline, where the contact's gradient peaks.
+/// Elements within a gauge of a corner of concrete, and of a waterline: the contact's gradient peaks at those.
 const PER_GAUGE: f64 = 12.0;
+const PER_WATERLINE: f64 = 20.0;
 /// Elements along the gauge of a probe on the spillway wall, and the most probes that get them.
 const PER_PROBE: f64 = 4.0;
 const MOST_PROBES: usize = 12;
@@ -104,9 +105,10 @@ pub(super) fn features(survey: &Survey) -> Vec<(Feature, f64)> {
             [-0.5, 0.5].map(|end| layout.local([probe.at[0] + end * gauge, probe.at[1]]));
         features.push((Feature::Line(Line(from, to)), gauge / PER_PROBE));
     }
-    let size = drawing.gauge.min(height / 5.0) / PER_GAUGE;
-    let peaks = survey.solid_corners().chain(survey.waterlines());
-    features.extend(peaks.map(|at| (Feature::Corner(at), size)));
+    let gauge = drawing.gauge.min(height / 5.0);
+    let peak = |count: f64| move |at| (Feature::Corner(at), gauge / count);
+    features.extend(survey.solid_corners().map(peak(PER_GAUGE)));
+    features.extend(survey.waterlines().map(peak(PER_WATERLINE)));
     features
 }
 

@@ -79,5 +79,19 @@ fn a_model_without_a_spillway_wall_has_nothing_to_design() {
         &["design", "model.toml", "--set", "criteria.creep_ratio=9"],
         &["add [wraparound]"],
     );
-    assert!(sandbox.json(&["solve", "model.toml"])["probes"][0]["gradient"].as_f64() > Some(1.0));
+}
+
+#[test]
+fn a_probe_in_a_section_gives_the_head_lost_over_a_tenth_of_the_net_head() {
+    let sandbox = Sandbox::new();
+    let ends = [[54.1, 5.0], [55.9, 5.0], [55.0, 4.1], [55.0, 5.9]]
+        .map(|at| format!("\n[[probe]]\nname = '{at:?}'\nat = {at:?}"));
+    sandbox.write(
+        "model.toml",
+        sandbox.text(&["init", "model"]) + &ends.concat(),
+    );
+    let solved = sandbox.json(&["solve", "model.toml"]);
+    let read = |probe: usize, key| solved["probes"][probe][key].as_f64().unwrap();
+    let [across, up] = [1, 3].map(|end| (read(end, "head") - read(end + 1, "head")) / 1.8);
+    assert!((read(0, "gradient") / across.hypot(up) - 1.0).abs() < 1e-6);
 }
