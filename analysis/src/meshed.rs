@@ -23,7 +23,7 @@ impl MeshedModel {
     /// Meshes the section and, if it is extruded, solves it as if far from any concrete.
     pub fn new(model: &Model, options: &Options) -> Result<Self, AnalysisError> {
         let poser = Poser::new(model, options)?;
-        let planes = poser.planes(poser.own_length())?;
+        let planes = poser.own_planes()?;
         let mut meshed = Self {
             poser,
             guesses: None,

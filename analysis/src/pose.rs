@@ -11,7 +11,7 @@ use crate::{AnalysisError, MOST_TETRAHEDRA, Options, check_refine};
 /// The model's own problem, meshed but not solved.
 pub fn problem(model: &Model, options: &Options) -> Result<Problem, AnalysisError> {
     let poser = Poser::new(model, options)?;
-    poser.problem(&poser.planes(poser.own_length())?)
+    poser.problem(&poser.own_planes()?)
 }
 
 /// A model with its section meshed, from which to pose it with any wraparound.
@@ -54,9 +54,9 @@ impl Poser {
         })
     }
 
-    /// The length of the model's own wraparound.
-    pub fn own_length(&self) -> f64 {
-        self.model.wraparound.map_or(0.0, |wall| wall.length)
+    /// The planes for the model's own wraparound.
+    pub fn own_planes(&self) -> Result<Planes, AnalysisError> {
+        self.planes(self.model.wraparound.map_or(0.0, |wall| wall.length))
     }
 
     /// The mesher, if the section is extruded.

@@ -1,6 +1,7 @@
 //! Heads and gradients at fixed points, and how much a wraparound reduces the gradients.
 
 use fem3d::{Curve, Flow, Point};
+use meshing::covers;
 use scenarios::Model;
 use scenarios::model::Probe;
 
@@ -164,11 +165,7 @@ impl Gauge<'_> {
         };
         let (start, end) = (&self.at[..], &end[..]);
         let mut legs = (self.model.cutoffs.iter())
-            .filter(|cutoff| {
-                cutoff
-                    .z
-                    .is_none_or(|[from, to]| (from..=to).contains(&self.at[2]))
-            })
+            .filter(|cutoff| covers(cutoff.z, self.at[2]))
             .flat_map(|cutoff| cutoff.along.array_windows());
         legs.any(|[a, b]| {
             let sides = [start, end].map(|at| side(a, b, at));

@@ -38,17 +38,8 @@ pub fn solve_visiting<E: From<AnalysisError>>(
 
 fn steady(model: &Model, options: &Options) -> Result<Solution, AnalysisError> {
     let meshed = MeshedModel::new(model, options)?;
-    let length = meshed.poser.planes(meshed.poser.own_length())?.length;
-    let (walled, unwalled) = rayon::join(
-        || (length > 0.0).then(|| meshed.solve(length)),
-        || meshed.solve(0.0),
-    );
-    Ok(Solution::compared(
-        model,
-        length,
-        unwalled?,
-        walled.transpose()?,
-    ))
+    let length = meshed.poser.own_planes()?.length;
+    Solution::solved(model, length, |length| meshed.solve(length))
 }
 
 /// A transient run with the wraparound, in step with one without.
@@ -63,7 +54,7 @@ struct March<'a> {
 impl<'a> March<'a> {
     fn start(model: &'a Model, options: &'a Options, start: &Start) -> Result<Self, AnalysisError> {
         let poser = Poser::new(model, options)?;
-        let length = poser.planes(poser.own_length())?.length;
+        let length = poser.own_planes()?.length;
         let begin = |length| -> Result<Transient, AnalysisError> {
             Ok(poser
                 .problem(&poser.planes(length)?)?

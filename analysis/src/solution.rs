@@ -46,6 +46,22 @@ impl Solution {
         solution
     }
 
+    /// Reads the flows that `solve` gives, side by side, with a wraparound of `length` and with none.
+    pub(crate) fn solved<E: Send>(
+        model: &Model,
+        length: f64,
+        solve: impl Fn(f64) -> Result<Flow, E> + Sync,
+    ) -> Result<Self, E> {
+        let (walled, unwalled) =
+            rayon::join(|| (length > 0.0).then(|| solve(length)), || solve(0.0));
+        Ok(Self::compared(
+            model,
+            length,
+            unwalled?,
+            walled.transpose()?,
+        ))
+    }
+
     pub(crate) fn compared(
         model: &Model,
         length: f64,

@@ -178,7 +178,7 @@ impl Wraparound {
 }
 
 /// Whether something that takes up `range` of the length is at `z`.
-pub(crate) fn covers(range: Option<[f64; 2]>, z: f64) -> bool {
+pub fn covers(range: Option<[f64; 2]>, z: f64) -> bool {
     range.is_none_or(|[from, to]| (from..=to).contains(&z))
 }
 

@@ -37,7 +37,9 @@ mod quadtree;
 mod solids;
 mod water;
 
-pub use drawing::{Cutoff, Drawing, NamedBoundary, Outline, Probe, Structure, Wraparound, Zone};
+pub use drawing::{
+    Cutoff, Drawing, NamedBoundary, Outline, Probe, Structure, Wraparound, Zone, covers,
+};
 pub use error::{Culprit, DrawingError};
 pub use geometry::{contains, extent, touches};
 pub use grid::Embankment;

@@ -111,18 +111,10 @@ impl<'a> Trials<'a> {
     pub fn solution(&mut self, case: usize, step: usize) -> Result<Solution, DesignError> {
         let (own, length) = (&mut self.cases[case], step as f64 * STEP);
         let (case, meshed) = (own.case, own.meshed(&self.options)?);
-        let solve = |length: f64| {
-            meshed
-                .solve(length)
-                .map_err(|cause| failure(case, length, cause))
-        };
-        let (walled, unwalled) = rayon::join(|| (step > 0).then(|| solve(length)), || solve(0.0));
-        Ok(Solution::compared(
-            &case.model,
-            length,
-            unwalled?,
-            walled.transpose()?,
-        ))
+        Solution::solved(&case.model, length, |length| {
+            let flow = meshed.solve(length);
+            flow.map_err(|cause| failure(case, length, cause))
+        })
     }
 
     /// What both meshes found, for an answer `step` steps long.

@@ -2,7 +2,7 @@
 
 use analysis::{Frame, Solution};
 use fem3d::{Axis, Boundary, Flow};
-use meshing::extent;
+use meshing::{covers, extent};
 use scenarios::Model;
 use scenarios::model::{Outline, Wraparound};
 
@@ -39,12 +39,7 @@ impl<'a> Drawings<'a> {
             .and_then(|contact| contact.unrolled.as_ref());
         let ground = paths.map_or(bottom.midpoint(top), |paths| paths.ground_level());
         let above = |[a, b]: &[Xy; 2]| a[1].max(b[1]) > ground + 0.05 * (top - ground);
-        let sides = model
-            .zones
-            .iter()
-            .filter(|zone| !zone.overlay)
-            .flat_map(|zone| zone.sides());
-        let toes = extent(sides.filter(above).flatten().map(|[x, _]| x));
+        let toes = extent(ground_sides(model).filter(above).flatten().map(|[x, _]| x));
         Self {
             solution,
             model,
@@ -189,8 +184,6 @@ impl<'a> Drawings<'a> {
     /// The drains, the cutoffs and the concrete on an upright plane.
     fn add_walls(&self, net: &mut FlowNet, z: f64) {
         let (model, mesh) = (self.model, self.solution.flow.mesh());
-        let is_here =
-            |range: Option<[f64; 2]>| range.is_none_or(|[from, to]| (from..=to).contains(&z));
         let drains = model.boundaries.iter().filter(|boundary| boundary.drain);
         for surface in drains.filter_map(|boundary| mesh.surface(&boundary.name).ok()) {
             net.surface("Drain", surface, DRAIN);
@@ -203,14 +196,14 @@ impl<'a> Drawings<'a> {
         {
             net.surface("Concrete", surface, Pen::solid(Color::CONCRETE).width(3.0));
         }
-        for cutoff in model.cutoffs.iter().filter(|cutoff| is_here(cutoff.z)) {
+        for cutoff in model.cutoffs.iter().filter(|cutoff| covers(cutoff.z, z)) {
             net.figure
                 .line("Cutoff", cutoff.along.iter().copied(), CUTOFF);
         }
         let structures = model
             .structures
             .iter()
-            .filter(|structure| is_here(structure.z));
+            .filter(|structure| covers(structure.z, z));
         let wall = model.wraparound.filter(|_| z < self.solution.length);
         for outline in structures
             .map(|own| own.outline.clone())
@@ -222,13 +215,7 @@ impl<'a> Drawings<'a> {
 
     /// Within the soil.
     fn wall_outline(&self, wall: Wraparound) -> Outline {
-        let sides = self
-            .model
-            .zones
-            .iter()
-            .filter(|zone| !zone.overlay)
-            .flat_map(|zone| zone.sides());
-        let across = sides.filter(|[a, b]| (a[0] < wall.x) != (b[0] < wall.x));
+        let across = ground_sides(self.model).filter(|[a, b]| (a[0] < wall.x) != (b[0] < wall.x));
         let [bottom, top] =
             extent(across.map(|[a, b]| a[1] + (b[1] - a[1]) * (wall.x - a[0]) / (b[0] - a[0])));
         let ([left, right], base) = (wall.faces(), wall.base.unwrap_or(bottom).max(bottom));
@@ -332,4 +319,10 @@ impl<'a> Drawings<'a> {
             (downstream + margin).min(last + least),
         ])
     }
+}
+
+/// The sides of the zones that give the soil its shape.
+fn ground_sides(model: &Model) -> impl Iterator<Item = [Xy; 2]> {
+    let ground = model.zones.iter().filter(|zone| !zone.overlay);
+    ground.flat_map(|zone| zone.sides())
 }
