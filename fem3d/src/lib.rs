@@ -38,6 +38,7 @@ mod linear;
 mod mesh;
 mod names;
 mod problem;
+mod quadratic;
 mod read;
 mod seepage_face;
 mod sensitivity;
@@ -51,6 +52,7 @@ pub use flow::Flow;
 pub use mesh::{Axis, Location, Mesh, MeshBuilder, MeshError, Point, Region, Section, Surface};
 pub use names::{UnknownName, closest_name};
 pub use problem::{Boundary, Problem, ProblemBuilder, ProblemError, SolveError, Variant};
+pub use quadratic::QuadraticChange;
 pub use read::{MAX_FILE_BYTES, MAX_ITEMS, MeshFile, Position, ReadError, ReadFault};
 pub use seepage_face::SeepageFace;
 pub use sensitivity::{

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fem3d::{Mesh, MeshError, Section};
+use fem3d::{MeshBuilder, Section};
 
 use crate::drawing::{Drawing, covers};
 use crate::geometry::{Line, Vec2};
@@ -113,7 +113,7 @@ impl Extrusion {
         }
     }
 
-    pub fn mesh(&self, drawing: &Drawing, planes: &Planes) -> Result<Mesh, MeshError> {
+    pub fn mesh(&self, drawing: &Drawing, planes: &Planes) -> MeshBuilder {
         let middles: Vec<f64> = (planes.z.array_windows())
             .map(|&[from, to]| from.midpoint(to))
             .collect();
@@ -170,7 +170,7 @@ impl Extrusion {
                 builder = builder.surface(name, faces);
             }
         }
-        builder.build()
+        builder
     }
 
     /// The faces on which each solid meets soil.

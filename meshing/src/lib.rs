@@ -34,6 +34,7 @@ mod mesher;
 mod planes;
 mod projection;
 mod quadtree;
+mod ruling;
 mod solids;
 mod water;
 

@@ -1,5 +1,7 @@
 //! Graded grid lines along one axis.
 
+use crate::ruling::Ruling;
+
 /// A place that wants small elements.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Focus {
@@ -54,7 +56,7 @@ impl Focus {
                 3.0 * reach / count * (distance.cbrt().powi(2) + spread * distance.powf(1.5))
             }
             Self::Range { from, to, size } => {
-                size + 0.55 * (from - position).max(position - to).max(0.0)
+                size + 0.68 * (from - position).max(position - to).max(0.0)
             }
         }
     }
@@ -157,7 +159,7 @@ impl Lines {
 const STEPS_PER_ELEMENT: f64 = 8.0;
 
 /// Cuts every gap between `lines` into `parts` equal ones.
-pub(crate) fn subdivided(lines: &[f64], parts: usize) -> Vec<f64> {
+fn subdivided(lines: &[f64], parts: usize) -> Vec<f64> {
     let cut = |gap: &[f64]| {
         let (from, width) = (gap[0], gap[1] - gap[0]);
         (0..parts).map(move |part| from + width * part as f64 / parts as f64)
@@ -190,7 +192,8 @@ impl Resolution {
         }
     }
 
-    pub fn fill(self, lines: &Lines) -> Vec<f64> {
-        subdivided(&lines.filled(self.density), self.parts)
+    pub fn fill(self, lines: &Lines) -> Ruling {
+        let at = subdivided(&lines.filled(self.density), self.parts);
+        Ruling::new(at, |position| lines.size(position))
     }
 }

@@ -29,6 +29,8 @@ pub struct Mesher {
 pub(crate) struct Triangulated {
     /// With a region for each of `stacks`, and edges for each of the drawing's boundaries.
     pub section: Section,
+    /// Of each point; see [`fem3d::MeshBuilder::weighted`].
+    pub weights: Vec<[f64; 2]>,
     /// The zones that lie over one another in each part of the section.
     pub stacks: Vec<Vec<usize>>,
     /// Each solid's outline, as the triangles follow it.
@@ -89,7 +91,7 @@ impl Mesher {
         }
         let mut boundaries = drawing.boundaries.iter();
         (section.edges).retain(|_| boundaries.next().is_some_and(|own| covers(own.z, z)));
-        section.plane_mesh()
+        (section.plane().weighted(&self.section.weights, &[0.0; 2])).build()
     }
 
     /// The planes for a wraparound of `length`, which counts as none if it has no width.
@@ -105,7 +107,9 @@ impl Mesher {
     /// The whole mesh, which for plane flow is the [`plane`](Self::plane).
     pub fn extrude(&self, planes: &Planes) -> Result<Mesh, MeshError> {
         match &self.extrusion {
-            Some(extrusion) => extrusion.mesh(&self.drawing, planes),
+            Some(extrusion) => (extrusion.mesh(&self.drawing, planes))
+                .weighted(&self.section.weights, &planes.weights)
+                .build(),
             None => self.plane(),
         }
     }

@@ -2,11 +2,12 @@
 
 use crate::drawing::Drawing;
 use crate::lines::{Focus, Lines, Resolution, resolved};
+use crate::ruling::Ruling;
 
 /// The planes that the grading of the wraparound's tip takes.
-const TIP_PLANES: f64 = 8.0;
+const TIP_PLANES: f64 = 7.0;
 /// How fast the gaps between planes widen with their distance from a range.
-const PLANE_SPREAD: f64 = 0.4;
+const PLANE_SPREAD: f64 = 0.45;
 
 /// The planes for one length of the wraparound.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +16,8 @@ pub struct Planes {
     pub length: f64,
     /// From 0 to the drawing's length.
     pub z: Vec<f64>,
+    /// Of each plane; see [`fem3d::MeshBuilder::weighted`].
+    pub weights: Vec<f64>,
     /// Those between the ends at which something but the wraparound changes.
     pub stations: Vec<f64>,
 }
@@ -40,6 +43,7 @@ impl PlaneSpacing {
         if length == 0.0 && stations.is_empty() && !(leads && drawing.wraparound.is_some()) {
             let z = vec![0.0, 0.5 * whole, whole];
             return Planes {
+                weights: vec![0.0; z.len()],
                 length,
                 z,
                 stations,
@@ -56,8 +60,9 @@ impl PlaneSpacing {
         for end in drawing.gauge_ends(2) {
             z.prefer(end, 0.25 * z.size(end).min(self.height / 10.0));
         }
-        let z = self.resolution.fill(&z);
+        let Ruling { lines: z, weights } = self.resolution.fill(&z);
         Planes {
+            weights,
             length,
             z,
             stations,
@@ -66,7 +71,7 @@ impl PlaneSpacing {
 
     fn grade_wraparound(&self, drawing: &Drawing, length: f64, whole: f64, z: &mut Lines) {
         let height = self.height;
-        let mut size = 0.13 * height.min(self.run / 0.6);
+        let mut size = 0.17 * height.min(self.run / 0.6);
         if let Some(wall) = drawing.wraparound.filter(|_| length > 0.0) {
             let reach = resolved(height, (length * height).sqrt().min(whole - length));
             z.focus(Focus::blunt_tip(length, reach, TIP_PLANES, wall.width));
@@ -74,7 +79,7 @@ impl PlaneSpacing {
             if drawing.hanging_base().is_some() || wall.top.is_some() {
                 z.focus(drawing.base_gauge(0.0));
             }
-            size = size.min(0.11 * length.max(0.2 * height));
+            size = size.min(0.13 * length.max(0.2 * height));
         }
         // Beyond a short wall, only probes that read a gradient along z need such planes.
         let has_probes = drawing.gauge_ends(2).next().is_some();
@@ -106,7 +111,7 @@ impl PlaneSpacing {
 impl Drawing {
     /// What the gauge asks at a wall's tip. The contact layer spreads the peak over its own thickness.
     pub(crate) fn tip_gauge(&self, at: f64) -> Focus {
-        Focus::point(at, (self.gauge + self.contact_layer) / 3.0)
+        Focus::point(at, 0.05 * self.gauge + 0.21 * self.contact_layer)
     }
 
     /// The same where a hanging wall's base meets the spillway wall. The contact layer's own flow

@@ -30,7 +30,7 @@ pub(crate) struct Ground {
     /// Whether obtuse links read the soil at their ends' levels, even where the others use a band.
     pub is_obtuse_at_level: bool,
     /// Whether the mesh is extruded, and each prism is in one zone.
-    has_whole_prisms: bool,
+    pub has_whole_prisms: bool,
     /// Those prisms, zone by zone.
     pub columns: Arc<Vec<Column>>,
     /// Whether there are columns, which lie sideways, and no contact cuts through them. Any other

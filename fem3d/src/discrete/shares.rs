@@ -1,10 +1,8 @@
 //! What each element and contact adds to the saturated conductance of each of its edges.
 
-use nalgebra::Vector3;
-
 use super::ground::Ground;
-use crate::mesh::shape::Triangle;
-use crate::mesh::{Column, Prisms};
+use crate::mesh::cells::{Cells, accumulate};
+use crate::mesh::{Column, Prisms, base};
 
 /// A part of one edge's conductance.
 #[derive(Clone, Copy)]
@@ -12,7 +10,7 @@ pub(crate) struct Share<'a> {
     /// Nodes of the mesh. An edge from a node to itself goes on to the next plane.
     pub ends: [u32; 2],
     pub zone: u32,
-    /// The lowest and highest elevation of the element.
+    /// The lowest and highest elevation of the element. Its cells meet half-way to those.
     pub reach: [f64; 2],
     /// The index of the contact that it belongs to, if any.
     pub contact: Option<usize>,
@@ -49,9 +47,9 @@ impl Share<'_> {
                 unit * ground.ks(tetrahedron),
             );
             if let Extent::Across(..) = self.extent {
-                let half = size * 0.5 * (prisms.z[layer + 1] - prisms.z[layer]);
-                visit(element, layer, half);
-                visit(element, layer + 1, half);
+                let [first, second] = prisms.parts[layer];
+                visit(element, layer, size * first);
+                visit(element, layer + 1, size * second);
             } else {
                 visit(element, layer, size * prisms.per_thickness[layer]);
             }
@@ -71,7 +69,9 @@ impl Share<'_> {
                     *sum += self.size * inverse;
                 }
             }
-            _ => self.for_each_part(ground, |_, plane, part| by_plane[plane] += part),
+            _ => self.for_each_part(ground, |_, plane, part| {
+                accumulate(&mut by_plane[plane], part)
+            }),
         }
     }
 }
@@ -84,12 +84,13 @@ pub(crate) fn for_each_share(ground: &Ground, mut visit: impl FnMut(Share)) {
         for column in ground.columns.iter() {
             of_column(ground, prisms, column, &mut visit);
         }
+    } else if mesh.is_plane() && ground.has_whole_prisms {
+        for (index, &corners) in mesh.tetrahedra().iter().enumerate().step_by(3) {
+            of_sheet(ground, index, base(corners), 1.0, &mut visit);
+        }
     } else {
-        for index in mesh.nearby_order().iter().map(|&index| index as usize) {
-            let (corners, shape) = (mesh.tetrahedra()[index], mesh.shape(index));
-            let weighted = ground.conductivity(index) * shape.volume();
-            let gradients = shape.gradients();
-            of_simplex(ground, index, corners, gradients, weighted, &mut visit);
+        for &index in mesh.nearby_order() {
+            of_tetrahedron(ground, index as usize, &mut visit);
         }
     }
     for (index, contact) in ground.contacts().iter().enumerate() {
@@ -98,54 +99,70 @@ pub(crate) fn for_each_share(ground: &Ground, mut visit: impl FnMut(Share)) {
             visit(Share { contact, ..share });
         };
         for face in contact.faces() {
-            let (shape, source) = (
-                Triangle::new(mesh.nodes(), face.corners),
-                face.source(ground),
-            );
-            let weighted = ground.conductivity(source) * shape.area() * contact.thickness;
-            let gradients = shape.gradients();
-            of_simplex(
-                ground,
-                source,
-                face.corners,
-                gradients,
-                weighted,
-                &mut visit,
-            );
+            let source = face.source(ground);
+            of_sheet(ground, source, face.corners, contact.thickness, &mut visit);
         }
     }
 }
 
-/// A tetrahedron, or a triangle that has its soil.
 #[inline(always)]
-fn of_simplex<const N: usize>(
+fn of_tetrahedron(ground: &Ground, index: usize, visit: &mut impl FnMut(Share)) {
+    let (corners, shape) = (ground.mesh.tetrahedra()[index], ground.mesh.shape(index));
+    let (reach, gradients) = (ground.reach(&corners), shape.gradients());
+    let weighted = ground.conductivity(index) * shape.volume();
+    let flows = gradients.map(|gradient| gradient.component_mul(&weighted));
+    let diagonal = [0, 1, 2, 3].map(|i| flows[i].dot(&gradients[i]));
+    for i in 0..4 {
+        for j in 0..i {
+            let conductance = -flows[i].dot(&gradients[j]);
+            // An edge opposite a right angle conducts nothing, and leaving it out halves the
+            // work on a mesh cut from boxes.
+            if conductance.abs() > 1e-11 * diagonal[i].min(diagonal[j]) {
+                let ends = [corners[i], corners[j]];
+                single(ground, index, ends, reach, conductance, visit);
+            }
+        }
+    }
+}
+
+/// A triangle that has a tetrahedron's soil.
+#[inline(always)]
+fn of_sheet(
     ground: &Ground,
     tetrahedron: usize,
-    corners: [u32; N],
-    gradients: [Vector3<f64>; N],
-    conductivity_times_volume: Vector3<f64>,
+    corners: [u32; 3],
+    thickness: f64,
     visit: &mut impl FnMut(Share),
 ) {
-    let (zone, reach) = (ground.zone_of[tetrahedron], ground.reach(&corners));
-    for_each_edge(
-        corners,
-        gradients,
-        conductivity_times_volume,
-        |ends, size| {
-            let [a, b] = ends.map(|node| ground.place(node));
-            if a != b {
-                let plane = a[1].min(b[1]) as usize;
-                visit(Share {
-                    ends,
-                    zone,
-                    reach,
-                    contact: None,
-                    size,
-                    extent: Extent::Single { tetrahedron, plane },
-                });
-            }
-        },
-    );
+    let conductivity = ground.conductivity(tetrahedron) * thickness;
+    let cells = Cells::new(&ground.mesh, corners, conductivity);
+    for (ends, size) in sides(corners, &cells) {
+        let reach = reach(ground, corners, &ends, &cells);
+        single(ground, tetrahedron, ends, reach, size, visit);
+    }
+}
+
+#[inline(always)]
+fn single(
+    ground: &Ground,
+    tetrahedron: usize,
+    ends: [u32; 2],
+    reach: [f64; 2],
+    size: f64,
+    visit: &mut impl FnMut(Share),
+) {
+    let [a, b] = ends.map(|node| ground.place(node));
+    if a != b {
+        let plane = a[1].min(b[1]) as usize;
+        visit(Share {
+            ends,
+            zone: ground.zone_of[tetrahedron],
+            reach,
+            contact: None,
+            size,
+            extent: Extent::Single { tetrahedron, plane },
+        });
+    }
 }
 
 /// Each prism's three tetrahedra go together, with their flow across the section lumped onto its
@@ -154,44 +171,40 @@ fn of_simplex<const N: usize>(
 #[inline(always)]
 fn of_column(ground: &Ground, prisms: &Prisms, column: &Column, visit: &mut impl FnMut(Share)) {
     let corners = column.corners(ground.mesh.tetrahedra());
-    let (zone, reach) = (ground.zone_of[column.tetrahedron], ground.reach(&corners));
-    let share = |ends, size, extent| Share {
+    let conductivity = ground.conductivity(column.tetrahedron);
+    let cells = Cells::new(&ground.mesh, corners, conductivity);
+    let share = |ends: [u32; 2], size, extent| Share {
         ends,
-        zone,
-        reach,
+        zone: ground.zone_of[column.tetrahedron],
+        reach: reach(ground, corners, &ends, &cells),
         contact: None,
         size,
         extent,
     };
-    let shape = Triangle::new(ground.mesh.nodes(), corners);
-    let weighted = ground.conductivity(column.tetrahedron) * shape.area();
-    for_each_edge(corners, shape.gradients(), weighted, |ends, size| {
+    for (ends, size) in sides(corners, &cells) {
         visit(share(ends, size, Extent::Across(prisms, column)));
-    });
-    for corner in corners {
+    }
+    for (corner, area) in corners.into_iter().zip(cells.areas) {
         let extent = Extent::Along(prisms, column);
-        visit(share([corner; 2], weighted.z / 3.0, extent));
+        visit(share([corner; 2], conductivity.z * area, extent));
     }
 }
 
-/// Visits the ends and conductance of each edge of one element.
+/// The ends and conductance of each side that conducts.
 #[inline(always)]
-fn for_each_edge<const N: usize>(
-    corners: [u32; N],
-    gradients: [Vector3<f64>; N],
-    conductivity_times_volume: Vector3<f64>,
-    mut visit: impl FnMut([u32; 2], f64),
-) {
-    let flows = gradients.map(|gradient| gradient.component_mul(&conductivity_times_volume));
-    let diagonal: [f64; N] = std::array::from_fn(|i| flows[i].dot(&gradients[i]));
-    for i in 0..N {
-        for j in 0..i {
-            let conductance = -flows[i].dot(&gradients[j]);
-            // An edge opposite a right angle conducts nothing, and leaving it out halves the
-            // work on a mesh cut from boxes.
-            if conductance.abs() > 1e-11 * diagonal[i].min(diagonal[j]) {
-                visit([corners[i], corners[j]], conductance);
-            }
-        }
-    }
+fn sides([a, b, c]: [u32; 3], cells: &Cells) -> impl Iterator<Item = ([u32; 2], f64)> {
+    let sides = [[c, b], [c, a], [b, a]].into_iter().zip(cells.conductances);
+    sides.filter(|&(_, conductance)| conductance != 0.0)
+}
+
+/// The [`Share::reach`] of a triangle, from an edge with these `ends`.
+#[inline(always)]
+fn reach(ground: &Ground, corners: [u32; 3], ends: &[u32; 2], cells: &Cells) -> [f64; 2] {
+    let ([bottom, top], [low, high]) = (ground.reach(&corners), ground.reach(ends));
+    // Where the cells meet far outside a triangle, that says nothing of its flow's height.
+    let stretch = |room: f64, by: f64| room + by.clamp(-0.8 * room, 0.8 * room);
+    [
+        low - stretch(low - bottom, -2.0 * cells.lift),
+        high + stretch(top - high, 2.0 * cells.lift),
+    ]
 }

@@ -59,6 +59,7 @@ impl MeshBuilder {
             is_plane: false,
             is_extruded: false,
             prisms: None,
+            weights: None,
             nearby_order: OnceLock::new(),
             boxes: OnceLock::new(),
         })
@@ -87,6 +88,24 @@ impl MeshBuilder {
             Some(surface) => surface.triangles.extend(triangles),
             None => self.0.surfaces.push(Surface { name, triangles }),
         }
+        self
+    }
+
+    /// Moves the borders between the cells of a [`Section`](crate::Section)'s mesh, by a weight in m²
+    /// along x and y for each of its `points`, and one along z for each of its `planes`.
+    ///
+    /// Two nodes a distance d apart along an axis divide it at the share 1/2 + (w₁ − w₂) / 2d² from
+    /// the first. On a graded grid, sharing in the ratio of the roots of the sizes at the two ends
+    /// removes most of the error. Uniform flow stays exact, whatever the weights.
+    ///
+    /// # Panics
+    ///
+    /// If the mesh is not that many points, extruded through that many planes.
+    pub fn weighted(mut self, points: &[[f64; 2]], planes: &[f64]) -> Self {
+        assert!(self.0.is_extruded && points.len() * planes.len() == self.0.nodes.len());
+        let on_plane = |&z: &f64| points.iter().map(move |&[x, y]| [x, y, z]);
+        self.0.weights = Some(planes.iter().flat_map(on_plane).collect());
+        self.0.prisms.iter_mut().for_each(|own| own.divide(planes));
         self
     }
 
@@ -194,6 +213,10 @@ fn drop_unused_nodes(parts: &mut Parts) -> Result<(), MeshError> {
         *corners = corners.map(|node| renumbered[node as usize]);
     }
     parts.nodes = kept;
+    if let Some(weights) = &mut parts.weights {
+        let mut is_used = is_used.iter();
+        weights.retain(|_| is_used.next() == Some(&true));
+    }
     if let Some(prisms) = &mut parts.prisms {
         let mut is_used = is_used.iter();
         prisms.places.retain(|_| is_used.next() == Some(&true));

@@ -1,6 +1,8 @@
 //! Tetrahedral meshes with named regions and surfaces.
 
 mod builder;
+pub(crate) mod cells;
+pub(crate) mod halving;
 mod locate;
 mod nearby;
 mod prisms;
@@ -11,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use builder::{MeshBuilder, MeshError};
 pub use locate::Location;
-pub(crate) use prisms::{Column, Prisms};
+pub(crate) use prisms::{Column, Prisms, base};
 pub use section::Section;
 
 use crate::UnknownName;
@@ -64,6 +66,7 @@ struct Parts {
     is_plane: bool,
     is_extruded: bool,
     prisms: Option<Prisms>,
+    weights: Option<Vec<Point>>,
     boxes: OnceLock<BoxTree>,
     nearby_order: OnceLock<Vec<u32>>,
 }
@@ -147,6 +150,10 @@ impl Mesh {
 
     pub(crate) fn prisms(&self) -> Option<&Prisms> {
         self.0.prisms.as_ref()
+    }
+
+    pub(crate) fn weights(&self) -> Option<&[Point]> {
+        self.0.weights.as_deref()
     }
 
     pub(crate) fn elevation(&self, node: u32) -> f64 {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::cells::accumulate;
 use crate::groups::Groups;
 
 /// A section's triangles, extruded through planes. Any of the prisms may be left out.
@@ -13,7 +14,9 @@ pub(crate) struct Prisms {
     pub triangles: Vec<[u32; 3]>,
     /// The planes, ascending.
     pub z: Vec<f64>,
-    /// Half the thickness of the layers on either side of each.
+    /// The parts of each layer's thickness that belong to its first plane and to its second.
+    pub parts: Vec<[f64; 2]>,
+    /// The sum of those of each plane that has a layer on either side.
     widths: Vec<f64>,
     /// The reciprocal of each layer's thickness.
     pub per_thickness: Vec<f64>,
@@ -38,9 +41,14 @@ impl Column {
     /// Its triangle's corners, as nodes on one plane.
     #[inline]
     pub fn corners(&self, tetrahedra: &[[u32; 4]]) -> [u32; 3] {
-        let [a, b, c, d] = tetrahedra[self.tetrahedron];
-        [a, b, c.min(d)]
+        base(tetrahedra[self.tetrahedron])
     }
+}
+
+/// The corners of a prism on its first plane, from those of its first tetrahedron.
+#[inline]
+pub(crate) fn base([a, b, c, d]: [u32; 4]) -> [u32; 3] {
+    [a, b, c.min(d)]
 }
 
 impl Prisms {
@@ -59,19 +67,32 @@ impl Prisms {
         let places = (0..z.len() as u32)
             .flat_map(|plane| (0..points as u32).map(move |point| [point, plane]))
             .collect();
-        let width = |k: usize| 0.5 * (z[(k + 1).min(z.len() - 1)] - z[k.saturating_sub(1)]);
         let mut prisms = Self {
             points,
             triangles,
             z: z.to_vec(),
-            widths: (0..z.len()).map(width).collect(),
+            parts: Vec::new(),
+            widths: Vec::new(),
             per_thickness: z.windows(2).map(|z| 1.0 / (z[1] - z[0])).collect(),
             firsts,
             columns: Vec::new(),
             places,
         };
+        prisms.divide(&vec![0.0; z.len()]);
         prisms.columns = prisms.columns_by(|_| 0);
         (!prisms.has_gap()).then_some(prisms)
+    }
+
+    /// Divides each layer between its planes, by their weights.
+    pub(super) fn divide(&mut self, weights: &[f64]) {
+        let parts = |(&[from, to], &[first, second]): (&[f64; 2], &[f64; 2])| {
+            let lean = (first - second) / (to - from);
+            [lean, -lean].map(|lean| 0.5 * (to - from + lean))
+        };
+        let layers = self.z.array_windows().zip(weights.array_windows());
+        self.parts = layers.map(parts).collect();
+        let widths = self.parts.array_windows();
+        self.widths = widths.map(|[before, after]| before[1] + after[0]).collect();
     }
 
     /// The tetrahedra of the layers that touch any of `nodes`.
@@ -132,12 +153,12 @@ impl Prisms {
     #[inline]
     pub fn lump(&self, per_metre: f64, layers: &Range<usize>, by_plane: &mut [f64]) {
         let Range { start, end } = *layers;
-        by_plane[start] += per_metre * 0.5 * (self.z[start + 1] - self.z[start]);
-        let widths = &self.widths[start + 1..end];
+        accumulate(&mut by_plane[start], per_metre * self.parts[start][0]);
+        let widths = &self.widths[start..end - 1];
         for (sum, width) in by_plane[start + 1..end].iter_mut().zip(widths) {
-            *sum += per_metre * width;
+            accumulate(sum, per_metre * width);
         }
-        by_plane[end] += per_metre * 0.5 * (self.z[end] - self.z[end - 1]);
+        accumulate(&mut by_plane[end], per_metre * self.parts[end - 1][1]);
     }
 
     /// Whether a triangle lies in a plane, or on the side of a prism.

@@ -21,7 +21,12 @@ impl Section {
     /// A slab 1 m thick whose two faces share their heads. It gives the 2D finite element
     /// solution at the 2D cost, with flows per metre of width.
     pub fn plane_mesh(&self) -> Result<Mesh, MeshError> {
-        self.extrude(&[0.0, 1.0], |_, _| true).plane().build()
+        self.plane().build()
+    }
+
+    /// The same, before it is built. It has two planes.
+    pub fn plane(&self) -> MeshBuilder {
+        self.extrude(&[0.0, 1.0], |_, _| true).plane()
     }
 
     /// Extrudes the section through the planes `z`, leaving out the prisms for which

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use nalgebra::Vector3;
 use progress::Progress;
 
 use super::{Posed, Problem, regime};
 use crate::discrete::{BoundaryPatch, Contact, Ground, Network, Rule, Zone};
-use crate::mesh::shape::Triangle;
+use crate::mesh::cells::Cells;
 use crate::{Boundary, Mesh, Point, ProblemError, Series, Soil};
 
 /// Collects a problem's soils and boundaries; see [`Problem::builder`].
@@ -156,9 +157,9 @@ fn patch(ground: &Ground, name: String, given: Given) -> Result<BoundaryPatch, P
     let mesh = &ground.mesh;
     let mut areas = vec![0.0; mesh.independent_nodes()];
     for &corners in &mesh.surface(&name)?.triangles {
-        let share = Triangle::new(mesh.nodes(), corners).area() / 3.0;
-        for node in corners {
-            areas[ground.independent(node) as usize] += share;
+        let cells = Cells::new(mesh, corners, Vector3::repeat(1.0));
+        for (node, area) in corners.into_iter().zip(cells.areas) {
+            areas[ground.independent(node) as usize] += area;
         }
     }
     let nodes: Vec<(u32, f64)> = (0..).zip(areas).filter(|&(_, area)| area > 0.0).collect();

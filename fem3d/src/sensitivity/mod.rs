@@ -18,7 +18,7 @@ pub use quantity::Quantity;
 pub use results::{Response, Sensitivities};
 
 use crate::Flow;
-use crate::discrete::{ByConductor, Leverage};
+use crate::discrete::{ByConductor, Conditions, Leverage};
 use crate::solve::steady_jacobian;
 use error::check_index;
 use frame::Frame;
@@ -81,23 +81,12 @@ impl Flow {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn linearise(&self) -> Result<Linearisation<'_>, SensitivityError> {
-        if !self.is_steady() {
-            return Err(SensitivityError::NotSteady { time: self.time() });
-        }
+        let (conditions, heads, held) = self.held_state()?;
         let posed = &*self.problem().posed;
-        let (ground, network, conditions) = (&posed.ground, &*posed.network, posed.conditions(0.0));
-        let mut heads = (posed.network_heads(self.heads())).expect("a flow's heads are sound");
-        let mut is_held = conditions.is_fixed.clone();
-        for node in self.all_seeping_nodes() {
-            is_held[network.number(ground, node)] = true;
-        }
-        let held: Vec<usize> = (0..heads.len()).filter(|&node| is_held[node]).collect();
-        for &node in &held {
-            heads[node] = conditions.ceilings[node];
-        }
+        let (ground, network) = (&posed.ground, &*posed.network);
         let (imbalances, jacobian) = steady_jacobian(network, &conditions, &heads);
         let frame = Frame {
-            supplies: posed.supplies(&conditions, 0.0, |node| is_held[node]),
+            supplies: posed.supplies(&conditions, 0.0, |node| held.binary_search(&node).is_ok()),
             posed,
             conditions,
             imbalances,
@@ -107,6 +96,27 @@ impl Flow {
             leverage: Leverage::new(ground, network, &heads),
             system: System::new(network, jacobian, held),
         })
+    }
+
+    /// The conditions of this steady flow, the network's heads, and its held nodes in order.
+    pub(crate) fn held_state(
+        &self,
+    ) -> Result<(Conditions, Vec<f64>, Vec<usize>), SensitivityError> {
+        if !self.is_steady() {
+            return Err(SensitivityError::NotSteady { time: self.time() });
+        }
+        let posed = &*self.problem().posed;
+        let conditions = posed.conditions(0.0);
+        let mut heads = (posed.network_heads(self.heads())).expect("a flow's heads are sound");
+        let mut is_held = conditions.is_fixed.clone();
+        for node in self.all_seeping_nodes() {
+            is_held[posed.network.number(&posed.ground, node)] = true;
+        }
+        let held: Vec<usize> = (0..heads.len()).filter(|&node| is_held[node]).collect();
+        for &node in &held {
+            heads[node] = conditions.ceilings[node];
+        }
+        Ok((conditions, heads, held))
     }
 }
 

@@ -3,6 +3,7 @@
 mod cancelling;
 mod cube;
 mod drainage;
+mod errors;
 mod exact;
 mod extruded;
 mod holes;
@@ -10,6 +11,7 @@ mod models;
 mod refusals;
 mod sensitivities;
 mod variants;
+mod weights;
 mod work;
 
 use cube::cube;

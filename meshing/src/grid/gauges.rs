@@ -1,14 +1,25 @@
 //! What the contact's gauge asks of the grid.
 //!
 //! A gradient peaks where its gauge ends at a corner. Head there goes as a root of the distance, so
-//! the gauge must span a few elements and end on a line. Sizes here follow the gauge, and at its
-//! default length few of them are smaller than the grid's own.
+//! the gauge must span a few elements and end on a line.
+
+use fem3d::Soil;
 
 use super::PlainDam;
 use crate::lines::{Focus, Lines};
 
 /// How many elements lie within a gauge of a corner.
-const WITHIN_GAUGE: f64 = 3.5;
+const WITHIN_GAUGE: f64 = 3.0;
+/// The same at a waterline where the gradient may peak, in height and across.
+const WATERLINE_ROWS: f64 = 6.25;
+const WATERLINE_COLUMNS: f64 = 5.0;
+
+/// It does where water sinks through the fill into open ground, or a cutoff eases the exit. The
+/// gradient is then the water table's fall within a gauge, and needs that to a thousandth of the height.
+fn may_peak_at_waterline(dam: &PlainDam) -> bool {
+    let is_open = |ground: &Soil| ground.ks > 3.0 * dam.drawing.zones[0].soil.ks;
+    dam.foundation().is_some_and(is_open) || dam.trench_floor().is_some()
+}
 
 /// The foundation's rows, under the toes and the drain's tip.
 pub(super) fn grade_foundation(dam: &PlainDam, anisotropy: f64, y: &mut Lines) {
@@ -19,14 +30,33 @@ pub(super) fn grade_foundation(dam: &PlainDam, anisotropy: f64, y: &mut Lines) {
 /// The fill's rows: at the ground, by the `weight` of the fill's flow, and where water meets a slope.
 pub(super) fn grade_fill(dam: &PlainDam, weight: f64, y: &mut Lines) {
     let gauge = dam.drawing.gauge;
-    y.focus(Focus::corner(0.0, gauge, 0.5 + 2.0 * weight));
+    y.focus(Focus::corner(0.0, gauge, 0.5 + 3.6 * weight));
     y.focus(Focus::point(
         dam.reservoir_level,
-        1.7 * gauge / dam.upstream_slope,
+        1.2 * gauge / dam.upstream_slope,
     ));
+    if may_peak_at_waterline(dam) {
+        let (to, size) = (dam.reservoir_level, gauge / WATERLINE_ROWS);
+        y.focus(Focus::Range {
+            from: to - 0.5 * gauge,
+            to,
+            size,
+        });
+    }
+    if dam.foundation().is_none() && dam.outlet() == dam.toe() {
+        // The exit's gauge lies in the wedge of the toe, whose columns follow the rows.
+        let to = gauge / dam.downstream_slope;
+        let rows = if dam.tailwater_level > 0.0 { 9.0 } else { 4.0 };
+        y.focus(Focus::Range {
+            from: 0.0,
+            to,
+            size: to / rows,
+        });
+        y.prefer(to, 0.05 * to);
+    }
     if dam.tailwater_level > 0.0 {
         let run = dam.downstream_slope.max(1.0);
-        y.focus(Focus::point(dam.tailwater_level, 1.3 * gauge / run));
+        y.focus(Focus::point(dam.tailwater_level, 0.4 * gauge / run));
     }
 }
 
@@ -38,10 +68,24 @@ pub(super) fn grade_columns(dam: &PlainDam, sharpness: f64, x: &mut Lines) {
     x.focus(Focus::corner(dam.outlet(), gauge, WITHIN_GAUGE));
     x.focus(Focus::point(
         dam.reservoir_level * dam.upstream_slope,
-        0.5 * gauge,
+        0.55 * gauge,
     ));
+    if may_peak_at_waterline(dam) {
+        let (from, size) = (
+            dam.reservoir_level * dam.upstream_slope,
+            gauge / WATERLINE_COLUMNS,
+        );
+        x.focus(Focus::Range {
+            from,
+            to: from + 0.65 * gauge,
+            size,
+        });
+    }
     for face in dam.wall.faces() {
         x.focus(dam.drawing.tip_gauge(face));
+    }
+    if dam.outlet() < dam.toe() {
+        x.prefer(dam.outlet() - gauge, 0.05 * gauge);
     }
     if dam.foundation().is_none() {
         return;
@@ -52,8 +96,6 @@ pub(super) fn grade_columns(dam: &PlainDam, sharpness: f64, x: &mut Lines) {
     }
     if dam.outlet() == dam.toe() {
         step_from(x, dam.toe(), -gauge);
-    } else {
-        x.prefer(dam.outlet() - gauge, 0.05 * gauge);
     }
     // Water crowds round the top of a trench. Only a short gauge reads that apart from the wall.
     if let Some([[left, _], [right, _]]) = dam.trench_floor()

@@ -109,7 +109,7 @@ impl<'a> PlainDam<'a> {
         let crossings = || {
             let lines =
                 spacing::section_lines(self, &self.sides(), Resolution::new(1.0, 1.0), None);
-            lines[0].len() * lines[1].len()
+            lines[0].lines.len() * lines[1].lines.len()
         };
         let corners: usize = self.overlays.iter().map(|zone| zone.outline.len()).sum();
         corners > 100 || (corners > 0 && crossings() > MOST_CROSSINGS)
@@ -117,12 +117,16 @@ impl<'a> PlainDam<'a> {
 
     pub fn triangulate(&self, resolution: Resolution) -> Triangulated {
         let sides = self.sides();
-        let lines = spacing::section_lines(self, &sides, resolution, self.drawing.swing());
+        let [x, y] = spacing::section_lines(self, &sides, resolution, self.drawing.swing());
+        let section = strips::triangulate(self, &sides, [&x.lines, &y.lines]);
         let solids = self.drawing.solids().into_iter();
         // The fill stands for whatever ground an overlay lies on.
         let stack = |zone: usize| vec![zone, 0];
         Triangulated {
-            section: strips::triangulate(self, &sides, &lines),
+            weights: (section.points.iter())
+                .map(|at| [x.weight(at[0]), y.weight(at[1])])
+                .collect(),
+            section,
             stacks: (0..self.drawing.zones.len()).map(stack).collect(),
             solids: solids.map(|solid| Polygon::of(&solid.outline)).collect(),
         }

@@ -8,21 +8,22 @@
 
 use super::sides::Side;
 use super::{PlainDam, gauges, zones};
-use crate::lines::{Focus, Lines, Resolution, resolved, subdivided};
+use crate::lines::{Focus, Lines, Resolution, resolved};
+use crate::ruling::Ruling;
 use crate::water::Swing;
 
 /// The columns that the grading of the drain's tip, and of the wraparound's faces, each takes.
-const DRAIN_COLUMNS: f64 = 7.5;
-const WALL_COLUMNS: f64 = 6.0;
+const DRAIN_COLUMNS: f64 = 5.5;
+const WALL_COLUMNS: f64 = 3.5;
 /// The rows that the grading of the ground takes below it and above it.
-const FOUNDATION_ROWS: f64 = 9.0;
-const FILL_ROWS: f64 = 6.0;
+const FOUNDATION_ROWS: f64 = 6.0;
+const FILL_ROWS: f64 = 4.5;
 /// The largest row under the pool, as a share of its depth, and column, as a share of the dam's size.
-const WET_ROW: f64 = 0.14;
-const WET_COLUMN: f64 = 0.15;
+const WET_ROW: f64 = 0.16;
+const WET_COLUMN: f64 = 0.23;
 /// How fast rows and columns widen with their distance from a range.
-const ROW_SPREAD: f64 = 0.12;
-const COLUMN_SPREAD: f64 = 0.16;
+const ROW_SPREAD: f64 = 0.23;
+const COLUMN_SPREAD: f64 = 0.25;
 
 /// The rows that a moving water table passes through. Behind a falling one, heads are up to half a row low.
 const FALLING_ROWS: f64 = 40.0;
@@ -36,14 +37,17 @@ pub(super) fn section_lines(
     sides: &[Side],
     resolution: Resolution,
     swing: Option<Swing>,
-) -> [Vec<f64>; 2] {
+) -> [Ruling; 2] {
     let rows = |mut y: Lines| {
         swing.inspect(|&swing| y.focus(swing_rows(dam, swing)));
-        y.filled(resolution.density)
+        (y.filled(resolution.density), resolution.fill(&y))
     };
-    let mut y = foundation_lines(dam, sides).map_or(vec![0.0], rows);
-    y.extend(&rows(fill_lines(dam, sides))[1..]);
-    let mut x = x_lines(dam, sides, &y);
+    let (mut levels, mut y) = rows(fill_lines(dam, sides));
+    if let Some((below, ground)) = foundation_lines(dam, sides).map(rows) {
+        levels.splice(..1, below);
+        y = ground.then(&y);
+    }
+    let mut x = x_lines(dam, sides, &levels);
     if swing.is_some() {
         x.focus(Focus::Range {
             from: 0.0,
@@ -51,7 +55,7 @@ pub(super) fn section_lines(
             size: dam.toe() / FRONT_COLUMNS,
         });
     }
-    [resolution.fill(&x), subdivided(&y, resolution.parts)]
+    [resolution.fill(&x), y]
 }
 
 fn swing_rows(dam: &PlainDam, swing: Swing) -> Focus {
@@ -134,7 +138,7 @@ fn foundation_lines(dam: &PlainDam, sides: &[Side]) -> Option<Lines> {
         FOUNDATION_ROWS * (0.5 + 0.5 * share.sqrt()),
     );
     if let Some(([[_, floor], _], reach)) = trench_corners(dam) {
-        y.focus(Focus::corner(floor, reach, 3.5));
+        y.focus(Focus::corner(floor, reach, 2.4));
     }
     gauges::grade_foundation(dam, anisotropy, &mut y);
     prefer_gauges(dam, 1, &mut y);
@@ -146,20 +150,24 @@ fn fill_lines(dam: &PlainDam, sides: &[Side]) -> Lines {
     // Fill that carries little of the flow needs lines only for its own heads.
     let weight = fill_share(dam).sqrt();
     let mut y = y_lines(dam, sides, [0.0, height], FILL_ROWS * (0.4 + 0.6 * weight));
+    // The top of a seepage face is known only to the nearest row.
+    let closer = if dam.outlet() == dam.toe() {
+        1.0 - 0.45 * weight
+    } else {
+        1.0
+    };
     let range = |from: f64, to: f64, size: f64| Focus::Range {
         from: from * pool,
         to: to * pool,
-        size: size * pool,
+        size: size * pool * closer,
     };
     y.focus(range(0.0, 1.0, WET_ROW / (0.7 + 0.3 * weight)));
-    // The water table lies low behind a wall, and the contact's gradient peaks at the waterline.
-    // A core's downstream face may seep at any height.
+    // The water table lies low behind a wall, and a core's downstream face may seep at any height.
     y.focus(range(
         0.0,
         if dam.overlays.is_empty() { 0.45 } else { 1.0 },
-        0.08,
+        0.1,
     ));
-    y.focus(range(0.97, 0.97, 0.05));
     gauges::grade_fill(dam, weight, &mut y);
     prefer_gauges(dam, 1, &mut y);
     if dam.outlet() == dam.toe() {
@@ -217,7 +225,7 @@ fn x_lines(dam: &PlainDam, sides: &[Side], y: &[f64]) -> Lines {
     }
     if let Some((corners, reach)) = trench_corners(dam) {
         for [corner, _] in corners {
-            x.focus(Focus::corner(corner, reach, 2.5));
+            x.focus(Focus::corner(corner, reach, 2.0));
         }
     }
     for focus in zones::foci(dam, 0).chain(far_ground(dam)) {
@@ -229,7 +237,7 @@ fn x_lines(dam: &PlainDam, sides: &[Side], y: &[f64]) -> Lines {
         to: dam.outlet(),
         size,
     });
-    let size = 0.1 * height / (1.0 + fill_share(dam));
+    let size = 0.2 * height / (1.0 + fill_share(dam));
     x.focus(Focus::Range {
         from: waterline,
         to: waterline,
@@ -258,7 +266,7 @@ fn far_ground(dam: &PlainDam) -> impl Iterator<Item = Focus> {
                 Focus::Range {
                     from: near.min(far),
                     to: near.max(far),
-                    size: 0.15 * length / share.sqrt() * (stretch.lengths_passed / 1.5).exp(),
+                    size: 0.22 * length / share.sqrt() * (stretch.lengths_passed / 1.5).exp(),
                 }
             })
     })

@@ -17,7 +17,7 @@ struct Column {
     points: Range<usize>,
 }
 
-pub(super) fn triangulate(dam: &PlainDam, sides: &[Side], [x, y]: &[Vec<f64>; 2]) -> Section {
+pub(super) fn triangulate(dam: &PlainDam, sides: &[Side], [x, y]: [&[f64]; 2]) -> Section {
     let strips: Vec<Vec<&Side>> = x
         .windows(2)
         .map(|ends| sides_across(dam, sides, ends))

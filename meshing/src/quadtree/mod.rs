@@ -63,8 +63,10 @@ pub(crate) fn triangulate(drawing: &Drawing, refine: f64) -> Result<Triangulated
         );
     }
     let moved = |side: Line| Line(side.0 + layout.origin, side.1 + layout.origin);
+    let section = assembly.finish(drawing);
     Ok(Triangulated {
-        section: assembly.finish(drawing),
+        weights: vec![[0.0; 2]; section.points.len()],
+        section,
         solids: (layout.solids.iter())
             .map(|solid| Polygon(solid.sides().map(moved).collect()))
             .collect(),

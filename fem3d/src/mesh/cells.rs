@@ -1,0 +1,83 @@
+//! How a triangle is shared among the cells of its corners.
+//!
+//! Linear elements are finite volumes whose cells meet half-way along each edge. Between graded
+//! lines that conducts too well, and meeting nearer the fine side removes most of the error (Druskin
+//! and Knizhnerman 1999). The cells here are a power diagram's, so uniform flow stays exact.
+
+use nalgebra::Vector3;
+
+use super::Mesh;
+use super::shape::Triangle;
+
+/// A triangle, cut by a line square to each side. Square is as the soil's conductivity sees it.
+pub(crate) struct Cells {
+    /// Between the cells at the ends of the side opposite each corner.
+    pub conductances: [f64; 3],
+    /// The area of each corner's cell.
+    pub areas: [f64; 3],
+    /// How far the weights lift the point where the cells meet.
+    pub lift: f64,
+}
+
+/// The least share of a triangle that a corner keeps, where the cells meet outside it.
+const LEAST_SHARE: f64 = 0.02;
+
+impl Cells {
+    /// For a sheet with this `conductivity` along each axis.
+    #[inline(always)]
+    pub fn new(mesh: &Mesh, corners: [u32; 3], conductivity: Vector3<f64>) -> Self {
+        let shape = Triangle::new(mesh.nodes(), corners);
+        let (area, gradients) = (shape.area(), shape.gradients());
+        let stiffness = gradients.map(|gradient| {
+            let flow = gradient.component_mul(&conductivity);
+            gradients.map(|other| flow.dot(&other))
+        });
+        let across = |corner: usize| [(corner + 1) % 3, (corner + 2) % 3];
+        let mut cells = Self {
+            conductances: [0, 1, 2].map(across).map(|[a, b]| -area * stiffness[a][b]),
+            areas: [area / 3.0; 3],
+            lift: 0.0,
+        };
+        if let Some(weights) = mesh.weights() {
+            let weights = corners.map(|node| Vector3::from(weights[node as usize]));
+            let weights = weights.map(|own| (own - weights[0]).component_div(&conductivity).sum());
+            let [a, b, c] = [0, 1, 2].map(across).map(|[a, b]| stiffness[a][b]);
+            let determinant = a * b + b * c + c * a;
+            let mut shares = [0.0; 3];
+            for (corner, row) in stiffness.iter().enumerate() {
+                let per_side_squared = determinant / row[corner];
+                let per_share = 2.0 * area * per_side_squared;
+                let shift = -0.5 * (weights[1] * row[1] + weights[2] * row[2]);
+                cells.conductances[corner] += per_share * shift;
+                cells.lift +=
+                    shift * (mesh.elevation(corners[corner]) - mesh.elevation(corners[0]));
+                let ([a, b], half) = (across(corner), 0.5 * cells.conductances[corner] / per_share);
+                let lean = (weights[a] - weights[b]) * per_side_squared;
+                shares[a] += half * (1.0 + lean);
+                shares[b] += half * (1.0 - lean);
+            }
+            let shares = shares.map(|share| share.max(LEAST_SHARE));
+            let per_share = area / shares.iter().sum::<f64>();
+            cells.areas = shares.map(|share| share * per_share);
+        }
+        // A side opposite a right angle conducts nothing, and leaving it out saves a third of the work.
+        for (corner, conductance) in cells.conductances.iter_mut().enumerate() {
+            let [a, b] = across(corner).map(|end| area * stiffness[end][end]);
+            if conductance.abs() <= 1e-11 * a.min(b) {
+                *conductance = 0.0;
+            }
+        }
+        cells
+    }
+}
+
+/// Adds a part to an edge's conductance. On a rectangle's diagonal, the two parts cancel.
+#[inline(always)]
+pub(crate) fn accumulate(sum: &mut f64, part: f64) {
+    let total = *sum + part;
+    *sum = if total.abs() < 1e-7 * part.abs() {
+        0.0
+    } else {
+        total
+    };
+}
