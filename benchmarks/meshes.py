@@ -1,4 +1,5 @@
-"""The default mesh's error and cost on seeded dams, for the grid and for the quadtree.
+"""The default mesh's error and cost on seeded dams, for the grid and for the quadtree, and how
+often `solve`'s stated errors hold.
 
 True values are extrapolated from --refine 1.5 and 3 at second order.
 """
@@ -70,6 +71,16 @@ def figures(result: Result) -> list[list[float | None]]:
     ]
 
 
+def extrapolated(coarse: float, fine: float) -> float:
+    return (4 * fine - coarse) / 3
+
+
+def coverage(overstatements: list[float]) -> str:
+    """How many stated errors hold the true one, and the median of the one over the other."""
+    held = sum(ratio >= 1 for ratio in overstatements)
+    return f"{held} of {len(overstatements)}, {statistics.median(overstatements):.1f}x"
+
+
 class Trial:
     """A dam file, and its solutions on the meshes that give the true values."""
 
@@ -82,11 +93,24 @@ class Trial:
 
         def largest(scale: float | None, *meshes: list[float | None]) -> float:
             values = zip(*meshes, strict=True)
-            read = [(own, (4 * b - a) / 3) for own, a, b in values if own and a and b]
+            read = [(own, extrapolated(a, b)) for own, a, b in values if own and a and b]
             return max((abs(own - true) / (scale or true) for own, true in read), default=0.0)
 
         scales = [None, self.net_head, 1.0, None]
         return [largest(*kind) for kind in zip(scales, figures(result), *self.finer, strict=True)]
+
+    def overstatements(self, result: Result) -> list[float]:
+        """The stated error over the true one, for the discharge, the heads and each gradient."""
+        stated, errors = result["error"], self.errors(result)
+        pairs = [
+            (stated["discharge"], errors[0] * result["discharge"]),
+            (stated["head"], errors[1] * self.net_head),
+        ]
+        meshes = [figures(result), *self.finer]
+        for key, own, a, b in zip(GRADIENTS, *(mesh[3] for mesh in meshes), strict=True):
+            if own and a and b:
+                pairs.append((stated[key], abs(own - extrapolated(a, b))))
+        return [said / true for said, true in pairs]
 
 
 def trials(binary: Path, folder: Path, dams: int, kind: str) -> list[Trial]:
@@ -107,6 +131,7 @@ def main() -> None:
     arguments = parser.parse_args()
     binary = arguments.binary.resolve()
     rows: dict[str, list[list[float]]] = {}
+    ratios: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as folder:
         for kind in KINDS:
             for trial in trials(binary, Path(folder), arguments.dams, kind):
@@ -114,14 +139,15 @@ def main() -> None:
                 seconds = min(cpu_seconds(command, Path(folder)) for _ in range(3))
                 result = solve(binary, trial.file)
                 rows.setdefault(kind, []).append([result["nodes"], seconds, *trial.errors(result)])
-    print("| Dams | Nodes | CPU s | Discharge | Head | Rg | Gradients |")
-    print("|---|---|---|---|---|---|---|")
+                ratios.setdefault(kind, []).extend(trial.overstatements(result))
+    print("| Dams | Nodes | CPU s | Discharge | Head | Rg | Gradients | Stated errors |")
+    print("|---|---|---|---|---|---|---|---|")
     for kind, table in rows.items():
         nodes, times, *columns = zip(*table, strict=True)
         cells = [f"{statistics.median(nodes):,.0f}", f"{statistics.median(times):.3f}"]
         for column, form in zip(columns, [".1%", ".1%", ".3f", ".1%"], strict=True):
             cells.append(f"{statistics.median(column):{form}}, {max(column):{form}}")
-        print(f"| {kind} | {' | '.join(cells)} |")
+        print(f"| {kind} | {' | '.join(cells)} | {coverage(ratios[kind])} |")
 
 
 if __name__ == "__main__":

@@ -18,9 +18,9 @@ from meshes import KINDS, Trial, solve, trials
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "seepwrap"
-SOURCES = ["grid/spacing.rs", "planes.rs", "quadtree/sparing.rs"]
+SOURCES = ["grid/spacing.rs", "grid/gauges.rs", "planes.rs", "quadtree/sparing.rs"]
 # In discharge, head, Rg and the contact's gradients.
-LIMITS = [0.02, 0.01, 0.015, 0.1]
+LIMITS = [0.01, 0.01, 0.01, 0.03]
 STEP = 1.2
 # A smaller gain is no more than the luck of where lines fall.
 GAIN = 0.97

@@ -27,9 +27,9 @@ pub(crate) struct Heads {
 }
 
 impl Guesses {
-    pub fn new(model: &Model, far_field: Vec<f64>) -> Self {
+    pub fn new(model: &Model, plane: &Flow) -> Self {
         Self {
-            far_field,
+            far_field: plane.heads()[..plane.mesh().independent_nodes()].to_vec(),
             solved: Vec::new(),
             shelter: Shelter::new(model),
         }
@@ -45,11 +45,14 @@ impl Guesses {
     }
 
     pub fn remember(&mut self, heads: Heads) {
-        if heads.planes.length > 0.0 {
-            (self.solved).retain(|known| known.planes.length != heads.planes.length);
-            self.solved.insert(0, heads);
-            self.solved.truncate(MOST_REMEMBERED);
-        }
+        (self.solved).retain(|known| known.planes.length != heads.planes.length);
+        self.solved.insert(0, heads);
+        self.solved.truncate(MOST_REMEMBERED);
+    }
+
+    /// The solution with a wraparound of just this `length`.
+    pub fn known(&self, length: f64) -> Option<&Heads> {
+        self.solved.iter().find(|own| own.planes.length == length)
     }
 
     /// The solutions with the nearest lengths, weighted to give a wraparound of `length`. Two are
@@ -58,7 +61,7 @@ impl Guesses {
         let mut nearest: Vec<_> = self
             .solved
             .iter()
-            .filter(|_| length > 0.0)
+            .filter(|heads| length > 0.0 && heads.planes.length > 0.0)
             .map(|heads| ((heads.planes.length / length).ln(), heads))
             .collect();
         nearest.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));

@@ -17,12 +17,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod accuracy;
 pub mod contact;
 pub mod design;
 mod error;
 mod frame;
 mod guess;
 mod landmarks;
+mod march;
 mod meshed;
 mod options;
 mod pose;
@@ -44,7 +46,7 @@ pub use solver::Solver;
 
 /// Raised whenever a change to the mesh or the solver changes results, so that saved work from
 /// another version is never mixed in.
-pub const SOLVER_VERSION: u32 = 4;
+pub const SOLVER_VERSION: u32 = 5;
 
 /// Meshes larger than this are refused. For a plain dam, that is a `refine` of about 5.
 pub const MOST_TETRAHEDRA: usize = 25_000_000;

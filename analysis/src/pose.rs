@@ -14,6 +14,23 @@ pub fn problem(model: &Model, options: &Options) -> Result<Problem, AnalysisErro
     poser.problem(&poser.own_planes()?)
 }
 
+/// A mesh from a file, with its edges halved until they are divided by `refine`.
+fn halved(model: &Model, mesh: &Mesh, refine: f64) -> Result<Mesh, AnalysisError> {
+    let halvings = refine.log2();
+    if halvings < 0.0 || halvings.fract() != 0.0 {
+        let problem = format!(
+            "`refine` is {refine}, but a mesh file can be refined only by halving its edges; use 2, 4 or 8"
+        );
+        return Err(model.error(Culprit::Section, problem).into());
+    }
+    match mesh.tetrahedra().len() << (3 * halvings as u32) {
+        tetrahedra if halvings > 0.0 && tetrahedra > MOST_TETRAHEDRA => {
+            Err(AnalysisError::TooLarge { tetrahedra })
+        }
+        _ => Ok((0..halvings as u32).try_fold(mesh.clone(), |mesh, _| mesh.halved())?),
+    }
+}
+
 /// A model with its section meshed, from which to pose it with any wraparound.
 #[derive(Clone, Debug)]
 pub(crate) struct Poser {
@@ -32,20 +49,14 @@ impl Poser {
     pub fn new(model: &Model, options: &Options) -> Result<Self, AnalysisError> {
         check_refine(options.refine)?;
         let source = match (&model.geometry, model.drawing()) {
-            (Geometry::Mesh { mesh, .. }, _) if options.refine == 1.0 => {
-                Source::Given(mesh.clone())
-            }
+            (Geometry::Mesh { mesh, .. }, _) => Source::Given(halved(model, mesh, options.refine)?),
             (_, Some(drawing)) => {
                 let mesher = Mesher::new(drawing, options.refine);
                 Source::Drawn(Box::new(
                     mesher.map_err(|error| model.error(error.culprit, error))?,
                 ))
             }
-            (_, None) => {
-                let problem =
-                    "a mesh file cannot be refined; make a finer one in the program that made it";
-                return Err(model.error(Culprit::Section, problem).into());
-            }
+            (_, None) => unreachable!("a section has a drawing"),
         };
         Ok(Self {
             model: model.clone(),
@@ -59,12 +70,17 @@ impl Poser {
         self.planes(self.model.wraparound.map_or(0.0, |wall| wall.length))
     }
 
+    /// The mesher, unless the mesh is from a file.
+    pub fn mesher(&self) -> Option<&Mesher> {
+        match &self.source {
+            Source::Drawn(mesher) => Some(mesher),
+            Source::Given(_) => None,
+        }
+    }
+
     /// The mesher, if the section is extruded.
     pub fn extruder(&self) -> Option<&Mesher> {
-        match &self.source {
-            Source::Drawn(mesher) if !self.model.is_plane() => Some(mesher),
-            _ => None,
-        }
+        self.mesher().filter(|_| !self.model.is_plane())
     }
 
     /// The planes for a wraparound of `length`; none unless the section is extruded.

@@ -1,14 +1,12 @@
-//! Solves a model as it is described: once if it is steady, or else at each output time.
+//! Solves a model as it is described, steady or transient, and estimates the errors.
 
-use std::sync::Arc;
-
-use fem3d::{Start, Transient};
-use progress::Progress;
 use scenarios::Model;
 
+use crate::accuracy::{Accuracy, Comparison, Reached, next_refine, of_given_mesh};
+use crate::march::march;
 use crate::meshed::MeshedModel;
+use crate::options::LEAST_REFINE;
 use crate::pose::Poser;
-use crate::state::State;
 use crate::{AnalysisError, Options, Solution};
 
 /// The steady flow, or the end of a transient run with its history.
@@ -17,77 +15,104 @@ pub fn solve(model: &Model, options: &Options) -> Result<Solution, AnalysisError
 }
 
 /// The same, with a call to `visit` at the start of a transient run and at each output time, since
-/// their whole fields are not kept.
+/// their whole fields are not kept. To meet a tolerance, the run may start again on a finer mesh.
 pub fn solve_visiting<E: From<AnalysisError>>(
     model: &Model,
     options: &Options,
     mut visit: impl FnMut(&Solution) -> Result<(), E>,
 ) -> Result<Solution, E> {
-    let Some(transient) = &model.transient else {
-        return Ok(steady(model, options)?);
-    };
-    let mut march = March::start(model, options, &transient.start)?;
-    let mut solution = march.advance_to(0.0, Vec::new())?;
-    visit(&solution)?;
-    for &time in &transient.times {
-        solution = march.advance_to(time, solution.history)?;
-        visit(&solution)?;
+    let mut solution = on_one_mesh(model, options, &mut visit)?;
+    while let Some(refine) = next_refine(&solution) {
+        let options = Options {
+            refine,
+            ..options.clone()
+        };
+        solution = match model.transient {
+            Some(_) => on_one_mesh(model, &options, &mut visit)?,
+            // What was reached still stands if a finer mesh cannot be solved.
+            None => match on_one_mesh(model, &options, |_| Ok(())) {
+                Err(error @ AnalysisError::Cancelled(_)) => return Err(error.into()),
+                Err(_) => break,
+                Ok(finer) => finer,
+            },
+        };
     }
     Ok(solution)
 }
 
-fn steady(model: &Model, options: &Options) -> Result<Solution, AnalysisError> {
-    let meshed = MeshedModel::new(model, options)?;
-    let length = meshed.poser.own_planes()?.length;
-    Solution::solved(model, length, |length| meshed.solve(length))
-}
-
-/// A transient run with the wraparound, in step with one without.
-struct March<'a> {
-    model: &'a Model,
-    progress: &'a Progress,
-    length: f64,
-    walled: Option<Transient>,
-    unwalled: Transient,
-}
-
-impl<'a> March<'a> {
-    fn start(model: &'a Model, options: &'a Options, start: &Start) -> Result<Self, AnalysisError> {
-        let poser = Poser::new(model, options)?;
-        let length = poser.own_planes()?.length;
-        let begin = |length| -> Result<Transient, AnalysisError> {
-            Ok(poser
-                .problem(&poser.planes(length)?)?
-                .transient(start.clone())?)
-        };
-        let (walled, unwalled) =
-            rayon::join(|| (length > 0.0).then(|| begin(length)), || begin(0.0));
-        Ok(Self {
-            model,
-            progress: &options.progress,
-            length,
-            walled: walled.transpose()?,
-            unwalled: unwalled?,
-        })
+fn on_one_mesh<E: From<AnalysisError>>(
+    model: &Model,
+    options: &Options,
+    visit: impl FnMut(&Solution) -> Result<(), E>,
+) -> Result<Solution, E> {
+    let poser = Poser::new(model, options)?;
+    // A mesh that is too large is refused before its coarser one is solved.
+    poser.own_planes()?;
+    let mut solution = match model.transient {
+        Some(_) => transient(&poser, visit)?,
+        None => steady(poser)?,
+    };
+    if let Accuracy::Within(tolerance) = options.accuracy {
+        solution.tolerance = Some(Reached::new(tolerance, &solution));
     }
+    Ok(solution)
+}
 
-    fn advance_to(
-        &mut self,
-        time: f64,
-        history: Vec<Arc<State>>,
-    ) -> Result<Solution, AnalysisError> {
-        let total = self.model.transient.as_ref().map(|run| run.times.len() + 1);
-        let report = |done| self.progress.report("Output times", done, total);
-        report(history.len())?;
-        let (walled, unwalled) = rayon::join(
-            || self.walled.as_mut().map(|run| run.advance_to(time)),
-            || self.unwalled.advance_to(time),
-        );
-        let mut solution =
-            Solution::compared(self.model, self.length, unwalled?, walled.transpose()?);
-        solution.history = history;
-        solution.history.push(Arc::new(solution.state()));
-        report(solution.history.len())?;
-        Ok(solution)
+fn steady(poser: Poser) -> Result<Solution, AnalysisError> {
+    if poser.options.accuracy == Accuracy::Unstated {
+        return MeshedModel::of(poser)?.solution();
+    }
+    if poser.mesher().is_none() {
+        let mut solution = MeshedModel::of(poser)?.solution()?;
+        solution.error = of_given_mesh(&solution);
+        return Ok(solution);
+    }
+    let other = other_mesh(&poser, |other| {
+        let mut meshed = MeshedModel::of(other)?;
+        Ok((meshed.solution()?.state(), meshed))
+    })?;
+    let Some((comparison, (state, meshed))) = other else {
+        return MeshedModel::of(poser)?.solution();
+    };
+    let mut solution = MeshedModel::starting_from(poser, Some(meshed))?.solution()?;
+    solution.error = Some(comparison.errors(&solution.state(), &state, solution.head_scale()));
+    Ok(solution)
+}
+
+fn transient<E: From<AnalysisError>>(
+    poser: &Poser,
+    visit: impl FnMut(&Solution) -> Result<(), E>,
+) -> Result<Solution, E> {
+    let other = match poser.options.accuracy {
+        Accuracy::Unstated | Accuracy::Usual => None,
+        Accuracy::Estimated | Accuracy::Within(_) => other_mesh(poser, |other| {
+            march(&other, |_| None, |_| Ok(())).map(|end| end.history)
+        })?,
+    };
+    let estimate = |moment: &Solution| {
+        let (comparison, history) = other.as_ref()?;
+        let other = &history[moment.history.len()];
+        Some(comparison.errors(&moment.state(), other, moment.head_scale()))
+    };
+    march(poser, estimate, visit)
+}
+
+/// What `solve` gives with elements twice the size or, if there is no such mesh, half the size.
+/// `None` if that fails: the model's own mesh may still solve, and will say why if it does not.
+fn other_mesh<T>(
+    poser: &Poser,
+    solve: impl FnOnce(Poser) -> Result<T, AnalysisError>,
+) -> Result<Option<(Comparison, T)>, AnalysisError> {
+    let (model, options) = (&poser.model, &poser.options);
+    let coarsest = poser.mesher().map_or(1.0, |_| LEAST_REFINE);
+    let comparison = Comparison {
+        refine: options.refine,
+        is_with_finer: options.refine < 2.0 * coarsest,
+        is_3d: poser.mesher().is_none_or(|own| own.drawing().is_3d()),
+    };
+    let other = options.finer(if comparison.is_with_finer { 2.0 } else { 0.5 });
+    match Poser::new(model, &other).and_then(solve) {
+        Err(error @ AnalysisError::Cancelled(_)) => Err(error),
+        outcome => Ok(outcome.ok().map(|solved| (comparison, solved))),
     }
 }

@@ -6,6 +6,7 @@ use fem3d::Flow;
 use scenarios::Model;
 
 use crate::Reading;
+use crate::accuracy::{Errors, Reached};
 use crate::contact::Contact;
 use crate::state::State;
 
@@ -24,6 +25,12 @@ pub struct Solution {
     pub probes: Vec<Reading>,
     /// In a transient run, the figures at the start and at each output time up to this one.
     pub history: Vec<Arc<State>>,
+    /// The mesh's estimated errors, if they were asked for and could be found.
+    pub error: Option<Errors>,
+    /// How near it came to a tolerance, if one was given.
+    pub tolerance: Option<Reached>,
+    /// The refinement that [`solve`](crate::solve) ended with.
+    pub refine: f64,
     contact: OnceLock<Option<Contact>>,
 }
 
@@ -87,6 +94,9 @@ impl Solution {
             flow,
             baseline: None,
             history: Vec::new(),
+            error: None,
+            tolerance: None,
+            refine: 1.0,
             contact: OnceLock::new(),
         }
     }

@@ -6,6 +6,7 @@ use fem3d::{Point, UNIT_WEIGHT_OF_WATER};
 use scenarios::model::Probe;
 use serde::{Serialize, Serializer};
 
+use crate::accuracy::{Errors, Reached};
 use crate::contact::{Measures, OtherConcrete};
 use crate::{Reading, Solution};
 
@@ -26,6 +27,9 @@ pub struct State {
     /// The concrete that is not joined to that of `contact`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_concrete: Vec<OtherConcrete>,
+    /// The mesh's estimated errors, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Errors>,
     /// Water unaccounted for, over the water that moves.
     pub mass_balance: f64,
     /// Each boundary's name and net inflow.
@@ -141,6 +145,7 @@ impl Solution {
             baseline_discharge: self.baseline.as_ref().map(|own| own.discharge()),
             contact: contact.map(|own| own.measures),
             other_concrete: contact.map_or(Vec::new(), |own| own.others.clone()),
+            error: self.error,
             mass_balance: flow.mass_balance(),
             boundaries: self.boundary_inflows(),
             seepage_faces: flow.boundary_inflows().filter_map(face).collect(),
@@ -193,12 +198,17 @@ impl Serialize for Solution {
             #[serde(flatten)]
             state: State,
             nodes: usize,
+            refine: f64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            tolerance: Option<Reached>,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             history: Vec<&'a State>,
         }
         let whole = Whole {
             state: self.state(),
             nodes: self.flow.mesh().independent_nodes(),
+            refine: self.refine,
+            tolerance: self.tolerance,
             history: self.history.iter().map(Arc::as_ref).collect(),
         };
         whole.serialize(serializer)

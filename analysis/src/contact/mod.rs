@@ -39,6 +39,8 @@ pub struct Contact {
     pub contact_peak: Option<Peak>,
     /// Where the tip gradient is.
     pub tip_peak: Option<Peak>,
+    /// Where the exit gradient is.
+    pub exit_peak: Option<Peak>,
     /// Its paths, for charts.
     pub unrolled: Option<Unrolled>,
     /// Each other body of concrete.
@@ -64,6 +66,13 @@ pub struct Measures {
     pub root_moment: f64,
     /// Its moment about the wraparound's base, kN·m.
     pub base_moment: f64,
+}
+
+impl Measures {
+    /// The contact gradient, the tip gradient and the exit gradient.
+    pub fn gradients(self) -> [Option<f64>; 3] {
+        [self.contact_gradient, self.tip_gradient, self.exit_gradient]
+    }
 }
 
 /// The largest gradient over a part of the contact.

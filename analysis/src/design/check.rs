@@ -3,11 +3,7 @@
 use scenarios::{Criterion, Limit};
 
 use super::{FINER, Trial};
-
-/// Two meshes can agree by luck, so no error is taken to be less than this at a refinement of 1:
-/// as a share of a gradient, and of the baseline's gradient for a reduction.
-const LEAST_GRADIENT_ERROR: f64 = 0.015;
-const LEAST_REDUCTION_ERROR: f64 = 0.002;
+use crate::accuracy::{Comparison, Figure};
 
 /// One limit in one load case.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,13 +23,18 @@ impl Check {
     pub fn new(case: usize, limit: Limit, meshes: [&Trial; 2], refine: f64) -> Self {
         let [coarse, value] = meshes.map(|trial| trial.value(limit.criterion));
         let error = coarse.zip(value).map_or(0.0, |(coarse, fine)| {
-            let least = match limit.criterion {
-                Criterion::CreepRatio => 0.0,
-                Criterion::GradientReduction => LEAST_REDUCTION_ERROR,
-                _ => LEAST_GRADIENT_ERROR * fine,
+            let comparison = Comparison {
+                refine: FINER * refine,
+                is_with_finer: false,
+                is_3d: true,
             };
-            // Errors fall at least as fast as the element size.
-            f64::max((fine - coarse).abs() / (FINER - 1.0), least / refine)
+            match limit.criterion {
+                Criterion::CreepRatio => (fine - coarse).abs(),
+                Criterion::GradientReduction => {
+                    comparison.error(Figure::Reduction, fine - coarse, 1.0)
+                }
+                _ => comparison.error(Figure::Gradient, fine - coarse, fine),
+            }
         });
         Self {
             case,

@@ -52,7 +52,7 @@ impl Example {
     /// The flow at the start, then at each of the file's output times.
     pub(super) fn history(&self, refine: f64) -> Result<Vec<Flow>, CaseError> {
         let mut flows = Vec::new();
-        solve_visiting(&self.model()?, &Options::refined(refine), |moment| {
+        solve_visiting(&self.model()?, &Options::unstated(refine), |moment| {
             flows.push(moment.flow.clone());
             Ok::<_, CaseError>(())
         })?;
@@ -61,5 +61,5 @@ impl Example {
 }
 
 pub(super) fn steady(model: &Model, refine: f64) -> Result<Flow, CaseError> {
-    Ok(solve(model, &Options::refined(refine))?.flow)
+    Ok(solve(model, &Options::unstated(refine))?.flow)
 }

@@ -165,6 +165,7 @@ fn a_watcher_can_cancel_the_search() {
         _ => ControlFlow::Continue(()),
     });
     let options = Options {
+        accuracy: Default::default(),
         refine: REFINE,
         progress,
     };

@@ -39,7 +39,7 @@ fn both_edges_of_a_flat_floor_have_the_exact_gradient() {
         let mut dam = tight_dam("thickness = 25\nsoil = \"sand\"");
         (dam.contact.gauge, dam.drain.blanket_length) = (gauge, blanket);
         let exact = 26.0 * lost_at_edge(145.0 - blanket, 25.0, gauge) / gauge;
-        for (refine, tolerance) in [(1.0, 0.055), (2.0, 0.02)] {
+        for (refine, tolerance) in [(1.0, 0.02), (2.0, 0.01)] {
             let [baseline, _] = solve(&dam, refine);
             let (flow, exit) = (&baseline.flow, super::measures(&baseline).exit_gradient);
             assert_close(exit.unwrap(), exact, tolerance);
@@ -53,10 +53,10 @@ fn both_edges_of_a_flat_floor_have_the_exact_gradient() {
 #[test]
 fn the_default_mesh_resolves_the_gauge_at_either_toe() {
     let short = stored_dam("short-gauge");
-    assert_close(measures(&short, 1.0).exit_gradient.unwrap(), 0.96, 0.05);
+    assert_close(measures(&short, 1.0).exit_gradient.unwrap(), 0.96, 0.02);
     let mut usual = stored_dam("default-gauge");
     usual.wraparound.length = 36.0;
-    assert_close(measures(&usual, 1.0).contact_gradient.unwrap(), 0.467, 0.03);
+    assert_close(measures(&usual, 1.0).contact_gradient.unwrap(), 0.467, 0.02);
 }
 
 #[test]

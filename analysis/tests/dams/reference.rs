@@ -5,7 +5,7 @@ use super::{REFERENCE, reference_dam, solve, solver};
 use scenarios::dam::Dam;
 
 /// Discharge, head as a share of the reservoir level, and Rg.
-const LIMITS: [f64; 3] = [0.02, 0.01, 0.015];
+const LIMITS: [f64; 3] = [0.01, 0.005, 0.01];
 
 /// The worst errors of `dam`, against the values for the reference dam `name`.
 fn errors(name: &str, dam: &Dam, refine: f64) -> [f64; 3] {

@@ -110,10 +110,10 @@ fn cubes_that_only_touch_are_reported() {
 #[test]
 fn mistakes_with_a_mesh_are_named() {
     assert!(
-        discharge(ON_CUBES, true, 2.0)
+        discharge(ON_CUBES, true, 1.5)
             .unwrap_err()
             .to_string()
-            .contains("cannot be refined")
+            .contains("use 2, 4 or 8")
     );
     assert_refused(
         ON_CUBES,

@@ -1,6 +1,7 @@
 //! Model files, from their text to their flow.
 
 mod drainage;
+mod errors;
 mod exact;
 mod faults;
 mod files;

@@ -3,6 +3,7 @@
 mod any_site;
 mod channel;
 mod concrete;
+mod errors;
 mod real;
 
 use analysis::{Options, Solution};

@@ -210,7 +210,10 @@ impl Sweep {
         let tally = Tally::start(progress, "Scenarios", outcome.solved)?;
 
         let (refine, progress) = (self.refine, progress.clone());
-        let options = Options { refine, progress };
+        let options = Options {
+            progress,
+            ..Options::refined(refine)
+        };
         // The bridge hands out one dam at a time, so no thread idles while another has a queue.
         let solved = left.into_iter().par_bridge().map(|case| {
             let record = DamRecord::solve(case, &options).map_err(|error| match error {

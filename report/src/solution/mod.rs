@@ -13,20 +13,21 @@
 //!
 //! let solution = analysis::solve(&file.model, &options)?;
 //! println!("{}", Text(&solution));
-//! Record::new(&file, &options, &folder).finish(&solution)?;
+//! Record::new(&file, &folder).finish(&solution)?;
 //! folder.publish()?;
 //! assert!(out.join("report.html").exists());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod errors;
 mod files;
 mod history;
 mod page;
 
 use std::fmt::{self, Display};
 
+use analysis::Solution;
 use analysis::contact::Measures;
-use analysis::{Options, Solution};
 use fem3d::Polyline;
 use scenarios::ModelFile;
 use tables::WriteError;
@@ -74,25 +75,27 @@ impl Display for Text<'_> {
             writeln!(f, "{}", contact::facts(solution, along))?;
             contact::others(along).map_or(Ok(()), |table| writeln!(f, "{table}"))?;
         }
-        Ok(())
+        match errors::table(solution, &state) {
+            Some(table) => writeln!(f, "{table}")?,
+            None => writeln!(f, "{}", errors::absence(solution))?,
+        }
+        errors::outcome(solution).map_or(Ok(()), |outcome| writeln!(f, "{outcome}"))
     }
 }
 
 /// Fills a folder with the results of one solve.
 pub struct Record<'a> {
     file: &'a ModelFile,
-    refine: f64,
     folder: &'a Folder,
     /// At a few of the times of a transient run.
     phreatic_lines: Vec<(f64, Vec<Polyline>)>,
 }
 
 impl<'a> Record<'a> {
-    /// For a solve of `file` with `options`.
-    pub fn new(file: &'a ModelFile, options: &Options, folder: &'a Folder) -> Self {
+    /// For a solve of `file`.
+    pub fn new(file: &'a ModelFile, folder: &'a Folder) -> Self {
         Self {
             file,
-            refine: options.refine,
             folder,
             phreatic_lines: Vec::new(),
         }
@@ -105,6 +108,10 @@ impl<'a> Record<'a> {
             .transient
             .as_ref()
             .map_or(0, |run| run.times.len());
+        if moment.history.len() == 1 {
+            // The run may be starting again, on a finer mesh.
+            self.phreatic_lines.clear();
+        }
         if history::is_sampled(moment.history.len() - 1, count, history::MOST_SERIES) {
             let (normal, at) = Drawings::new(moment).main_plane();
             let lines = moment.flow.slice(normal, at).phreatic_lines();

@@ -4,7 +4,7 @@ use analysis::Solution;
 use analysis::state::State;
 
 use super::history::History;
-use super::{CONTACT_GRADIENTS, Record};
+use super::{CONTACT_GRADIENTS, Record, errors};
 use crate::exhibits::{Drawings, contact, flow_unit, inputs, probes, volume_unit, water_balance};
 use crate::page::number::{count, fixed, percent, plain, significant};
 use crate::page::{Facts, Listing, Report, Verdict};
@@ -62,8 +62,13 @@ pub(super) fn build(record: &Record, solution: &Solution, state: &State) -> Repo
         let caption = "Where water leaves into the open air: elevations, to within one element.";
         report.table(&faces, caption);
     }
+    errors::add(
+        report.section(format!("The mesh's error{when}")),
+        solution,
+        state,
+    );
     inputs::add_inputs(&mut report, record.file, solution);
-    add_method(&mut report, record.refine, solution);
+    add_method(&mut report, solution);
     report
 }
 
@@ -110,7 +115,16 @@ fn headline(solution: &Solution, state: &State) -> String {
             let time = history.time(solution.flow.time());
             format!("After {time}, {entering} flows in and {leaving} out")
         }
-        None => format!("Discharge {} in steady flow", rate(state.discharge)),
+        None => {
+            let error = state.error.filter(|_| state.discharge > 0.0);
+            let error =
+                error.map(|own| format!(" ± {}", errors::percent(own.discharge / state.discharge)));
+            format!(
+                "Discharge {}{} in steady flow",
+                rate(state.discharge),
+                error.unwrap_or_default()
+            )
+        }
     }
 }
 
@@ -164,10 +178,11 @@ fn summary(solution: &Solution, state: &State) -> String {
     sentences.extend(
         (!peaks.is_empty()).then(|| format!("Largest gradients{when}: {}.", peaks.join(", "))),
     );
+    sentences.extend(errors::outcome(solution));
     sentences.join(" ")
 }
 
-fn add_method(report: &mut Report, refine: f64, solution: &Solution) {
+fn add_method(report: &mut Report, solution: &Solution) {
     let (mesh, work) = (solution.flow.mesh(), solution.flow.work());
     let elements = match mesh.is_plane() {
         true => format!("{} triangles", count(mesh.tetrahedra().len() / 3)),
@@ -176,7 +191,7 @@ fn add_method(report: &mut Report, refine: f64, solution: &Solution) {
     let mut facts = Facts::new();
     facts
         .add("Elements", elements)
-        .add("Refinement", plain(refine))
+        .add("Refinement", plain(solution.refine))
         .add("Newton steps", count(work.newton_steps));
     if !solution.history.is_empty() {
         facts.add("Time steps", count(work.time_steps));
@@ -184,9 +199,5 @@ fn add_method(report: &mut Report, refine: f64, solution: &Solution) {
     report
         .section("Method and assumptions")
         .list(inputs::assumptions(&solution.model))
-        .facts(&facts)
-        .paragraph(
-            "These results are from one mesh. To see how much they depend on it, solve again with \
-             a finer one.",
-        );
+        .facts(&facts);
 }

@@ -289,6 +289,11 @@ impl Parts {
         self.fall(|level| [level.at(time); 2])
     }
 
+    /// The same between the highest and the lowest level of any time.
+    pub fn greatest_net_head(&self) -> f64 {
+        self.fall(Series::range)
+    }
+
     fn fall(&self, range: impl Fn(&Series) -> [f64; 2]) -> f64 {
         let lowest = |boundary: &NamedBoundary| match &self.geometry {
             Geometry::Section { .. } => boundary.lowest(),
@@ -309,7 +314,7 @@ impl Parts {
 
     /// A tenth of the greatest net head, or of the soil's depth where there is next to none.
     fn usual_gauge(&self) -> f64 {
-        let (fall, depth) = (self.fall(Series::range), self.depth());
+        let (fall, depth) = (self.greatest_net_head(), self.depth());
         (if fall > 1e-3 * depth { fall } else { depth }) / 10.0
     }
 

@@ -40,8 +40,9 @@ pub fn run(args: Args, output: Output) -> Result {
     let folder = args.out.as_deref().map(claim).transpose()?;
     let outcome = {
         // The search has a narrower range of refinements than other commands, and says so itself.
-        let (refine, progress) = (args.resolution.refine, progress::counter(LENGTHS));
-        pipeline::design::design(&file, &analysis::Options { refine, progress })
+        let mut options = analysis::Options::refined(args.resolution.refine);
+        options.progress = progress::counter(LENGTHS);
+        pipeline::design::design(&file, &options)
     };
     let outcome = outcome.map_err(|error| match error {
         DesignError::Refine(_) => Error::bad_input(error),

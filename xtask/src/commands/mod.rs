@@ -32,8 +32,10 @@ impl Resolution {
     /// With a progress bar.
     fn options(self) -> Result<analysis::Options> {
         analysis::check_refine(self.refine).map_err(Error::bad_input)?;
-        let (refine, progress) = (self.refine, progress::bar());
-        Ok(analysis::Options { refine, progress })
+        Ok(analysis::Options {
+            progress: progress::bar(),
+            ..analysis::Options::refined(self.refine)
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use analysis::AnalysisError;
+use analysis::accuracy::{Accuracy, Tolerance};
 use report::folder::{Folder, Writer};
 use report::solution::{Record, Text, file_names};
 
@@ -12,7 +13,7 @@ use crate::output::{Output, Overwrite};
 const EXAMPLE: &str = "\
 Examples:
   seepwrap init dam > dam.toml
-  seepwrap solve dam.toml --refine 2 --out results
+  seepwrap solve dam.toml --tolerance 0.5% --out results
   seepwrap solve dam.toml --set wraparound.length=70 --set dam.soil.ks=1e-7";
 
 /// Solve a dam file or a model file
@@ -23,6 +24,13 @@ pub struct Args {
     input: super::Input,
     #[command(flatten)]
     resolution: super::Resolution,
+    /// Refine until the estimated errors are within this share, as in 0.2%: of the discharge, of
+    /// each contact gradient, and of the net head
+    #[arg(long, value_name = "SHARE", allow_hyphen_values = true)]
+    tolerance: Option<Tolerance>,
+    /// Estimate the mesh's error in a transient run too, by running it on a second mesh
+    #[arg(long)]
+    estimate: bool,
     /// Also write report.html, result.vtu and CSV tables to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -30,8 +38,17 @@ pub struct Args {
     overwrite: Overwrite,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("the tolerance was not met; the results say what was reached")]
+struct NotMet;
+
 pub fn run(args: Args, output: Output) -> Result {
-    let (options, file) = (args.resolution.options()?, args.input.read()?);
+    let (mut options, file) = (args.resolution.options()?, args.input.read()?);
+    options.accuracy = match (args.tolerance, args.estimate) {
+        (Some(tolerance), _) => Accuracy::Within(tolerance),
+        (None, true) => Accuracy::Estimated,
+        (None, false) => Accuracy::Usual,
+    };
     let guard = (args.overwrite).guard(
         file.model
             .mesh_file()
@@ -40,9 +57,7 @@ pub fn run(args: Args, output: Output) -> Result {
     );
     let claim = |out| guard.folder(out, Writer::Solve, file_names(&file.model));
     let folder = args.out.as_deref().map(claim).transpose()?;
-    let mut record = folder
-        .as_ref()
-        .map(|folder| Record::new(&file, &options, folder));
+    let mut record = folder.as_ref().map(|folder| Record::new(&file, folder));
     let solution = analysis::solve_visiting(&file.model, &options, |moment| -> Result {
         Ok(record
             .as_mut()
@@ -50,7 +65,9 @@ pub fn run(args: Args, output: Output) -> Result {
     })?;
     output.print_as(&solution, Text(&solution))?;
     record.map_or(Ok(()), |record| record.finish(&solution))?;
-    Ok(folder.map_or(Ok(()), Folder::publish)?)
+    folder.map_or(Ok(()), Folder::publish)?;
+    let is_met = solution.tolerance.is_none_or(|own| own.met);
+    is_met.then_some(()).ok_or(Error::failed(NotMet))
 }
 
 impl From<AnalysisError> for Error {

@@ -1,6 +1,7 @@
 //! The `seepwrap` binary, run as a user runs it. One module per command.
 
 mod design;
+mod errors;
 mod general;
 mod init;
 mod models;
