@@ -7,15 +7,21 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 
-def cpu_seconds(command: Sequence[str | Path], folder: Path) -> float:
-    """User and system time of a whole process. Its output is shown only if it fails."""
-    with tempfile.TemporaryFile("w+") as output:
-        child = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+def timed_output(command: Sequence[str | Path], folder: Path) -> tuple[float, str]:
+    """User and system time of a whole process, and its standard output."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        child = subprocess.Popen(command, cwd=folder, stdout=output, stderr=errors)
         _, status, usage = os.wait4(child.pid, 0)
+        output.seek(0)
+        errors.seek(0)
         if status != 0:
-            output.seek(0)
-            raise RuntimeError(f"{command[0]} failed in {folder}:\n{output.read()}")
-    return usage.ru_utime + usage.ru_stime
+            raise RuntimeError(f"{command[0]} failed in {folder}:\n{output.read()}{errors.read()}")
+        return usage.ru_utime + usage.ru_stime, output.read()
+
+
+def cpu_seconds(command: Sequence[str | Path], folder: Path) -> float:
+    """The time alone. The output is shown only if the process fails."""
+    return timed_output(command, folder)[0]
 
 
 def least_of_rounds(one_round: Callable[[], list[float]], rounds: int) -> list[float]:
