@@ -132,20 +132,34 @@ impl Flow {
     /// Water content over its saturated value at each node; between soils, their mean by volume.
     pub fn saturations(&self) -> Vec<f64> {
         let (ground, pressure_heads) = (&self.problem.posed.ground, self.pressure_heads());
-        let mut sums = vec![(0.0, 0.0); self.heads.len()];
-        let mut last = vec![(u32::MAX, 0.0); self.heads.len()];
-        for (index, corners) in self.mesh().tetrahedra().iter().enumerate() {
-            let (zone, volume) = (ground.zone_of[index], self.mesh().shape(index).volume());
-            for node in corners.map(|node| node as usize) {
-                if last[node].0 != zone {
-                    last[node] = (zone, ground.soil(index).saturation(pressure_heads[node]));
-                }
-                sums[node] = (sums[node].0 + volume * last[node].1, sums[node].1 + volume);
+        let elements = || self.mesh().tetrahedra().iter().zip(ground.zone_of.iter());
+        // Each node's zone, and whether it is in others too.
+        let mut zones = vec![(u32::MAX, false); self.heads.len()];
+        for (corners, &zone) in elements() {
+            for &node in corners {
+                let (last, is_between) = &mut zones[node as usize];
+                *is_between |= (*last != zone) & (*last != u32::MAX);
+                *last = zone;
             }
         }
-        sums.into_iter()
-            .map(|(water, volume)| water / volume)
-            .collect()
+        let in_zone = |zone: u32, node: usize| {
+            (ground.zones[zone as usize].soil).saturation(pressure_heads[node])
+        };
+        let mut sums = vec![(0.0, 0.0); self.heads.len()];
+        for (index, (corners, &zone)) in elements().enumerate() {
+            for node in corners.iter().map(|&node| node as usize) {
+                if zones[node].1 {
+                    let volume = self.mesh().shape(index).volume();
+                    sums[node].0 += volume * in_zone(zone, node);
+                    sums[node].1 += volume;
+                }
+            }
+        }
+        let saturation = |node: usize| match zones[node] {
+            (zone, false) => in_zone(zone, node),
+            (_, true) => sums[node].0 / sums[node].1,
+        };
+        (0..self.heads.len()).map(saturation).collect()
     }
 
     /// The gradient of total head in each tetrahedron. Water flows against it.
@@ -157,29 +171,35 @@ impl Flow {
 
     /// The Darcy velocity in each tetrahedron, m/s, with the mean of its corners' conductivities.
     pub fn velocities(&self) -> Vec<Point> {
-        let (ground, pressure_heads) = (&self.problem.posed.ground, self.pressure_heads());
-        let velocity = |(index, corners): (usize, &[u32; 4])| {
-            let zone = ground.zone_of[index];
-            let table = self.problem.posed.network.tables[zone as usize].as_ref();
-            let relative = table.map_or(1.0, |table| {
-                let values = corners.map(|node| table.at(pressure_heads[node as usize]).value);
-                table.tail + (1.0 - table.tail) * values.iter().sum::<f64>() / 4.0
-            });
-            (-relative
-                * self
-                    .gradient(index)
-                    .component_mul(&ground.conductivity(index)))
-            .into()
-        };
-        self.mesh()
-            .tetrahedra()
-            .iter()
-            .enumerate()
-            .map(velocity)
+        let pressure_heads = self.pressure_heads();
+        (0..self.mesh().tetrahedra().len())
+            .map(|index| {
+                self.velocity(index, self.gradient(index), &pressure_heads)
+                    .into()
+            })
             .collect()
     }
 
-    fn gradient(&self, tetrahedron: usize) -> Vector3<f64> {
+    pub(crate) fn velocity(
+        &self,
+        tetrahedron: usize,
+        gradient: Vector3<f64>,
+        pressure_heads: &[f64],
+    ) -> Vector3<f64> {
+        let (ground, corners) = (
+            &self.problem.posed.ground,
+            self.mesh().tetrahedra()[tetrahedron],
+        );
+        let zone = ground.zone_of[tetrahedron];
+        let table = self.problem.posed.network.tables[zone as usize].as_ref();
+        let relative = table.map_or(1.0, |table| {
+            let values = corners.map(|node| table.at(pressure_heads[node as usize]).value);
+            table.tail + (1.0 - table.tail) * values.iter().sum::<f64>() / 4.0
+        });
+        -relative * gradient.component_mul(&ground.conductivity(tetrahedron))
+    }
+
+    pub(crate) fn gradient(&self, tetrahedron: usize) -> Vector3<f64> {
         let heads = self.mesh().tetrahedra()[tetrahedron].map(|node| self.heads[node as usize]);
         let gradients = self.mesh().shape(tetrahedron).gradients();
         (1..4).map(|k| gradients[k] * (heads[k] - heads[0])).sum()

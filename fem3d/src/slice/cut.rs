@@ -1,6 +1,6 @@
 //! The geometry of a plane cut through a mesh.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::field::between;
 use crate::{Axis, Mesh};
@@ -56,13 +56,20 @@ impl<'a> Plane<'a> {
         }
     }
 
+    /// Whether an element has corners on both sides.
+    #[inline]
+    fn parts<const N: usize>(&self, corners: [u32; N]) -> bool {
+        let ahead = corners.map(|node| usize::from(self.distances[node as usize] > 0.0));
+        (1..N).contains(&ahead.iter().sum())
+    }
+
     /// The crossings of an element's edges, in order round their polygon, without repeats.
     pub fn crossings<const N: usize>(&self, mut corners: [u32; N]) -> Vec<Crossing> {
-        let distance = |node: u32| self.distances[node as usize];
-        let count = corners.iter().filter(|&&n| distance(n) > 0.0).count();
-        if count == 0 || count == N {
+        if !self.parts(corners) {
             return Vec::new();
         }
+        let distance = |node: u32| self.distances[node as usize];
+        let count = corners.iter().filter(|&&n| distance(n) > 0.0).count();
         corners.sort_by_key(|&node| distance(node) <= 0.0);
         let (ahead, behind) = corners.split_at_mut(count);
         let mut polygon = Vec::with_capacity(4);
@@ -101,8 +108,11 @@ impl<'a> Plane<'a> {
 
     pub fn cut(&self) -> Cut {
         let mut cut = Cut::default();
-        let mut indices: HashMap<Crossing, u32> = HashMap::new();
+        let mut indices: HashMap<Crossing, u32> = HashMap::default();
         for (parent, &corners) in (0..).zip(self.mesh.tetrahedra()) {
+            if !self.parts(corners) {
+                continue;
+            }
             let crossings = self.crossings(corners);
             if crossings.len() < 3 {
                 continue;

@@ -7,7 +7,7 @@ mod flow_lines;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 pub use field::{Field, Polyline};
 
@@ -101,7 +101,12 @@ impl Slice<'_> {
         for (triangle, corners) in triangles.iter().enumerate() {
             (corners.iter()).for_each(|&point| fans[point as usize].push(triangle));
         }
-        let (velocities, inflows) = (self.flow.velocities(), self.flow.node_inflows());
+        let (pressure_heads, inflows) = (self.flow.pressure_heads(), self.flow.node_inflows());
+        let velocity = |&parent: &u32| {
+            let gradient = self.flow.gradient(parent as usize);
+            let velocity = (self.flow).velocity(parent as usize, gradient, &pressure_heads);
+            self.plane.project(velocity.into())
+        };
         // The back of a plane mesh repeats its front.
         let at_node = |node: u32| inflows[node as usize % self.flow.mesh().independent_nodes()];
         // A point is on an inlet or outlet only if the whole edge that it lies on is.
@@ -111,9 +116,7 @@ impl Slice<'_> {
         };
         let tracer = Tracer {
             cut: &self.cut,
-            velocities: (parents.iter())
-                .map(|&parent| self.plane.project(velocities[parent as usize]))
-                .collect(),
+            velocities: parents.iter().map(velocity).collect(),
             heads: self.interpolate(self.flow.heads()),
             inflows: crossings.iter().map(inflow).collect(),
             fans,
@@ -124,7 +127,7 @@ impl Slice<'_> {
         if !is_draining {
             return tracer.lines(&rim, count);
         }
-        let pressure_heads = self.interpolate(&self.flow.pressure_heads());
+        let pressure_heads = self.interpolate(&pressure_heads);
         let mut lines = tracer.reversed(&pressure_heads).lines(&rim, count);
         lines.iter_mut().for_each(|line| line.reverse());
         lines

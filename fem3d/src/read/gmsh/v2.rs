@@ -1,6 +1,6 @@
 //! The nodes and elements of format 2.2.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::element::ElementType;
 use super::{Reader, begin};
