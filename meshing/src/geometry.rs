@@ -16,6 +16,10 @@ impl Line {
         self.direction().norm()
     }
 
+    pub fn bounds(self) -> Bounds {
+        Bounds::of([self.0, self.1])
+    }
+
     /// The point `fraction` of the way along.
     pub fn at(self, fraction: f64) -> Vec2 {
         self.0 + self.direction() * fraction
@@ -45,6 +49,15 @@ impl Line {
     /// Positive to the left of the line, in proportion to the distance from it.
     pub fn side(self, point: Vec2) -> f64 {
         self.direction().perp(&(point - self.0))
+    }
+
+    /// 1 if it passes upward to the right of `point`, and -1 if downward.
+    pub fn winding(self, point: Vec2) -> i32 {
+        match (self.0.y <= point.y, self.1.y <= point.y) {
+            (true, false) if self.side(point) > 0.0 => 1,
+            (false, true) if self.side(point) < 0.0 => -1,
+            _ => 0,
+        }
     }
 
     /// The part of the line from height `low` up to `high`, in the same direction.
@@ -82,6 +95,18 @@ impl Bounds {
             low: bounds.low.inf(&point),
             high: bounds.high.sup(&point),
         })
+    }
+
+    /// The box that holds everything within `distance` of `point`.
+    pub fn around(point: Vec2, distance: f64) -> Self {
+        Self::of([point]).grown(distance)
+    }
+
+    pub fn grown(self, margin: f64) -> Self {
+        Self {
+            low: self.low.add_scalar(-margin),
+            high: self.high.add_scalar(margin),
+        }
     }
 
     pub fn extent(self) -> Vec2 {
@@ -132,12 +157,7 @@ impl Polygon {
 }
 
 fn winding(sides: impl Iterator<Item = Line>, point: Vec2) -> i32 {
-    let crossings = sides.map(|side| match (side.0.y <= point.y, side.1.y <= point.y) {
-        (true, false) if side.side(point) > 0.0 => 1,
-        (false, true) if side.side(point) < 0.0 => -1,
-        _ => 0,
-    });
-    crossings.sum()
+    sides.map(|side| side.winding(point)).sum()
 }
 
 /// Whether `point` is inside `outline`. A point on the outline may count either way.

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use fem3d::Section;
+use rayon::prelude::*;
 
 use super::division::Division;
 use super::layout::Layout;
@@ -28,10 +29,6 @@ impl<'a> Assembly<'a> {
             points: division.points.clone(),
             triangles: Vec::new(),
         }
-    }
-
-    pub fn point_count(&self) -> usize {
-        self.points.len()
     }
 
     pub fn add_zone(
@@ -92,7 +89,7 @@ impl<'a> Assembly<'a> {
             .iter()
             .map(|&(corners, zone)| (corners.map(|point| number[point]), zone))
             .collect();
-        triangles.sort_unstable_by_key(|&(corners, _)| (corners.into_iter().min(), corners));
+        triangles.par_sort_unstable_by_key(|&(corners @ [a, b, c], _)| (a.min(b).min(c), corners));
         let mut regions = vec![(String::new(), Vec::new()); self.layout.stacks.len()];
         triangles
             .iter()

@@ -1,5 +1,7 @@
 //! Finds the segments that a boundary's polyline runs along.
 
+use std::collections::HashMap;
+
 use super::layout::Layout;
 use crate::drawing::{NamedBoundary, meet};
 use crate::error::{Culprit, DrawingError, Fault};
@@ -96,7 +98,9 @@ impl Layout {
 
     /// The point of the outlines that `place` stands for or, if it is too far off, the nearest place on them.
     fn attach(&mut self, place: Vec2) -> Result<usize, Vec2> {
-        let (segment, line) = self.nearest_segment(place, |_| true).ok_or(place)?;
+        let (segment, line) = self
+            .nearest_segment(place, f64::INFINITY, |_| true)
+            .ok_or(place)?;
         let (foot, miss) = (line.nearest(place), line.distance(place));
         if miss > self.reach() {
             return Err(foot);
@@ -120,31 +124,29 @@ impl Layout {
                 .iter()
                 .all(|&end| leg.distance(self.points[end]) <= reach)
         };
-        let candidates: Vec<_> = (0..self.segments.len()).filter(keeps_to_leg).collect();
         // For each point reached: the segment that led there, and the point before.
-        let mut came_by = vec![None; self.points.len()];
+        let mut came_by = HashMap::new();
         let mut frontier = vec![(0.0, from, (0, from))];
-        while came_by[to].is_none() {
+        while !came_by.contains_key(&to) {
             frontier.sort_by(|a, b| f64::total_cmp(&b.0, &a.0));
             let (distance, point, step) = frontier.pop()?;
-            if came_by[point].is_none() {
-                came_by[point] = Some(step);
-                for &segment in &candidates {
-                    let ends @ [a, b] = self.segments[segment].ends;
-                    if ends.contains(&point) {
-                        let onward = if a == point { b } else { a };
-                        frontier.push((
-                            distance + self.line(ends).length(),
-                            onward,
-                            (segment, point),
-                        ));
-                    }
-                }
+            if came_by.contains_key(&point) {
+                continue;
+            }
+            came_by.insert(point, step);
+            for segment in self.segments_at(point).filter(keeps_to_leg) {
+                let ends @ [a, b] = self.segments[segment].ends;
+                let onward = if a == point { b } else { a };
+                frontier.push((
+                    distance + self.line(ends).length(),
+                    onward,
+                    (segment, point),
+                ));
             }
         }
-        let steps = std::iter::successors(came_by[to], |&(_, before)| {
-            came_by[before].filter(|_| before != from)
+        let steps = std::iter::successors(came_by.get(&to), |&&(_, before)| {
+            came_by.get(&before).filter(|_| before != from)
         });
-        Some(steps.map(|(segment, _)| segment).collect())
+        Some(steps.map(|&(segment, _)| segment).collect())
     }
 }

@@ -40,14 +40,14 @@ impl Layout {
 
     /// The segment with these ends, made if there is none.
     pub(super) fn segment_between(&mut self, ends: [usize; 2]) -> Result<usize, DrawingError> {
-        let mut known = self.segments.iter();
-        let known = known.position(|other| ends.iter().all(|end| other.ends.contains(end)));
+        let is_known = |&segment: &usize| self.segments[segment].ends.contains(&ends[1]);
+        let known = self.segments_at(ends[0]).find(is_known);
         known.map_or_else(|| self.add_segment(ends), Ok)
     }
 
     /// The point at `place`, moved onto a segment that it was meant to lie on.
     pub(super) fn corner_at(&mut self, place: Vec2, slack: impl Fn(&Self, Line) -> f64) -> usize {
-        match self.nearest_segment(place, |_| true) {
+        match self.nearest_segment(place, f64::INFINITY, |_| true) {
             Some((segment, line)) if line.distance(place) <= slack(self, line) => {
                 let end = [line.0, line.1]
                     .into_iter()
@@ -60,11 +60,11 @@ impl Layout {
 
     /// The points on `leg` in order, with a new one wherever it crosses a segment.
     pub(super) fn points_along(&mut self, leg: Line) -> Vec<usize> {
-        for segment in 0..self.segments.len() {
+        for segment in self.segment_boxes.meeting(leg.bounds()) {
             if let Some(place) = self.line(self.segments[segment].ends).crossing(leg) {
                 self.split(segment, place);
             }
         }
-        self.points_where(leg, |_, miss| miss <= self.tolerance)
+        self.points_where(leg, self.tolerance, |_, _| true)
     }
 }

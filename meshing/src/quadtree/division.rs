@@ -7,13 +7,15 @@
 
 use super::MAX_POINTS;
 use super::layout::Layout;
-use super::sizing::Sizes;
+use super::sizing::{Sizes, ZoneSizes};
 use super::triangulation::ZoneTriangulation;
 use crate::error::{Culprit, DrawingError, Fault};
 use crate::geometry::{Line, Vec2};
 
 /// More rounds than any halving can take; only a ring of very thin zones could go on for ever.
 const MAX_ROUNDS: usize = 200;
+/// A cut passes through a stack of layers at one a round, and a few follow each other.
+const ROUNDS_PER_ZONE: usize = 10;
 
 pub(super) struct Division {
     /// The layout's points, then those on its segments.
@@ -24,6 +26,15 @@ pub(super) struct Division {
 
 /// A cut to make: the segment, the piece of it, and how far along that piece.
 type Cut = (usize, usize, f64);
+
+/// One zone's cuts opposite the nodes that make obtuse angles.
+#[derive(Clone, Default)]
+struct Across {
+    /// Opposite those that are too close to a piece for halving to clear them.
+    close: Vec<Cut>,
+    /// Halving leaves some of these where sizes change fast.
+    rest: Vec<Cut>,
+}
 
 impl Division {
     pub fn new(layout: &Layout, sizes: &Sizes) -> Result<Self, DrawingError> {
@@ -36,16 +47,29 @@ impl Division {
             points: layout.points.clone(),
             chains,
         };
-        for _ in 0..MAX_ROUNDS {
-            let (mut cuts, last_resorts) = division.cuts_across(layout, sizes)?;
+        // Most rounds leave most zones as they were.
+        let mut across = vec![Across::default(); sizes.zones.len()];
+        let mut is_changed = vec![true; across.len()];
+        for _ in 0..MAX_ROUNDS + ROUNDS_PER_ZONE * sizes.zones.len() {
+            for (zone, sizes) in sizes.zones.iter().enumerate() {
+                if std::mem::take(&mut is_changed[zone]) {
+                    across[zone] = division.cuts_across(layout, zone, sizes)?;
+                }
+            }
+            let mut cuts = Vec::from_iter(across.iter().flat_map(|own| own.close.clone()));
             if cuts.is_empty() {
                 cuts = division.cuts_for_size(layout, sizes);
             }
             if cuts.is_empty() {
-                cuts = last_resorts;
+                cuts.extend(across.iter().flat_map(|own| &own.rest));
             }
             if cuts.is_empty() {
                 break;
+            }
+            for &(segment, ..) in &cuts {
+                for &zone in layout.segments[segment].zones.iter().flatten() {
+                    is_changed[zone] = true;
+                }
             }
             division.make(cuts);
             if division.points.len() > MAX_POINTS / 4 {
@@ -60,32 +84,27 @@ impl Division {
         Line(self.points[chain[piece]], self.points[chain[piece + 1]])
     }
 
-    /// Cuts opposite the nodes that make obtuse angles: those that are too close to a piece for
-    /// halving to clear them, and the rest. Halving leaves some of those where sizes change fast.
     fn cuts_across(
         &self,
         layout: &Layout,
-        sizes: &Sizes,
-    ) -> Result<(Vec<Cut>, Vec<Cut>), DrawingError> {
+        zone: usize,
+        sizes: &ZoneSizes,
+    ) -> Result<Across, DrawingError> {
         let (mut close, mut rest) = (Vec::new(), Vec::new());
-        for (zone, sizes) in sizes.zones.iter().enumerate() {
-            let triangulation = ZoneTriangulation::new(layout, self, zone, sizes.metric, &[])?;
-            for (segment, piece, apex) in triangulation.apexes() {
-                let line = sizes.metric.line(self.piece(segment, piece));
-                let is_obtuse =
-                    (line.0 - apex).dot(&(line.1 - apex)) < -1e-6 * line.length().powi(2);
-                let fraction = line.nearest_fraction(apex);
-                let leaves_pieces = fraction.min(1.0 - fraction)
-                    * self.piece(segment, piece).length()
-                    > 10.0 * layout.tolerance;
-                if is_obtuse && leaves_pieces {
-                    let is_close = line.distance(apex) < 0.6 * sizes.at(apex);
-                    let cuts = if is_close { &mut close } else { &mut rest };
-                    cuts.push((segment, piece, fraction));
-                }
+        let triangulation = ZoneTriangulation::new(layout, self, zone, sizes.metric, &[])?;
+        for (segment, piece, apex) in triangulation.apexes() {
+            let line = sizes.metric.line(self.piece(segment, piece));
+            let is_obtuse = (line.0 - apex).dot(&(line.1 - apex)) < -1e-6 * line.length().powi(2);
+            let fraction = line.nearest_fraction(apex);
+            let leaves_pieces = fraction.min(1.0 - fraction) * self.piece(segment, piece).length()
+                > 10.0 * layout.tolerance;
+            if is_obtuse && leaves_pieces {
+                let is_close = line.distance(apex) < 0.6 * sizes.at(apex);
+                let cuts = if is_close { &mut close } else { &mut rest };
+                cuts.push((segment, piece, fraction));
             }
         }
-        Ok((close, rest))
+        Ok(Across { close, rest })
     }
 
     fn cuts_for_size(&self, layout: &Layout, sizes: &Sizes) -> Vec<Cut> {

@@ -35,7 +35,7 @@ impl Layout {
                 only_zone(other).is_some_and(|across| across != zone)
                     && outward * line.side(self.line(other.ends).nearest(middle)) > 0.0
             };
-            let Some((other, far_side)) = self.nearest_segment(middle, faces_it) else {
+            let Some((other, far_side)) = self.nearest_segment(middle, widest, faces_it) else {
                 continue;
             };
             let across = only_zone(&self.segments[other]).unwrap_or(zone);

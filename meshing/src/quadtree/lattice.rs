@@ -3,6 +3,10 @@
 //! Level rows and upright columns suit gravity: water falling through unsaturated soil follows an
 //! edge instead of spreading sideways.
 
+use rayon::prelude::*;
+
+use super::FEWEST_SHARED;
+use super::boxes::{BoxedPolygon, Boxes};
 use super::division::Division;
 use super::layout::Layout;
 use super::sizing::ZoneSizes;
@@ -23,14 +27,15 @@ pub(super) fn interior_points(
     sizes: &ZoneSizes,
     limit: usize,
 ) -> Option<Vec<Vec2>> {
-    let outline = sizes.metric.polygon(&layout.outlines[zone]);
+    let outline = BoxedPolygon::new(&sizes.metric.polygon(&layout.outlines[zone]));
     let borders: Vec<_> = (0..layout.segments.len())
         .filter(|&segment| layout.segments[segment].zones.contains(&Some(zone)))
         .map(|segment| Border::new(layout, division, segment, sizes))
         .collect();
+    let near_borders = Boxes::new(borders.iter().map(Border::surroundings));
 
     // Cells are counted in units of the finest, from the middle of the zone's floor.
-    let bounds = Bounds::of(outline.corners());
+    let bounds = outline.bounds();
     let unit = sizes.largest / f64::from(1 << DEPTH);
     let place = |[i, j]: [i64; 2]| {
         Vec2::new(
@@ -45,11 +50,7 @@ pub(super) fn interior_points(
     let mut corners = Vec::new();
     while let Some(([i, j], side)) = cells.pop() {
         let (centre, width) = (place([i + side / 2, j + side / 2]), side as f64 * unit);
-        if !outline.contains(centre)
-            && outline
-                .sides()
-                .all(|line| line.distance(centre) > 0.71 * width)
-        {
+        if !outline.contains(centre) && outline.is_clear_of(centre, 0.71 * width) {
             continue;
         }
         let quarters = |step: i64| [[i, j], [i + step, j], [i, j + step], [i + step, j + step]];
@@ -66,17 +67,17 @@ pub(super) fn interior_points(
             return None;
         }
     }
-    corners.sort_unstable();
+    corners.par_sort_unstable();
     corners.dedup_by_key(|(corner, _)| *corner);
     let is_clear = |&(corner, side): &([i64; 2], i64)| {
-        outline.contains(place(corner))
-            && borders
-                .iter()
-                .all(|border| border.is_clear_of(place(corner), side as f64 * unit))
+        let (point, cell) = (place(corner), side as f64 * unit);
+        let is_clear = |border: usize| borders[border].is_clear_of(point, cell);
+        outline.contains(point) && near_borders.all_meeting(Bounds::around(point, cell), is_clear)
     };
     Some(
         corners
-            .into_iter()
+            .into_par_iter()
+            .with_min_len(FEWEST_SHARED / 2)
             .filter(is_clear)
             .map(|(corner, _)| place(corner))
             .collect(),
@@ -99,6 +100,12 @@ impl Border {
             line: sizes.metric.line(line),
             fractions: fractions.collect(),
         }
+    }
+
+    /// A box round all that is within a piece's length of it.
+    fn surroundings(&self) -> Bounds {
+        let pieces = self.fractions.array_windows().map(|[from, to]| to - from);
+        (self.line.bounds()).grown(pieces.fold(0.0, f64::max) * self.line.length())
     }
 
     fn is_clear_of(&self, point: Vec2, cell: f64) -> bool {

@@ -6,15 +6,18 @@
 
 mod assembly;
 mod boundary;
+mod boxes;
 mod corner;
 mod cutoff;
 mod division;
 mod gaps;
+mod grading;
 mod guides;
 mod lattice;
 mod layout;
 #[cfg(test)]
 mod outline_tests;
+mod outlines;
 mod overlay;
 mod points;
 mod rows;
@@ -24,6 +27,8 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod triangulation;
+
+use rayon::prelude::*;
 
 use crate::drawing::Drawing;
 use crate::error::{Culprit, DrawingError, Fault};
@@ -38,6 +43,9 @@ use triangulation::ZoneTriangulation;
 /// The most points that a section's mesh may have.
 const MAX_POINTS: usize = 2_000_000;
 
+/// Fewer points than this are not worth waking another thread for.
+const FEWEST_SHARED: usize = 20_000;
+
 /// Meshes the section, with every element size divided by `refine`.
 pub(crate) fn triangulate(drawing: &Drawing, refine: f64) -> Result<Triangulated, DrawingError> {
     let mut layout = drawing.layout()?;
@@ -48,18 +56,31 @@ pub(crate) fn triangulate(drawing: &Drawing, refine: f64) -> Result<Triangulated
     }
     layout.add_guides(&sizes.guides)?;
     let division = Division::new(&layout, &sizes)?;
-    let mut assembly = Assembly::new(&layout, &division);
+    // Each zone's interior points, and the number of the first.
+    let (mut interiors, mut count) = (Vec::new(), division.points.len());
     for (zone, sizes) in sizes.zones.iter().enumerate() {
-        let first = assembly.point_count();
-        let room = MAX_POINTS.saturating_sub(first);
+        let room = MAX_POINTS.saturating_sub(count);
         let interior =
             lattice::interior_points(&layout, &division, zone, sizes, room).ok_or_else(too_fine)?;
-        let triangles = ZoneTriangulation::new(&layout, &division, zone, sizes.metric, &interior)?
-            .triangles(first);
+        let first = count;
+        count += interior.len();
+        interiors.push((interior, first));
+    }
+    let zones = interiors.par_iter().zip(&sizes.zones).enumerate();
+    let zones = zones.with_min_len(if count < FEWEST_SHARED { usize::MAX } else { 1 });
+    let triangles: Vec<_> = zones
+        .map(|(zone, ((interior, first), sizes))| {
+            ZoneTriangulation::new(&layout, &division, zone, sizes.metric, interior)
+                .map(|own| own.triangles(*first))
+        })
+        .collect();
+    let mut assembly = Assembly::new(&layout, &division);
+    for (zone, triangles) in triangles.into_iter().enumerate() {
+        let (interior, metric) = (&interiors[zone].0, sizes.zones[zone].metric);
         assembly.add_zone(
             zone,
-            interior.into_iter().map(|point| sizes.metric.undo(point)),
-            triangles,
+            interior.iter().map(|&point| metric.undo(point)),
+            triangles?,
         );
     }
     let moved = |side: Line| Line(side.0 + layout.origin, side.1 + layout.origin);
@@ -77,7 +98,7 @@ impl Drawing {
         let lines = (self.boundaries.iter().flat_map(|boundary| &boundary.along))
             .chain(self.cutoffs.iter().map(|cutoff| &cutoff.along))
             .chain(self.structures.iter().map(|structure| &structure.outline));
-        layout::check_point_count(lines.map(Vec::len).sum(), Culprit::Section)?;
+        outlines::check_point_count(lines.map(Vec::len).sum(), Culprit::Section)?;
         let mut layout = Layout::of_zones(self)?;
         for (index, cutoff) in self.cutoffs.iter().enumerate() {
             if cutoff.z.is_none() {

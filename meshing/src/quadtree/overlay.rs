@@ -2,8 +2,10 @@
 
 use fem3d::Soil;
 
+use super::boxes::BoxedPolygon;
 use super::guides::Guide;
-use super::layout::{Layout, check_point_count};
+use super::layout::Layout;
+use super::outlines::check_point_count;
 use crate::drawing::{Drawing, Outline, Zone, meet};
 use crate::error::{Culprit, DrawingError, Fault};
 use crate::geometry::{Line, Polygon, Vec2, cyclic_pairs};
@@ -59,6 +61,7 @@ impl Layout {
             for (&zone, outline) in ground.iter().zip(layout.outlines.drain(..)) {
                 outlines[zone] = outline;
             }
+            layout.box_outlines();
             let snap = layout.snap(drawing, over.iter().map(|&zone| &zones[zone].outline));
             for &zone in &over {
                 outlines[zone] = layout.draw_ring(&zones[zone].outline, snap)?;
@@ -89,6 +92,7 @@ impl Layout {
         self.segments.retain(|segment| {
             segment.zones[0] != segment.zones[1] || segment.cutoff || !segment.boundaries.is_empty()
         });
+        self.box_afresh();
         for solid in drawing.solids() {
             let what = match solid.culprit {
                 Culprit::Structure(index) => {
@@ -152,9 +156,9 @@ impl Layout {
         let slack = snap.along(self, leg);
         let is_on_the_way = |point: usize, miss: f64| {
             let to_ends = [leg.0, leg.1].map(|end| (self.points[point] - end).norm());
-            miss <= slack && to_ends[0].min(to_ends[1]) > 2.0 * miss && !ends.contains(&point)
+            to_ends[0].min(to_ends[1]) > 2.0 * miss && !ends.contains(&point)
         };
-        let mut stops = self.points_where(leg, is_on_the_way);
+        let mut stops = self.points_where(leg, slack, is_on_the_way);
         stops.insert(0, ends[0]);
         stops.push(ends[1]);
         stops.dedup();
@@ -175,6 +179,7 @@ impl Layout {
     /// Gives each segment the cell on either hand, from the outline of each of the drawing's zones.
     fn find_cells(&mut self, drawing: &Drawing, outlines: &[Polygon]) -> Result<(), DrawingError> {
         let stations = drawing.stations();
+        let outlines = Vec::from_iter(outlines.iter().map(BoxedPolygon::new));
         let (mut seen, mut is_in_soil) = (Vec::new(), vec![false; outlines.len()]);
         (self.stacks, self.names) = (Vec::new(), Vec::new());
         for index in 0..self.segments.len() {
@@ -201,6 +206,7 @@ impl Layout {
                 cell.inspect(|&cell| self.outlines[cell].0.push(side));
             }
         }
+        self.box_outlines();
         self.drop_what_is_outside();
         match is_in_soil.iter().position(|is_in_soil| !is_in_soil) {
             None => Ok(()),
@@ -227,6 +233,7 @@ impl Layout {
             *point = kept.partition_point(|other| other < point);
         }
         self.points = kept.into_iter().map(|point| self.points[point]).collect();
+        self.box_afresh();
     }
 }
 

@@ -4,7 +4,7 @@ use super::corner::{self, Ray, Wedge};
 use super::layout::Segment;
 use super::sizing::Feature;
 use super::survey::{Role, Survey};
-use crate::geometry::{Line, Vec2, cyclic_pairs, turn};
+use crate::geometry::{Vec2, cyclic_pairs, turn};
 
 /// The share of the flow's energy that may be lost in the elements at a singular corner.
 const CORNER_ERROR: f64 = 5e-4;
@@ -72,14 +72,15 @@ impl Survey<'_> {
         let place = self.layout.points[point];
         let next = self
             .layout
-            .nearest_segment(place, |segment| !segment.ends.contains(&point));
-        let length = |boundary| self.layout.lines_of(boundary).map(Line::length).sum();
+            .nearest_segment(place, f64::INFINITY, |segment| {
+                !segment.ends.contains(&point)
+            });
         let to_next = next
             .map_or(0.0, |(_, line)| line.distance(place))
             .max(least);
         rays.iter()
             .flat_map(|ray| ray.boundaries.iter().copied())
-            .map(length)
+            .map(|boundary| self.boundary_lengths[boundary])
             .fold(to_next, f64::min)
     }
 

@@ -1,5 +1,9 @@
 //! How large the elements may be, everywhere in a section.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::grading::Grading;
 use super::guides::{Guide, guides};
 use super::layout::Layout;
 use super::rows::Row;
@@ -30,7 +34,15 @@ impl Feature {
         }
     }
 
-    fn distance(&self, place: Vec2) -> f64 {
+    pub fn bounds(self) -> Bounds {
+        match self {
+            Self::Corner(place) => Bounds::of([place]),
+            Self::Line(line) | Self::Inlet(line) => line.bounds(),
+            Self::Area(area) => area,
+        }
+    }
+
+    pub fn distance(&self, place: Vec2) -> f64 {
         match self {
             Self::Corner(corner) => (place - corner).norm(),
             Self::Line(line) | Self::Inlet(line) => line.distance(place),
@@ -38,10 +50,9 @@ impl Feature {
         }
     }
 
-    /// How much larger the elements at `place` may be than those on the feature. Flow converges on a
-    /// corner from all sides, so they grow more slowly from there.
-    fn growth_to(&self, place: Vec2, sparing: Option<f64>) -> f64 {
-        let distance = self.distance(place);
+    /// How much larger the elements at a `distance` may be than those on the feature. Flow converges
+    /// on a corner from all sides, so they grow more slowly from there.
+    pub fn growth(&self, distance: f64, sparing: Option<f64>) -> f64 {
         match (self, sparing) {
             (_, Some(height)) => sparing::growth(self, distance, height),
             (Self::Corner(_), None) => 0.2 * distance,
@@ -57,19 +68,13 @@ pub(super) struct ZoneSizes {
     pub largest: f64,
     /// Levels that get a node on every column of the lattice, from the bottom up.
     pub rows: Vec<Row>,
-    features: Vec<(Feature, f64)>,
-    /// The drawing's height, if its points are to be spared.
-    sparing: Option<f64>,
-    refine: f64,
+    /// Zones of one metric share it.
+    grading: Arc<Grading>,
 }
 
 impl ZoneSizes {
     pub fn at(&self, place: Vec2) -> f64 {
-        let sizes = self
-            .features
-            .iter()
-            .map(|(feature, size)| size + feature.growth_to(place, self.sparing) / self.refine);
-        sizes.fold(self.largest, f64::min)
+        self.grading.at(place, self.largest)
     }
 
     /// The levels of the rows that cut a cell, and leave no sliver of it.
@@ -110,8 +115,17 @@ impl Sizes {
         let largest = drawing.element_size.unwrap_or(automatic) / refine;
         features.retain(|(_, size)| size * scale < largest);
         let swing = drawing.swing();
+        let mut gradings = HashMap::new();
         let zone_sizes = |zone: usize| {
             let metric = survey.metrics[zone];
+            let grading = gradings
+                .entry(metric.0.map(f64::to_bits))
+                .or_insert_with(|| {
+                    let features =
+                        (features.iter()).map(|(own, size)| (own.under(metric), size * scale));
+                    let sparing = is_sparing.then(|| drawing.height());
+                    Arc::new(Grading::new(features, sparing, refine))
+                });
             let (soil, stretch) = (survey.soil(zone), metric.0.y);
             let rows = (swing.iter())
                 .flat_map(|swing| swing.rows(soil, largest / stretch, 1.0 / scale))
@@ -126,12 +140,7 @@ impl Sizes {
                     true => largest,
                     false => largest.min(survey.zone_size(zone) * scale),
                 },
-                features: features
-                    .iter()
-                    .map(|(feature, size)| (feature.under(metric), size * scale))
-                    .collect(),
-                sparing: is_sparing.then(|| drawing.height()),
-                refine,
+                grading: Arc::clone(grading),
             }
         };
         Self {

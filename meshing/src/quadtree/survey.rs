@@ -51,6 +51,8 @@ pub(super) struct Survey<'a> {
     /// The height that no water stands above.
     pub wet_limit: f64,
     band: Option<Band>,
+    pub boundary_lengths: Vec<f64>,
+    outlet_level: f64,
 }
 
 impl<'a> Survey<'a> {
@@ -78,7 +80,12 @@ impl<'a> Survey<'a> {
             is_column,
             wet_limit,
             band: None,
+            boundary_lengths: (0..drawing.boundaries.len())
+                .map(|boundary| layout.lines_of(boundary).map(Line::length).sum())
+                .collect(),
+            outlet_level: f64::NEG_INFINITY,
         };
+        survey.outlet_level = survey.find_outlet_level();
         survey.band = survey.water_table_band().filter(|_| !is_column);
         survey
     }
@@ -181,6 +188,10 @@ impl<'a> Survey<'a> {
 
     /// Just above the lowest level that water can drain to. Soil below it stays saturated.
     pub fn outlet_level(&self) -> f64 {
+        self.outlet_level
+    }
+
+    fn find_outlet_level(&self) -> f64 {
         let faces = self
             .layout
             .segments

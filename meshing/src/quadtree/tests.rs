@@ -36,16 +36,16 @@ impl Sketch {
     }
 
     fn mesh(&self, refine: f64) -> Result<Section, String> {
-        let names = ["a", "b", "c", "d", "e", "f"];
+        let names = || ('a'..).map(String::from);
         let zones = self
             .zones
             .iter()
-            .zip(names)
+            .zip(names())
             .map(|((outline, soil), name)| Zone::new(name, outline.clone(), soil.clone()));
         let boundaries = self
             .boundaries
             .iter()
-            .zip(names)
+            .zip(names())
             .map(|((along, condition), name)| NamedBoundary::new(name, along.clone(), *condition));
         let cutoffs = self
             .cutoffs
@@ -193,6 +193,16 @@ fn a_thinner_wall_takes_no_more_nodes() {
         sketch.checked(180.0).points.len()
     };
     assert!(nodes(1e-4) < nodes(0.05) * 3 / 2);
+}
+
+#[test]
+fn nodes_pass_through_a_tall_stack_of_thin_layers() {
+    let level = |layer: u32| f64::from(layer) / 20.0;
+    let layer = |layer| rectangle([0.0, 100.0], [level(layer), level(layer + 1)]);
+    let layers = Vec::from_iter((0..250).map(layer));
+    let sketch = Sketch::of(&Vec::from_iter(layers.iter().map(Vec::as_slice)));
+    let sketch = sketch.with_head(&[[10.1, 0.0], [31.3, 0.0]]);
+    sketch.checked(225.0);
 }
 
 #[test]
