@@ -7,7 +7,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 /// Below this, a solve takes less time than is worth sharing; callers run several at once instead.
-const FEWEST_SHARED: usize = 32_000;
+pub(crate) const FEWEST_SHARED: usize = 32_000;
+/// A coarse grid of a shared problem finds the threads awake, so far smaller blocks pay.
+const FEWEST_COARSE: usize = 1500;
 const MOST_BLOCKS: usize = 16;
 
 /// The length of each block of `size` nodes; the last may be shorter.
@@ -16,6 +18,12 @@ pub(crate) fn block_length(size: usize) -> usize {
         .checked_ilog(4)
         .map_or(1, |quadruplings| 2 << quadruplings);
     size.div_ceil(MOST_BLOCKS.min(blocks)).max(1)
+}
+
+/// The same for a coarse grid, if the one above it has `finer_blocks`.
+pub(crate) fn coarse_block_length(size: usize, finer_blocks: usize) -> usize {
+    let blocks = 1 << (size / FEWEST_COARSE).max(1).ilog2();
+    size.div_ceil(finer_blocks.min(blocks)).max(1)
 }
 
 /// The numbered rows of a table, which threads share if it is large.
@@ -38,7 +46,7 @@ pub(crate) fn within_pool<T: Send>(size: usize, work: impl FnOnce() -> T + Send)
 
 /// The blocks of a graph whose edges `[a, b]` have `a < b` and are sorted by the point of `a`.
 /// A block holds its points on all `planes`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Blocks {
     pub length: usize,
     pub list: Vec<Block>,
@@ -56,11 +64,12 @@ pub(crate) struct Block {
 impl Blocks {
     pub fn new<Edge>(
         size: usize,
+        length: usize,
         planes: usize,
         edges: &[Edge],
         ends: impl Fn(&Edge) -> [u32; 2],
     ) -> Self {
-        let length = block_length(size).next_multiple_of(planes);
+        let length = length.next_multiple_of(planes);
         let first_edge =
             |node: usize| edges.partition_point(|edge| (ends(edge)[0] as usize) < node);
         let block = |start: usize| Block {

@@ -25,8 +25,8 @@ pub(crate) struct Spans<'a> {
     pub planes: usize,
     pub list: Vec<Span>,
     conductances: Vec<f64>,
-    /// Spans are chained by their first point.
-    newest: Vec<u32>,
+    /// Spans are chained by their first point, and the last bits of their second.
+    newest: Vec<[u32; CHAINS]>,
     chain: Vec<ChainEntry>,
 }
 
@@ -37,18 +37,25 @@ struct ChainEntry {
     older: u32,
 }
 
+/// For each point. With about one span in each, a search seldom takes a wrong turn.
+const CHAINS: usize = 8;
 const END: u32 = u32::MAX;
 
 impl<'a> Spans<'a> {
     pub fn new(ground: &'a Ground) -> Self {
         let (points, planes) = (ground.points(), ground.planes());
+        // By Euler's formula, with some to spare for the surface and the seams between zones.
+        let expected = match ground.mesh.is_plane() || planes > 1 {
+            true => 4 * points,
+            false => (points + ground.zone_of.len()) * 5 / 4,
+        };
         let mut spans = Self {
             ground,
             planes,
-            list: Vec::with_capacity(4 * points),
-            conductances: Vec::with_capacity(4 * points * planes),
-            newest: vec![END; points],
-            chain: Vec::with_capacity(4 * points),
+            list: Vec::with_capacity(expected),
+            conductances: Vec::with_capacity(expected * planes),
+            newest: vec![[END; CHAINS]; points],
+            chain: Vec::with_capacity(expected),
         };
         for_each_share(
             ground,
@@ -72,7 +79,7 @@ impl<'a> Spans<'a> {
     #[inline(always)]
     pub fn find(&self, share: &Share) -> Option<usize> {
         let [first, second] = self.points(share);
-        let mut index = self.newest[first as usize] as usize;
+        let mut index = self.newest[first as usize][second as usize % CHAINS] as usize;
         loop {
             let entry = self.chain.get(index)?;
             if entry.second_point == second && entry.zone == share.zone {
@@ -90,10 +97,11 @@ impl<'a> Spans<'a> {
 
     fn start(&mut self, share: &Share) -> usize {
         let (ground, index, points) = (self.ground, self.list.len(), self.points(share));
+        let newest = &mut self.newest[points[0] as usize][points[1] as usize % CHAINS];
         self.chain.push(ChainEntry {
             second_point: points[1],
             zone: share.zone,
-            older: std::mem::replace(&mut self.newest[points[0] as usize], index as u32),
+            older: std::mem::replace(newest, index as u32),
         });
         let position = |node| Vector3::from(ground.position(ground.independent(node)));
         let ([a, b], ends) = (share.ends.map(position), ground.reach(&share.ends));

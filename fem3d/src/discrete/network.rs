@@ -11,7 +11,7 @@ use super::link::Link;
 use super::linking::Linker;
 use super::numbering::Numbering;
 use super::table::CurveTable;
-use crate::blocks::Blocks;
+use crate::blocks::{Blocks, block_length};
 use crate::groups::Groups;
 use crate::lanes::Lanes;
 use crate::linear::{Hierarchy, Pattern, Soils};
@@ -64,7 +64,11 @@ impl Network {
         let count = elevations.len();
         let linker = Linker::new(ground, &numbering, &tables, averaging);
         let (links, conductances) = linker.link_up(&spans, &by_point);
-        let link_blocks = Blocks::new(count, planes, &links, |link| link.nodes);
+        // What follows can then use their memory, which is much cheaper than fresh.
+        drop((spans, by_point));
+        let link_blocks = Blocks::new(count, block_length(count), planes, &links, |link| {
+            link.nodes
+        });
 
         let (hierarchy, (incidence, (saturated_diagonal, wetting_range))) = rayon::join(
             || hierarchy(ground, count, &links, &conductances, earlier),

@@ -15,14 +15,15 @@ pub(super) fn nearby_order(mesh: &Mesh) -> Vec<u32> {
             values.fold(f64::MIN, f64::max),
         ]
     });
+    // Each cell's number, with two zeros between its bits.
+    let spread = |cell: u64| (0..BITS).map(|bit| (cell >> bit & 1) << (3 * bit)).sum();
+    let spread: Vec<u64> = (0..1 << BITS).map(spread).collect();
     let place = |node: &[f64; 3]| {
         let cells = [0, 1, 2].map(|k| {
             let [low, high] = ranges[k];
-            ((node[k] - low) / (high - low) * f64::from((1 << BITS) - 1)) as u64
+            ((node[k] - low) / (high - low) * f64::from((1 << BITS) - 1)) as usize
         });
-        (0..3 * BITS)
-            .map(|bit| (cells[bit as usize % 3] >> (bit / 3) & 1) << bit)
-            .sum::<u64>()
+        spread[cells[0]] | spread[cells[1]] << 1 | spread[cells[2]] << 2
     };
     let places: Vec<u64> = mesh.nodes().iter().map(place).collect();
     let key = |(index, corners): (u64, &[u32; 4])| places[corners[0] as usize] << 32 | index;
