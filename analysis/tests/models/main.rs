@@ -4,6 +4,7 @@ mod drainage;
 mod exact;
 mod faults;
 mod files;
+mod growth;
 mod invariance;
 mod storage;
 mod up;

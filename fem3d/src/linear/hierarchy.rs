@@ -20,6 +20,9 @@ pub(super) trait Preconditioner: Send {
     /// Takes the values of `matrix`, in which the `held` rows have only a diagonal.
     fn update(&mut self, matrix: &Matrix, held: &[usize]);
 
+    /// Does whatever costs too much for every update, since it has done badly on `matrix`.
+    fn adapt(&mut self, _matrix: &Matrix) {}
+
     /// Sets `x` near the solution for `right`, and `residual = right - matrix × x`.
     fn apply(&mut self, matrix: &Matrix, right: &[f64], x: &mut [f64], residual: &mut [f64]);
 }

@@ -10,6 +10,10 @@ pub(crate) const MOST_ITERATIONS: usize = 4 * MEMORY;
 /// A residual that keeps this share of its square would give the same direction again, so the next
 /// comes from the last image instead (Jiránek and Rozložník 2010).
 const STAGNANT: f64 = 0.8;
+/// The preconditioner adapts, once in a solve, if the residual keeps `SLOW` of its square over
+/// this many iterations. That costs about as much as they did.
+const PATIENCE: usize = 8;
+const SLOW: f64 = 1e-3;
 
 /// Holds all the memory that solves with one sparsity pattern need.
 pub(crate) struct LinearSolver<'a> {
@@ -64,7 +68,14 @@ impl<'a> LinearSolver<'a> {
         let mut remaining = dot(&self.residual, &self.residual);
         let goal = reduction * reduction * remaining;
         let (mut iterations, mut used, mut is_stagnant) = (0, 0, false);
+        let (mut last_checked, mut has_adapted) = (f64::INFINITY, false);
         while remaining > goal && iterations < MOST_ITERATIONS {
+            if iterations % PATIENCE == 0 && !has_adapted {
+                has_adapted = remaining > SLOW * std::mem::replace(&mut last_checked, remaining);
+                if has_adapted {
+                    self.multigrid.adapt(matrix);
+                }
+            }
             iterations += 1;
             if self.directions.len() == used {
                 self.directions.push(Direction::zeros(x.len()));

@@ -1,5 +1,5 @@
 //! Groups strongly coupled nodes into ever fewer aggregates, by repeated pairing (Notay 2010).
-//! This depends on the saturated conductances alone, so it is done once for a problem.
+//! The saturated conductances decide, once for a problem, unless a solve finds that they mislead.
 
 use crate::groups::Groups;
 use crate::linear::matrix::Pattern;
@@ -12,12 +12,12 @@ const STRONG: f64 = 0.25;
 /// The sparsity of a matrix and of its coarser versions, the finest first.
 #[derive(Debug)]
 pub(crate) struct Coarsening {
-    pub(super) grids: Vec<Pattern>,
-    /// From each grid to the next.
-    pub(super) transfers: Vec<Transfer>,
+    finest: Pattern,
+    /// Each coarser grid, and the way to it from the one before.
+    pub(super) coarser: Vec<(Pattern, Transfer)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Transfer {
     pub aggregate_of: Vec<u32>,
     /// The coarse edge that each fine one is part of, or `WITHIN` an aggregate.
@@ -27,19 +27,26 @@ pub(super) struct Transfer {
 pub(super) const WITHIN: u32 = u32::MAX;
 
 impl Coarsening {
-    pub fn new(finest: Pattern, mut weights: Vec<f64>) -> Self {
-        let (mut grids, mut transfers) = (vec![finest], Vec::new());
-        while let Some(fine) = grids.last().filter(|grid| grid.size > COARSEST) {
-            let (pairs, first) = pair(fine, &mut weights);
-            let (fours, second) = pair(&pairs, &mut weights);
-            grids.push(fours);
-            transfers.push(first.then(&second));
-        }
-        Self { grids, transfers }
+    pub fn new(finest: Pattern, weights: Vec<f64>) -> Self {
+        let coarser = coarser_grids(&finest, weights);
+        Self { finest, coarser }
     }
 
     pub fn finest(&self) -> &Pattern {
-        &self.grids[0]
+        &self.finest
+    }
+}
+
+pub(super) fn coarser_grids(finest: &Pattern, mut weights: Vec<f64>) -> Vec<(Pattern, Transfer)> {
+    let mut grids: Vec<(Pattern, Transfer)> = Vec::new();
+    loop {
+        let fine = grids.last().map_or(finest, |(grid, _)| grid);
+        if fine.size <= COARSEST {
+            return grids;
+        }
+        let (pairs, first) = pair(fine, &mut weights);
+        let (fours, second) = pair(&pairs, &mut weights);
+        grids.push((fours, first.then(&second)));
     }
 }
 
@@ -129,7 +136,7 @@ fn merge(
     *weights = coarse_weights;
     let size = size as usize;
     (
-        Pattern::new(size, 1, edges),
+        fine.coarser(size, edges),
         Transfer {
             aggregate_of,
             edge_of,

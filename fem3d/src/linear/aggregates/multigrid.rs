@@ -1,12 +1,14 @@
 //! One cycle: smooth, correct on a coarser grid, and smooth again.
 
+use std::borrow::Cow;
+
 use nalgebra::{DMatrix, DVectorViewMut, Dyn, LU};
 use rayon::prelude::*;
 
-use super::coarsening::{Coarsening, Transfer, WITHIN};
+use super::coarsening::{Coarsening, Transfer, WITHIN, coarser_grids};
 use super::smoother::Smoother;
 use crate::linear::hierarchy::Preconditioner;
-use crate::linear::matrix::Matrix;
+use crate::linear::matrix::{Matrix, Pattern};
 use crate::linear::vector::{add_scaled, dot, update};
 
 #[derive(Debug)]
@@ -19,7 +21,7 @@ pub(crate) struct Multigrid<'a> {
 #[derive(Debug)]
 struct Level<'a> {
     smoother: Smoother,
-    transfer: &'a Transfer,
+    transfer: Cow<'a, Transfer>,
     /// Nodes whose value is given, which coarse grids must leave alone.
     held: Vec<usize>,
     change: Vec<f64>,
@@ -35,24 +37,31 @@ struct Coarsest(LU<f64, Dyn, Dyn>);
 
 impl<'a> Multigrid<'a> {
     pub fn new(coarsening: &'a Coarsening) -> Self {
-        let pairs = coarsening.grids.windows(2).zip(&coarsening.transfers);
-        let levels = pairs.map(|(grids, transfer)| {
-            let (fine, coarse) = (&grids[0], &grids[1]);
-            Level {
-                smoother: Smoother::new(fine),
-                transfer,
-                held: Vec::new(),
-                change: vec![0.0; fine.size],
-                coarse: Matrix::zeros(coarse),
-                coarse_right: vec![0.0; coarse.size],
-                trials: std::array::from_fn(|_| vec![0.0; coarse.size]),
-            }
-        });
+        let borrowed =
+            |(grid, transfer): &'a (_, _)| (Cow::Borrowed(grid), Cow::Borrowed(transfer));
+        let grids = coarsening.coarser.iter().map(borrowed);
         Self {
-            levels: levels.collect(),
+            levels: levels(Smoother::new(coarsening.finest()), grids),
             coarsest: Coarsest(DMatrix::zeros(0, 0).lu()),
         }
     }
+}
+
+fn levels<'a>(
+    finest: Smoother,
+    grids: impl Iterator<Item = (Cow<'a, Pattern>, Cow<'a, Transfer>)>,
+) -> Vec<Level<'a>> {
+    let mut smoother = finest;
+    let level = |(coarse, transfer): (Cow<'a, Pattern>, Cow<'a, Transfer>)| Level {
+        smoother: std::mem::replace(&mut smoother, Smoother::new(&coarse)),
+        held: Vec::new(),
+        change: vec![0.0; transfer.aggregate_of.len()],
+        transfer,
+        coarse_right: vec![0.0; coarse.size],
+        trials: std::array::from_fn(|_| vec![0.0; coarse.size]),
+        coarse: Matrix::zeros_on(coarse),
+    };
+    grids.map(level).collect()
 }
 
 impl Preconditioner for Multigrid<'_> {
@@ -60,13 +69,21 @@ impl Preconditioner for Multigrid<'_> {
         if let Some(finest) = self.levels.first_mut() {
             held.clone_into(&mut finest.held);
         }
-        let mut matrix = matrix;
-        for level in &mut self.levels {
-            level.smoother.factorise(matrix);
-            level.coarsen(matrix);
-            matrix = &level.coarse;
-        }
-        self.coarsest = Coarsest::new(matrix);
+        self.coarsest = prepare(&mut self.levels, matrix);
+    }
+
+    /// Finds aggregates that follow the matrix as it is. Sand that has dried parts the silt on its
+    /// two sides, which it joined when saturated.
+    fn adapt(&mut self, matrix: &Matrix) {
+        let Some(finest) = self.levels.drain(..).next() else {
+            return;
+        };
+        let entries = matrix.upper.iter().zip(&matrix.lower);
+        let weaker = entries.map(|(upper, lower)| -upper.max(*lower));
+        let grids = coarser_grids(&matrix.pattern, weaker.collect()).into_iter();
+        let owned = grids.map(|(grid, transfer)| (Cow::Owned(grid), Cow::Owned(transfer)));
+        self.levels = levels(finest.smoother, owned);
+        self.update(matrix, &finest.held);
     }
 
     fn apply(&mut self, matrix: &Matrix, right: &[f64], x: &mut [f64], residual: &mut [f64]) {
@@ -74,37 +91,26 @@ impl Preconditioner for Multigrid<'_> {
     }
 }
 
-impl Level<'_> {
-    /// Sums the rows and columns of each aggregate.
-    fn coarsen(&mut self, fine: &Matrix) {
-        let (coarse, transfer) = (&mut self.coarse, self.transfer);
-        self.change.copy_from_slice(&fine.diagonal);
-        self.held.iter().for_each(|&node| self.change[node] = 0.0);
-        transfer.restrict(&self.change, &mut coarse.diagonal);
-        coarse.upper.fill(0.0);
-        coarse.lower.fill(0.0);
-        let values = fine.upper.iter().zip(&fine.lower);
-        for ((ends, &target), (&upper, &lower)) in
-            fine.pattern.edges.iter().zip(&transfer.edge_of).zip(values)
-        {
-            let [a, b] = ends.map(|node| transfer.aggregate_of[node as usize]);
-            if target == WITHIN {
-                coarse.diagonal[a as usize] += upper + lower;
-            } else {
-                coarse.upper[target as usize] += if a < b { upper } else { lower };
-                coarse.lower[target as usize] += if a < b { lower } else { upper };
-            }
-        }
-        // An aggregate of held nodes has an empty row, and adds nothing to the next grid.
-        for diagonal in coarse
-            .diagonal
-            .iter_mut()
-            .filter(|diagonal| **diagonal == 0.0)
-        {
-            *diagonal = 1e-100;
-        }
+/// Factorises each grid's smoother while the next grid is summed.
+fn prepare(levels: &mut [Level], matrix: &Matrix) -> Coarsest {
+    let Some((level, coarser)) = levels.split_first_mut() else {
+        return Coarsest::new(matrix);
+    };
+    let mut own = || level.smoother.factorise(matrix);
+    let mut rest = || {
+        level.change.copy_from_slice(&matrix.diagonal);
+        level.held.iter().for_each(|&node| level.change[node] = 0.0);
+        (level.transfer).coarsen(matrix, &level.change, &mut level.coarse);
+        prepare(coarser, &level.coarse)
+    };
+    if matrix.pattern.blocks.list.len() > 1 {
+        return rayon::join(rest, own).0;
     }
+    own();
+    rest()
+}
 
+impl Level<'_> {
     /// Solves the coarse grid into the first of `trials`, by the best combination of two cycles (the
     /// K-cycle of Notay and Vassilevski 2008). That makes up for the stiffness of piecewise constant
     /// corrections. With few grids left, one cycle does as well.
@@ -142,6 +148,33 @@ impl Level<'_> {
 }
 
 impl Transfer {
+    /// Sums the rows and columns of each aggregate, with `diagonal` in place of the matrix's own.
+    fn coarsen(&self, fine: &Matrix, diagonal: &[f64], coarse: &mut Matrix) {
+        self.restrict(diagonal, &mut coarse.diagonal);
+        coarse.upper.fill(0.0);
+        coarse.lower.fill(0.0);
+        let values = fine.upper.iter().zip(&fine.lower);
+        for ((ends, &target), (&upper, &lower)) in
+            fine.pattern.edges.iter().zip(&self.edge_of).zip(values)
+        {
+            let [a, b] = ends.map(|node| self.aggregate_of[node as usize]);
+            if target == WITHIN {
+                coarse.diagonal[a as usize] += upper + lower;
+            } else {
+                coarse.upper[target as usize] += if a < b { upper } else { lower };
+                coarse.lower[target as usize] += if a < b { lower } else { upper };
+            }
+        }
+        // An aggregate of held nodes has an empty row, and adds nothing to the next grid.
+        for diagonal in coarse
+            .diagonal
+            .iter_mut()
+            .filter(|diagonal| **diagonal == 0.0)
+        {
+            *diagonal = 1e-100;
+        }
+    }
+
     fn restrict(&self, fine: &[f64], coarse: &mut [f64]) {
         coarse.fill(0.0);
         for (&aggregate, value) in self.aggregate_of.iter().zip(fine) {
