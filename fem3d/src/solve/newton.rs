@@ -86,6 +86,17 @@ impl<'a> Newton<'a> {
         equations.relax(heads, &mut self.right, &mut self.is_stale, effort);
     }
 
+    /// Takes one step, close enough to meet `goal` if the equations are linear.
+    pub fn leap(&mut self, equations: &Equations, heads: &mut [f64], goal: Goal) {
+        equations.conditions.constrain(heads);
+        let excess = self.evaluate(equations, heads, goal).over(goal);
+        if excess > 1.0 && excess.is_finite() {
+            self.find_step(equations.network, 0.1 / excess);
+            self.previous.copy_from_slice(heads);
+            self.take_step(equations, heads, 1.0, relaxation(0, 0.0, 0.0));
+        }
+    }
+
     /// Improves `heads` until they meet `goal`, or says how far they got.
     pub fn solve(
         &mut self,

@@ -60,9 +60,14 @@ fn find_heads(
             least_conductivity: 1.0,
             ..equations
         };
-        // One rough step is enough for a guess, so it need not converge.
-        if let Err(stop @ Stop::Cancelled) = newton.solve(&saturated, &mut heads, goal.within(1)) {
-            return Err(stop);
+        if is_confined(&equations) {
+            newton.leap(&saturated, &mut heads, goal);
+        } else {
+            // One rough step is enough for a guess, so it need not converge.
+            let outcome = newton.solve(&saturated, &mut heads, goal.within(1));
+            if let Err(Stop::Cancelled) = outcome {
+                return Err(Stop::Cancelled);
+            }
         }
     }
     match newton.solve(&equations, &mut heads, goal) {
@@ -73,6 +78,16 @@ fn find_heads(
         outcome => outcome?,
     }
     Ok(heads)
+}
+
+/// Whether one step can do: no soil can drain, and no face can seep. Planes are solved in single
+/// precision, so they take several anyway.
+fn is_confined(equations: &Equations) -> bool {
+    let (network, conditions) = (equations.network, equations.conditions);
+    let mut limits = conditions.ceilings.iter().zip(&conditions.is_fixed);
+    network.planes == 1
+        && (network.wetting_range.iter()).all(|&[_, wet]| wet <= equations.bounds[0])
+        && limits.all(|(ceiling, &is_fixed)| is_fixed || ceiling.is_infinite())
 }
 
 /// What the boundaries say of the steady heads before any solve.

@@ -29,6 +29,19 @@ fn work_hardly_grows_with_the_mesh_and_threads_change_no_bit() {
     assert_eq!(large.heads(), block_of_loam(36, 3).heads());
 }
 
+#[test]
+fn confined_flow_takes_a_step_or_two() {
+    let problem = Problem::builder(&cube(10.0, 12, 0.0))
+        .soil("soil", Soil::LOAM)
+        .boundary("x0", Boundary::Head(30.0))
+        .boundary("y1", Boundary::Head(20.0));
+    let work = problem.build().unwrap().solve_steady().unwrap().work();
+    assert!(
+        work.newton_steps <= 2 && work.linear_iterations <= 25,
+        "{work:?}"
+    );
+}
+
 /// Rough linear solves balance the tight ground by lifting the film of water in the blanket, and
 /// then take thirty steps.
 #[test]
