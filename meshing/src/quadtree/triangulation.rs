@@ -1,6 +1,6 @@
 //! One zone's constrained Delaunay triangulation, in its metric.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use spade::handles::FixedDirectedEdgeHandle;
 use spade::handles::FixedVertexHandle;
@@ -106,18 +106,27 @@ impl ZoneTriangulation {
                 .copied()
                 .unwrap_or_else(|| first_interior + vertex - self.nodes.len())
         };
-        let mut is_taken = vec![false; self.triangulation.num_all_faces()];
-        let mut triangles = Vec::new();
-        let mut pending: Vec<_> = self
-            .pieces
-            .iter()
-            .map(|piece| self.triangulation.directed_edge(piece.2))
+        let is_outside = self.outside();
+        let faces = self.triangulation.inner_faces();
+        faces
+            .filter(|face| !is_outside[face.index()])
+            .map(|face| face.vertices().map(|vertex| number(vertex.index())))
+            .collect()
+    }
+
+    /// Whether each face lies in a bay or a hole. Those are far fewer than the zone's own.
+    fn outside(&self) -> Vec<bool> {
+        let own: HashSet<_> = self.pieces.iter().map(|piece| piece.2).collect();
+        let backs = self.pieces.iter().map(|piece| piece.2.rev());
+        let mut pending: Vec<_> = backs
+            .filter(|back| !own.contains(back))
+            .map(|back| self.triangulation.directed_edge(back))
             .collect();
+        let mut is_outside = vec![false; self.triangulation.num_all_faces()];
         while let Some(edge) = pending.pop() {
             if let Some(face) = edge.face().as_inner()
-                && !std::mem::replace(&mut is_taken[face.index()], true)
+                && !std::mem::replace(&mut is_outside[face.index()], true)
             {
-                triangles.push(face.vertices().map(|vertex| number(vertex.index())));
                 let open = face
                     .adjacent_edges()
                     .into_iter()
@@ -125,6 +134,6 @@ impl ZoneTriangulation {
                 pending.extend(open.map(|side| side.rev()));
             }
         }
-        triangles
+        is_outside
     }
 }
