@@ -103,10 +103,12 @@ def main() -> None:
         tetrahedra = write_inputs(folder)
 
         def one_round() -> list[float]:
+            # On a virtual machine, the first run after a pause pays for memory that the host took.
             commands = [[*bare, "--out=out"], bare]
-            return [ogs_run.run(folder), *(cpu_seconds(command, folder) for command in commands)]
+            ours = least_of_rounds(lambda: [cpu_seconds(own, folder) for own in commands], 2)
+            return [min(ogs_run.run(folder) for _ in range(2)), *ours]
 
-        theirs, *ours = least_of_rounds(one_round, 5)
+        theirs, *ours = least_of_rounds(one_round, 4)
         gap = heads(folder / "ogs_1.vtu", "h") - heads(folder / "out/result.vtu", "head")
     print("| Solver | CPU s | Speed-up |")
     print("|---|---|---|")

@@ -32,7 +32,7 @@ def main() -> None:
     print_header()
     # Vauclin's net head is the most that the water table rises.
     vauclin = Contest(binary, Section("vauclin", net_head=0.46))
-    compare(vauclin, [0.32, 0.25, 0.2, 0.16], [700, 1000, 1400], "tri3")
+    compare(vauclin, [0.32, 0.25, 0.2, 0.16, 0.13], [1000, 1400, 2000], "tri3")
     drawdown = Contest(binary, Section("drawdown", net_head=8))
     compare(drawdown, [4, 3, 2.4, 2, 1.6, 1.3, 1], [25, 50, 100], "tri6")
 
