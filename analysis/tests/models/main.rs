@@ -5,6 +5,7 @@ mod errors;
 mod exact;
 mod faults;
 mod files;
+mod growth;
 mod invariance;
 mod storage;
 mod up;
