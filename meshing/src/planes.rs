@@ -117,6 +117,6 @@ impl Drawing {
     /// The same where a hanging wall's base meets the spillway wall. The contact layer's own flow
     /// turns round that corner, so it spreads nothing.
     pub(crate) fn base_gauge(&self, at: f64) -> Focus {
-        Focus::point(at, self.gauge / 5.0)
+        Focus::corner(at, self.gauge, 3.0)
     }
 }

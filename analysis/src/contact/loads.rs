@@ -16,19 +16,30 @@ pub(super) fn on_wall(flow: &Flow, faces: &[[u32; 3]], centre: f64) -> [f64; 3] 
     let mut loads = [0.0; 3];
     for face in faces {
         let push = (centre - nodes[face[0] as usize][0]).signum() * UNIT_WEIGHT_OF_WATER;
-        let wet = wet_part(face.map(|node| {
+        let mut add = |[y, z, pressure]: Corner, area: f64| {
+            for (load, arm) in loads.iter_mut().zip([1.0, z, y - base]) {
+                *load += push * pressure.max(0.0) * arm * area;
+            }
+        };
+        let corners = face.map(|node| {
             let [_, y, z] = nodes[node as usize];
             [y, z, heads[node as usize] - y]
-        }));
+        });
+        if let [a, b, c] = face.map(|node| nodes[node as usize][2])
+            && (a != b || b != c)
+        {
+            // Pressure is not linear between graded nodes, and their cells' areas allow for that.
+            let areas = flow.mesh().corner_areas(*face);
+            let third = areas.iter().sum::<f64>() / 3.0;
+            (corners.into_iter().zip(areas)).for_each(|(corner, area)| add(corner, area - third));
+        }
+        let wet = wet_part(corners);
         for &[b, c] in wet.get(1..).unwrap_or_default().array_windows() {
             let a = wet[0];
             let area = 0.5 * ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])).abs();
             // The middles of the sides integrate a product of two linear functions exactly.
             for [from, to] in [[a, b], [b, c], [c, a]] {
-                let [y, z, pressure] = [0, 1, 2].map(|own| from[own].midpoint(to[own]));
-                for (load, arm) in loads.iter_mut().zip([1.0, z, y - base]) {
-                    *load += push * pressure * arm * area / 3.0;
-                }
+                add([0, 1, 2].map(|own| from[own].midpoint(to[own])), area / 3.0);
             }
         }
     }

@@ -141,7 +141,7 @@ fn a_finer_mesh_past_the_limit_is_refused_with_a_refinement_that_fits() {
     let DesignError::TooLarge { fitting, .. } = refusal else {
         panic!("{refusal}")
     };
-    assert_eq!(fitting, Some(2.25));
+    assert_eq!(fitting, Some(2.5));
 }
 
 /// Cases past the first few keep no mesh between lengths.

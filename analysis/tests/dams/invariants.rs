@@ -76,7 +76,7 @@ fn dams_with_no_drain_or_with_tailwater_converge_under_refinement() {
         };
         let (first, second) = (change(&default, &fine), change(&fine, &finest));
         assert!(
-            (0..3).all(|k| first[k] < 0.6 && second[k] < 0.6 * first[k]),
+            (0..3).all(|k| first[k] < 0.25 && second[k] < 0.1),
             "{first:?}, then {second:?}"
         );
     }

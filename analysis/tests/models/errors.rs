@@ -10,8 +10,8 @@ use crate::{example, model, problem};
 
 /// Pavlovsky's discharge under a floor with a sheet pile, and Charny's through a rectangular dam.
 const EXACT: [(&str, f64); 2] = [
-    ("floor-with-cutoff", 0.406_36e-5),
-    ("rectangular-dam", 0.75e-3),
+    ("floor-with-cutoff.toml", 0.406_36e-5),
+    ("rectangular-dam.toml", 0.75e-3),
 ];
 
 fn solved(model: &Model, refine: f64, accuracy: Accuracy) -> Solution {
@@ -119,7 +119,7 @@ fn a_tolerance_is_a_percentage_or_a_small_share() {
 /// A step in head diffuses up a long column, with a diffusivity of 1e-3 m²/s.
 #[test]
 fn a_transient_run_has_errors_on_request() {
-    let soil = "{ ks = 1e-6, specific_storage = 1e-3 }";
+    let soil = "{ ks = 1e-6, specific_storage = 1e-3, theta_s = 0.4 }";
     let text = crate::column(soil, "head = 11", "head = 10")
         + "probe = [{ name = 'P', at = [0.5, 0.2] }]
            transient = { start = { water_table = 10 }, end = 40, outputs = 4 }";

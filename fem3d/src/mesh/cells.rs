@@ -71,6 +71,14 @@ impl Cells {
     }
 }
 
+impl Mesh {
+    /// The part of a triangle's area that each of its corners stands for: a third, unless the mesh
+    /// is [weighted](crate::MeshBuilder::weighted).
+    pub fn corner_areas(&self, triangle: [u32; 3]) -> [f64; 3] {
+        Cells::new(self, triangle, Vector3::repeat(1.0)).areas
+    }
+}
+
 /// Adds a part to an edge's conductance. On a rectangle's diagonal, the two parts cancel.
 #[inline(always)]
 pub(crate) fn accumulate(sum: &mut f64, part: f64) {

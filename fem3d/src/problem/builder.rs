@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use nalgebra::Vector3;
 use progress::Progress;
 
 use super::{Posed, Problem, regime};
 use crate::discrete::{BoundaryPatch, Contact, Ground, Network, Rule, Zone};
-use crate::mesh::cells::Cells;
 use crate::{Boundary, Mesh, Point, ProblemError, Series, Soil};
 
 /// Collects a problem's soils and boundaries; see [`Problem::builder`].
@@ -157,8 +155,7 @@ fn patch(ground: &Ground, name: String, given: Given) -> Result<BoundaryPatch, P
     let mesh = &ground.mesh;
     let mut areas = vec![0.0; mesh.independent_nodes()];
     for &corners in &mesh.surface(&name)?.triangles {
-        let cells = Cells::new(mesh, corners, Vector3::repeat(1.0));
-        for (node, area) in corners.into_iter().zip(cells.areas) {
+        for (node, area) in corners.into_iter().zip(mesh.corner_areas(corners)) {
             areas[ground.independent(node) as usize] += area;
         }
     }

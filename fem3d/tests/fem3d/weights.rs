@@ -105,7 +105,7 @@ fn they_remove_most_of_the_error_of_a_graded_grid() {
             .unwrap(),
     );
     assert!(
-        plain > 0.025 && weighted.abs() < 0.2 * plain,
+        plain > 0.02 && weighted.abs() < 0.001,
         "{plain}, then {weighted}"
     );
 }

@@ -30,6 +30,7 @@ pub(super) fn grade_foundation(dam: &PlainDam, anisotropy: f64, y: &mut Lines) {
 /// The fill's rows: at the ground, by the `weight` of the fill's flow, and where water meets a slope.
 pub(super) fn grade_fill(dam: &PlainDam, weight: f64, y: &mut Lines) {
     let gauge = dam.drawing.gauge;
+    let weight = trench_top(dam).map_or(weight, |_| 1.0);
     y.focus(Focus::corner(0.0, gauge, 0.5 + 3.6 * weight));
     y.focus(Focus::point(
         dam.reservoir_level,
@@ -97,15 +98,18 @@ pub(super) fn grade_columns(dam: &PlainDam, sharpness: f64, x: &mut Lines) {
     if dam.outlet() == dam.toe() {
         step_from(x, dam.toe(), -gauge);
     }
-    // Water crowds round the top of a trench. Only a short gauge reads that apart from the wall.
-    if let Some([[left, _], [right, _]]) = dam.trench_floor()
-        && gauge < 0.4 * (right - left)
-    {
+    if let Some([left, right]) = trench_top(dam) {
         for (side, inwards) in [(left, gauge), (right, -gauge)] {
-            x.focus(Focus::point(side, gauge / 3.0));
+            x.focus(Focus::corner(side, gauge, WITHIN_GAUGE));
             x.prefer(side + inwards, 0.2 * gauge);
         }
     }
+}
+
+/// The sides of a trench, round whose top water crowds. Only a short gauge reads that apart from the wall.
+fn trench_top(dam: &PlainDam) -> Option<[f64; 2]> {
+    let sides = dam.trench_floor()?.map(|[x, _]| x);
+    (dam.drawing.gauge < 0.4 * (sides[1] - sides[0])).then_some(sides)
 }
 
 /// Lines under a slope, graded from its `toe`: three up to the signed `gauge`, and three beyond.

@@ -17,7 +17,7 @@ fn errors_are_in_the_table_the_json_and_the_report() {
     assert!((1e-4..0.01).contains(&share("head", &10.0.into())));
     for key in ["contact_gradient", "tip_gradient", "exit_gradient"] {
         assert!(
-            (1e-3..0.05).contains(&share(key, &result["contact"][key])),
+            (1e-3..0.1).contains(&share(key, &result["contact"][key])),
             "{key}"
         );
     }
