@@ -128,7 +128,7 @@ fn a_varied_value_becomes_an_input_and_the_others_are_accounted_for() {
 
 #[test]
 fn a_contact_gradient_can_be_the_target() {
-    let trained = train(&swept().0, "--data d.parquet --target tip_gradient");
+    let trained = train(&swept().0, "--data d.parquet --target tip_gradient --split rows");
     let inputs = [&FEATURES[..11], &["La", "contact.factor"]].concat();
     assert_eq!(trained["features"], json!(inputs));
     assert!(trained["test"]["r2"].as_f64().unwrap() > 0.5, "{trained}");
