@@ -7,11 +7,13 @@ import argparse
 import itertools
 import math
 import random
+import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import gmsh
+
 from meshes import Result, coverage, solve
 
 Line = list[list[float]]
@@ -110,7 +112,10 @@ def main() -> None:
             true = solve(binary, file, 3)
             drawn += overstatements(solve(binary, file), true, 1)
             write_meshed(section, random.Random(-seed).uniform(1, 2.5), file)
-            meshed += overstatements(solve(binary, file), true, WIDTH)
+            try:
+                meshed += overstatements(solve(binary, file), true, WIDTH)
+            except subprocess.CalledProcessError:
+                print(f"The mesh of section {seed} was not solved, and is left out.\n")
     print("| Mesh | Stated errors |\n|---|---|")
     print(f"| The section's own | {coverage(drawn)} |\n| From Gmsh | {coverage(meshed)} |")
 

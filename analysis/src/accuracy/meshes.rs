@@ -40,9 +40,10 @@ impl Figure {
     fn unseen(self, is_3d: bool) -> f64 {
         match (self, is_3d) {
             (Self::Discharge, true) => 1.5e-3,
-            (Self::Discharge | Self::Gradient, false) => 8e-4,
+            (Self::Discharge | Self::Gradient, false) => 6e-4,
             (Self::Gradient, true) => 0.012,
-            (Self::Head, _) => 7e-4,
+            (Self::Head, true) => 7e-4,
+            (Self::Head, false) => 5e-4,
             (Self::Reduction, _) => 4e-3,
         }
     }
