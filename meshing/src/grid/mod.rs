@@ -10,6 +10,7 @@ mod plain_dam;
 mod sides;
 mod spacing;
 mod strips;
+mod swing;
 mod zones;
 
 pub use embankment::Embankment;

@@ -7,6 +7,7 @@
 //! `benchmarks/refit.py` fits them again.
 
 use super::sides::Side;
+use super::swing::{front_columns, swing_rows};
 use super::{PlainDam, gauges, zones};
 use crate::lines::{Focus, Lines, Resolution, resolved, subdivided};
 use crate::water::Swing;
@@ -24,12 +25,6 @@ const WET_COLUMN: f64 = 0.15;
 const ROW_SPREAD: f64 = 0.12;
 const COLUMN_SPREAD: f64 = 0.16;
 
-/// The rows that a moving water table passes through. Behind a falling one, heads are up to half a row low.
-const FALLING_ROWS: f64 = 40.0;
-const RISING_ROWS: f64 = 25.0;
-/// The columns that a wetting front passes through, from toe to toe.
-const FRONT_COLUMNS: f64 = 40.0;
-
 /// The X and Y lines of the section.
 pub(super) fn section_lines(
     dam: &PlainDam,
@@ -44,29 +39,8 @@ pub(super) fn section_lines(
     let mut y = foundation_lines(dam, sides).map_or(vec![0.0], rows);
     y.extend(&rows(fill_lines(dam, sides))[1..]);
     let mut x = x_lines(dam, sides, &y);
-    if swing.is_some() {
-        x.focus(Focus::Range {
-            from: 0.0,
-            to: dam.fill_end(),
-            size: dam.toe() / FRONT_COLUMNS,
-        });
-    }
+    swing.inspect(|_| x.focus(front_columns(dam)));
     [resolution.fill(&x), subdivided(&y, resolution.parts)]
-}
-
-fn swing_rows(dam: &PlainDam, swing: Swing) -> Focus {
-    let limits = [dam.bedrock(), dam.height];
-    let [from, to] = [0, 1].map(|end| match swing.starts_beyond[end] {
-        true => limits[end],
-        false => swing.levels[end].clamp(limits[0], limits[1]),
-    });
-    let count = if swing.falls {
-        FALLING_ROWS
-    } else {
-        RISING_ROWS
-    };
-    let size = resolved(dam.height, to - from) / count;
-    Focus::Range { from, to, size }
 }
 
 /// The distance over which flow turns into the drain.
