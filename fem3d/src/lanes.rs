@@ -6,6 +6,8 @@ use std::array::from_fn;
 
 /// The planes that the equations take at once, where there are that many.
 pub(crate) const WIDE: usize = 8;
+/// The same, where there are fewer.
+pub(crate) const NARROW: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lanes<T, const N: usize>(pub [T; N]);

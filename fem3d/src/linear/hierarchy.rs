@@ -54,7 +54,7 @@ impl Hierarchy {
     pub(super) fn preconditioner(&self) -> Box<dyn Preconditioner + '_> {
         match &self.0 {
             Kind::Aggregates(coarsening) => Box::new(aggregates::Multigrid::new(coarsening)),
-            Kind::Planes(stack, soils) => Box::new(planes::Multigrid::new(stack, *soils)),
+            Kind::Planes(stack, soils) => planes::preconditioner(stack, *soils),
         }
     }
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::blocks::Block;
 use crate::discrete::{Conditions, Curves, Network, Storage, Transfer};
-use crate::lanes::{Lanes, WIDE, runs};
+use crate::lanes::{Lanes, NARROW, WIDE, runs};
 use crate::linear::Matrix;
 
 /// What must balance: flow to neighbours, plus the rate of storage, less flux from boundaries.
@@ -66,6 +66,8 @@ impl<'a> Equations<'a> {
                     };
                     if planes > WIDE {
                         linearise_block::<WIDE>(self, heads, block, rows)
+                    } else if planes > NARROW {
+                        linearise_block::<NARROW>(self, heads, block, rows)
                     } else {
                         linearise_block::<1>(self, heads, block, rows)
                     }

@@ -10,55 +10,65 @@ use super::elimination::Elimination;
 use super::grid::Grid;
 use crate::groups::Groups;
 
-/// `P (I - L) (I - U)`, where `P` holds the pivots, for every second plane from `first_plane`.
+/// `P (I - L) (I - U)`, where `P` holds the pivots, for `N` evenly spaced planes from `first_plane`.
 #[derive(Debug)]
-pub(super) struct Factors {
-    first_plane: usize,
-    inverse_pivots: Vec<Lanes>,
-    lower: Vec<Lanes>,
-    upper: Vec<Lanes>,
+pub(super) struct Factors<const N: usize> {
+    pub first_plane: usize,
+    inverse_pivots: Vec<Lanes<N>>,
+    /// Each row's sum, over its pivot.
+    sums: Vec<Lanes<N>>,
+    lower: Vec<Lanes<N>>,
+    upper: Vec<Lanes<N>>,
     /// The last solution.
-    pub x: Vec<Lanes>,
+    pub x: Vec<Lanes<N>>,
 }
 
-impl Factors {
+impl<const N: usize> Factors<N> {
     pub fn new(elimination: &Elimination, first_plane: usize) -> Self {
         let zeros = |count| vec![Lanes::splat(0.0); count];
         Self {
             first_plane,
             inverse_pivots: zeros(elimination.rows()),
-            lower: Vec::with_capacity(elimination.upper.all().len()),
-            upper: Vec::with_capacity(elimination.upper.all().len()),
+            sums: zeros(elimination.rows()),
+            lower: zeros(elimination.upper.all().len()),
+            upper: zeros(elimination.upper.all().len()),
             x: zeros(elimination.rows()),
         }
     }
 }
 
+/// Factorises the rows that are `is_stale`, and keeps the rest.
+///
 /// Each pivot is found from its row's sum and other entries, not by subtraction from the diagonal
 /// (Grassmann, Taksar and Heyman 1985). Single precision then holds, however flat the elements.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn factorise(factors: &mut Factors, elimination: &Elimination, grid: &Grid) {
+pub(super) fn factorise<const N: usize, const GAP: usize>(
+    factors: &mut Factors<N>,
+    elimination: &Elimination,
+    grid: &Grid,
+    is_stale: &[bool],
+) {
     let Factors {
         first_plane,
         inverse_pivots,
+        sums,
         lower,
         upper,
         x: row,
     } = factors;
-    let gather = |values: &[f32], index: usize| grid.alternate_planes(values, index, *first_plane);
-    let (row, mut sums) = (&mut row[..], Vec::with_capacity(elimination.rows()));
+    let planes = grid.spaced::<N, GAP>(*first_plane);
+    let (row, lower, upper) = (&mut row[..], &mut lower[..], &mut upper[..]);
     row.fill(Lanes::splat(0.0));
-    lower.clear();
-    upper.clear();
-    for index in 0..elimination.rows() {
-        let mut diagonal =
-            gather(&grid.lost, index) + gather(&grid.back, index) + gather(&grid.ahead, index);
+    for index in (0..elimination.rows()).filter(|&index| is_stale[index]) {
+        let mut diagonal = planes.of(&grid.lost, index)
+            + planes.of(&grid.back, index)
+            + planes.of(&grid.ahead, index);
         let mut sum = diagonal;
         let columns = elimination.matrix.of(index);
         for (entry, &column) in elimination.matrix.range(index).zip(columns) {
             let (inward, outward) = (
-                gather(&grid.flat, entry),
-                gather(&grid.flat, elimination.mirrors[entry] as usize),
+                planes.of(&grid.flat, entry),
+                planes.of(&grid.flat, elimination.mirrors[entry] as usize),
             );
             (diagonal, sum) = (diagonal + outward, sum + (outward - inward));
             row[column as usize] = inward;
@@ -67,10 +77,10 @@ pub(super) fn factorise(factors: &mut Factors, elimination: &Elimination, grid: 
         while let Some(&first) = earlier.first() {
             let first = first as usize;
             let count = match (elimination.alike[first] as usize).min(index - first) {
-                1 => eliminate::<1>(row, first, elimination, upper),
-                2 => eliminate::<2>(row, first, elimination, upper),
-                3 => eliminate::<3>(row, first, elimination, upper),
-                _ => eliminate::<4>(row, first, elimination, upper),
+                1 => eliminate::<1, N>(row, first, elimination, upper),
+                2 => eliminate::<2, N>(row, first, elimination, upper),
+                3 => eliminate::<3, N>(row, first, elimination, upper),
+                _ => eliminate::<4, N>(row, first, elimination, upper),
             };
             earlier = &earlier[count..];
         }
@@ -98,15 +108,18 @@ pub(super) fn factorise(factors: &mut Factors, elimination: &Elimination, grid: 
             }
         });
         inverse_pivots[index] = inverse;
-        sums.push(flushed(sum * inverse));
+        sums[index] = flushed(sum * inverse);
         for (columns, values) in [
             (&elimination.lower, &mut *lower),
             (&elimination.upper, &mut *upper),
         ] {
-            for &column in columns.of(index) {
-                values.push(flushed(
-                    std::mem::replace(&mut row[column as usize], Lanes::splat(0.0)) * inverse,
-                ));
+            for (&column, value) in columns
+                .of(index)
+                .iter()
+                .zip(&mut values[columns.range(index)])
+            {
+                let entry = std::mem::replace(&mut row[column as usize], Lanes::splat(0.0));
+                *value = flushed(entry * inverse);
             }
         }
     }
@@ -115,21 +128,21 @@ pub(super) fn factorise(factors: &mut Factors, elimination: &Elimination, grid: 
 /// Zero in place of what is too small to matter beside 1. Products would otherwise sink to
 /// subnormal numbers, which many processors handle a hundred times slower.
 #[inline(always)]
-fn flushed(values: Lanes) -> Lanes {
+fn flushed<const N: usize>(values: Lanes<N>) -> Lanes<N> {
     values.map(|x| if x.abs() < 1e-16 { 0.0 } else { x })
 }
 
 /// Adds `N` alike rows of `upper` to `row`, each times the row's entry in its column. Returns `N`.
 #[inline(always)]
-fn eliminate<const N: usize>(
-    row: &mut [Lanes],
+fn eliminate<const N: usize, const L: usize>(
+    row: &mut [Lanes<L>],
     first: usize,
     elimination: &Elimination,
-    upper: &[Lanes],
+    upper: &[Lanes<L>],
 ) -> usize {
     let columns = elimination.upper.of(first + N - 1);
     let mut values = &upper[elimination.upper.range(first).start..];
-    let mut multiples: [Lanes; N] = from_fn(|k| row[first + k]);
+    let mut multiples: [Lanes<L>; N] = from_fn(|k| row[first + k]);
     let mut shared = [values; N];
     for k in 0..N {
         for later in k + 1..N {
@@ -148,18 +161,19 @@ fn eliminate<const N: usize>(
     N
 }
 
-/// Solves the planes for which `mask` is 1, and gives 0 on the rest. `right` holds `stride` planes
-/// for each row, starting with these.
+/// `right` holds every second plane, `stride` of them for each row, starting with the first of these.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn solve(
-    factors: &mut Factors,
+pub(super) fn solve<const N: usize, const GAP: usize>(
+    factors: &mut Factors<N>,
     elimination: &Elimination,
     right: &[f32],
     stride: usize,
-    mask: Lanes,
     is_transposed: bool,
 ) {
-    let right = |row: usize| Lanes::load(right, row * stride) * mask;
+    let right = |row: usize| {
+        let right = &right[row * stride..][..=GAP / 2 * (N - 1)];
+        Lanes::from_fn(|lane| right[GAP / 2 * lane])
+    };
     if is_transposed {
         return solve_transposed(factors, elimination, right);
     }
@@ -185,10 +199,10 @@ pub(super) fn solve(
 /// Factors of the transposes themselves would lose their digits, since the pivots rest on the
 /// columns' sums.
 #[inline(always)]
-fn solve_transposed(
-    factors: &mut Factors,
+fn solve_transposed<const N: usize>(
+    factors: &mut Factors<N>,
     elimination: &Elimination,
-    right: impl Fn(usize) -> Lanes,
+    right: impl Fn(usize) -> Lanes<N>,
 ) {
     let x = &mut factors.x[..];
     for (row, x) in x.iter_mut().enumerate() {
@@ -205,7 +219,12 @@ fn solve_transposed(
 
 /// Adds `x[row]`, times each of the row's entries, to `x` in that entry's column.
 #[inline(always)]
-fn scatter(x: &mut [Lanes], row: usize, columns: &Groups<u32>, values: &[Lanes]) {
+fn scatter<const N: usize>(
+    x: &mut [Lanes<N>],
+    row: usize,
+    columns: &Groups<u32>,
+    values: &[Lanes<N>],
+) {
     let own = x[row];
     for (&column, &value) in columns.of(row).iter().zip(&values[columns.range(row)]) {
         x[column as usize] = x[column as usize] + value * own;

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::removal::{Removal, Soils, bridge_holes};
 use super::stack::Stack;
-use super::{LANES, Lanes};
+use super::{Lanes, MOST_LANES};
 use crate::blocks::by_rows;
 use crate::linear::Matrix;
 
@@ -21,6 +21,8 @@ pub(super) struct Grid {
     pub scale: f64,
     /// From an entry's column to its row.
     pub flat: Vec<f32>,
+    /// Whether each entry was among those last read.
+    is_read: Vec<bool>,
     /// To the same point on the plane before, and on the plane after.
     pub back: Vec<f32>,
     pub ahead: Vec<f32>,
@@ -36,12 +38,13 @@ pub(super) struct Grid {
 impl Grid {
     pub fn new(stack: &Stack) -> Self {
         let (planes, elimination) = (stack.pattern.planes, &stack.elimination);
-        let zeros = |count: usize| vec![0.0; count * planes + 2 * LANES];
+        let zeros = |count: usize| vec![0.0; count * planes + 2 * MOST_LANES];
         let by_row = || zeros(elimination.rows());
         Self {
             planes,
-            scale: 1.0,
+            scale: 0.0,
             flat: zeros(elimination.matrix.all().len()),
+            is_read: vec![false; elimination.matrix.all().len()],
             back: by_row(),
             ahead: by_row(),
             lost: by_row(),
@@ -51,22 +54,54 @@ impl Grid {
         }
     }
 
-    /// The values of one row or entry on every second plane from `first`; 0 past the last.
+    /// Every `GAP`th plane from `first`.
     #[inline(always)]
-    pub fn alternate_planes(&self, values: &[f32], index: usize, first: usize) -> Lanes {
-        let values = &values[index * self.planes + first..][..2 * LANES];
+    pub fn spaced<const N: usize, const GAP: usize>(&self, first: usize) -> Spaced<N, GAP> {
         let left = self.planes.saturating_sub(first) as u32;
-        Lanes::from_fn(|lane| values[2 * lane])
-            * Lanes::from_fn(|lane| f32::from(2 * (lane as u32) < left))
+        Spaced {
+            planes: self.planes,
+            first,
+            is_present: Lanes::from_fn(|lane| f32::from(((GAP * lane) as u32) < left)),
+        }
+    }
+
+    /// Takes a new scale, unless the last still suits `matrix`. Returns whether it did.
+    pub fn rescale(&mut self, matrix: &Matrix) -> bool {
+        let scale = LARGEST / largest(&matrix.diagonal);
+        let is_new = !(0.1..10.0).contains(&(self.scale / scale));
+        if is_new {
+            self.scale = scale;
+        }
+        is_new
     }
 }
 
-/// Takes the values of `matrix`, as they were before any transposing.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn read(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
-    let planes = grid.planes;
-    let largest = matrix.diagonal.iter().map(|x| x.abs().to_bits()).max();
-    let scale = LARGEST / f64::from_bits(largest.unwrap_or(0));
+fn largest(values: &[f64]) -> f64 {
+    let bits = values.iter().map(|x| x.abs().to_bits());
+    f64::from_bits(bits.max().unwrap_or(0))
+}
+
+/// `N` planes that are `GAP` apart.
+pub(super) struct Spaced<const N: usize, const GAP: usize> {
+    planes: usize,
+    first: usize,
+    is_present: Lanes<N>,
+}
+
+impl<const N: usize, const GAP: usize> Spaced<N, GAP> {
+    /// Their values in one row or entry of a [`Grid`]'s list; 0 past the last plane.
+    #[inline(always)]
+    pub fn of(&self, values: &[f32], index: usize) -> Lanes<N> {
+        let values = &values[index * self.planes + self.first..][..GAP * N];
+        Lanes::from_fn(|lane| values[GAP * lane]) * self.is_present
+    }
+}
+
+/// Takes the values of `matrix`, as they were before any transposing, for the rows that are `is_stale`.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub(super) fn read(grid: &mut Grid, stack: &Stack, matrix: &Matrix, is_stale: &[bool]) {
+    let (planes, scale) = (grid.planes, grid.scale);
     let remaining = &mut grid.column_sums[..];
     remaining.copy_from_slice(&matrix.diagonal);
     let mut flows = Flows {
@@ -74,11 +109,19 @@ pub(super) fn read(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
         scale,
         remaining,
     };
+    let columns = stack.elimination.matrix.all();
     for &(edge, entries) in &stack.flat {
+        let is_read = entries
+            .iter()
+            .any(|&entry| is_stale[columns[entry] as usize]);
+        (grid.is_read[entries[0]], grid.is_read[entries[1]]) = (is_read, is_read);
+        if !is_read {
+            continue;
+        }
         flows.take(edge, 0, &mut grid.flat[entries[0] * planes..]);
         flows.take(edge, 1, &mut grid.flat[entries[1] * planes..]);
     }
-    for &(edge, row) in &stack.axial {
+    for &(edge, row) in stack.axial.iter().filter(|&&(_, row)| is_stale[row]) {
         flows.take(edge, 0, &mut grid.ahead[row * planes..]);
         flows.take(edge, 1, &mut grid.back[row * planes + 1..]);
     }
@@ -86,12 +129,12 @@ pub(super) fn read(grid: &mut Grid, stack: &Stack, matrix: &Matrix) {
         .remaining
         .chunks(planes)
         .zip(&stack.elimination.row_of)
+        .filter(|&(_, &row)| is_stale[row as usize])
     {
         for (lost, sum) in grid.lost[row as usize * planes..].iter_mut().zip(sums) {
             *lost = (scale * sum) as f32;
         }
     }
-    grid.scale = scale;
 }
 
 /// A matrix being read, and the part of its diagonal that is not yet accounted for.
@@ -116,9 +159,12 @@ impl Flows<'_> {
 
 /// Removes planes one by one, and leaves each with its equations as they were at the time. Axial
 /// edges join in series across a removed plane, and its neighbours share its other flows.
-pub(super) fn reduce(grid: &mut Grid, removals: &[Removal], rows: usize, soils: Soils) {
+pub(super) fn reduce(grid: &mut Grid, removals: &[Removal], is_stale: &[bool], soils: Soils) {
     let planes = grid.planes;
-    by_rows(&mut grid.flat, planes).for_each(|(_, slopes)| {
+    by_rows(&mut grid.flat, planes).for_each(|(entry, slopes)| {
+        if grid.is_read.get(entry) != Some(&true) {
+            return;
+        }
         match soils {
             Soils::Repeated => removals.iter().for_each(|removal| {
                 removal.share_out(slopes, removal.neighbours.map(|plane| slopes[plane] != 0.0));
@@ -129,7 +175,7 @@ pub(super) fn reduce(grid: &mut Grid, removals: &[Removal], rows: usize, soils: 
         }
         bridge_holes(slopes);
     });
-    for row in 0..rows {
+    for row in (0..is_stale.len()).filter(|&row| is_stale[row]) {
         let [back, ahead, lost, from_back, from_ahead] = [
             &mut grid.back,
             &mut grid.ahead,

@@ -4,17 +4,19 @@
 //!
 //! It works in single precision. The Krylov method corrects that, by residuals in double.
 
+mod changes;
 mod elimination;
 mod factors;
 mod grid;
 mod multigrid;
 mod removal;
+mod sheaf;
 mod stack;
 
-pub(super) use multigrid::Multigrid;
+pub(super) use multigrid::preconditioner;
 pub(crate) use removal::Soils;
 pub(super) use stack::Stack;
 
-/// The planes that are factorised and solved at once.
-const LANES: usize = 16;
-type Lanes = crate::lanes::Lanes<f32, LANES>;
+/// The most planes that are factorised and solved at once.
+const MOST_LANES: usize = 16;
+type Lanes<const N: usize> = crate::lanes::Lanes<f32, N>;

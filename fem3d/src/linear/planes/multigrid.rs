@@ -4,30 +4,50 @@ use std::array::from_fn;
 
 use rayon::prelude::*;
 
-use super::factors::{Factors, factorise, solve};
+use super::changes::Changes;
 use super::grid::{Grid, read, reduce};
 use super::removal::Soils;
+use super::sheaf::Sheaf;
 use super::stack::Stack;
-use super::{LANES, Lanes};
 use crate::blocks::by_rows;
 use crate::linear::Matrix;
 use crate::linear::hierarchy::Preconditioner;
 use crate::linear::product::find_residual;
 use crate::linear::vector::update;
 
+/// Rows that have changed little keep their factors, until solves have taken this many cycles beyond
+/// the usual. Factorising every row costs about as much.
+const MOST_EXTRA_CYCLES: usize = 6;
+const USUAL_CYCLES: usize = 3;
+
+/// A vector's empty lanes cost as much as its full ones, so few planes get short vectors.
+pub(in crate::linear) fn preconditioner(
+    stack: &Stack,
+    soils: Soils,
+) -> Box<dyn Preconditioner + '_> {
+    match stack.pattern.planes {
+        ..=8 => Box::new(Multigrid::<4, 4, 2>::new(stack, soils)),
+        9..=16 => Box::new(Multigrid::<8, 8, 2>::new(stack, soils)),
+        17..=24 => Box::new(Multigrid::<12, 8, 4>::new(stack, soils)),
+        _ => Box::new(Multigrid::<16, 8, 4>::new(stack, soils)),
+    }
+}
+
+/// It takes `N` planes to a vector, and on the coarse grids `COARSE` that are `GAP` apart.
 #[derive(Debug)]
-pub(crate) struct Multigrid<'a> {
+struct Multigrid<'a, const N: usize, const COARSE: usize, const GAP: usize> {
     stack: &'a Stack,
     soils: Soils,
     grid: Grid,
-    /// The diagonal and held rows that were factorised, and the cycles since.
-    diagonal: Vec<f64>,
-    held: Vec<usize>,
+    changes: Changes,
+    /// The cycles since the last update, and those beyond the usual since every row was factorised.
     cycles: usize,
-    even: Planes<'a>,
-    odd: Planes<'a>,
-    /// The odd planes again, each as it is on the coarsest grid that has it.
-    coarse: Planes<'a>,
+    extra_cycles: usize,
+    even: Sheaf<'a, N, 2>,
+    odd: Sheaf<'a, N, 2>,
+    /// The odd planes again, each as it is on the coarsest grid that has it. With a gap of 4, the
+    /// first coarse grid's are apart from the rest, and a solve takes only one of the two.
+    coarse: Vec<Sheaf<'a, COARSE, GAP>>,
     /// Out of the even planes, and out of the odd ones.
     fine_couplings: [Couplings; 2],
     /// Out of each coarse plane, and into it.
@@ -39,32 +59,27 @@ pub(crate) struct Multigrid<'a> {
     scratch: Vec<f32>,
 }
 
-/// The factors of every second plane.
-#[derive(Debug)]
-struct Planes<'a> {
-    stack: &'a Stack,
-    groups: Vec<Factors>,
-    is_transposed: bool,
-}
-
 /// The slopes between planes and their neighbours: the one before, then the one after.
 #[derive(Debug)]
 struct Couplings([Vec<f32>; 2]);
 
-impl<'a> Multigrid<'a> {
-    pub fn new(stack: &'a Stack, soils: Soils) -> Self {
-        let zeros = || vec![0.0; stack.stride() * stack.elimination.rows()];
+impl<'a, const N: usize, const COARSE: usize, const GAP: usize> Multigrid<'a, N, COARSE, GAP> {
+    fn new(stack: &'a Stack, soils: Soils) -> Self {
+        let zeros = || vec![0.0; Self::stride(stack) * stack.elimination.rows()];
         let couplings = || from_fn(|_| Couplings([zeros(), zeros()]));
         Self {
             stack,
             soils,
             grid: Grid::new(stack),
-            diagonal: Vec::new(),
-            held: Vec::new(),
-            cycles: usize::MAX,
-            even: Planes::new(stack, 0),
-            odd: Planes::new(stack, 1),
-            coarse: Planes::new(stack, 1),
+            changes: Changes::default(),
+            cycles: 0,
+            extra_cycles: 0,
+            even: Sheaf::new(stack, 0),
+            odd: Sheaf::new(stack, 1),
+            coarse: (1..GAP)
+                .step_by(2)
+                .map(|first| Sheaf::new(stack, first))
+                .collect(),
             fine_couplings: couplings(),
             coarse_couplings: couplings(),
             rights: [zeros(), zeros()],
@@ -74,18 +89,20 @@ impl<'a> Multigrid<'a> {
         }
     }
 
-    /// Factorising costs several cycles, so Newton's last steps, which change little, go without.
-    fn still_fits(&self, matrix: &Matrix, held: &[usize]) -> bool {
-        let is_near = |(old, new): (&f64, &f64)| (old - new).abs() <= 0.2 * old.max(*new);
-        self.cycles < 12
-            && self.held == held
-            && self.diagonal.iter().zip(&matrix.diagonal).all(is_near)
+    /// The lanes that hold the even planes, or the odd ones.
+    fn stride(stack: &Stack) -> usize {
+        stack
+            .pattern
+            .planes
+            .div_ceil(2)
+            .next_multiple_of(N.next_power_of_two())
     }
 
     /// Transposed, what flowed out of a plane flows into it.
     fn cycle(&mut self, is_transposed: bool) {
-        for planes in [&mut self.even, &mut self.odd, &mut self.coarse] {
-            planes.is_transposed = is_transposed;
+        (self.even.is_transposed, self.odd.is_transposed) = (is_transposed, is_transposed);
+        for sheaf in &mut self.coarse {
+            sheaf.is_transposed = is_transposed;
         }
         self.cycles += 1;
         let ([even_right, odd_right], [even, odd]) = (&self.rights, &mut self.solutions);
@@ -105,18 +122,20 @@ impl<'a> Multigrid<'a> {
         drive(0, even, odd_right, coarse_right);
 
         // Odd plane k, counting from 1, is removed at the depth of its lowest set bit.
-        let at = |depth: u32| move |lane: usize| (lane + 1).trailing_zeros() == depth;
+        let mut solve_coarse = |depth: u32, right: &[f32], x: &mut [f32]| {
+            let is_removed = |plane: usize| plane.div_ceil(2).trailing_zeros() == depth;
+            self.coarse[usize::from(GAP > 2 && depth > 0)].solve(right, is_removed, x);
+        };
         let deepest = (self.stack.pattern.planes / 2).ilog2();
         for depth in 0..deepest {
-            self.coarse.solve(coarse_right, at(depth), odd);
+            solve_coarse(depth, coarse_right, odd);
             outward.spread(odd, [1 << depth; 2], coarse_right);
         }
-        odd.fill(0.0);
-        self.coarse.solve(coarse_right, at(deepest), odd);
+        solve_coarse(deepest, coarse_right, odd);
         for depth in (0..deepest).rev() {
             copy(scratch, coarse_right);
             inward.gather(odd, [1 << depth; 2], scratch);
-            self.coarse.solve(scratch, at(depth), even);
+            solve_coarse(depth, scratch, even);
             update(odd, [even, even], |sum, part, _| sum + part);
         }
 
@@ -127,31 +146,41 @@ impl<'a> Multigrid<'a> {
     }
 }
 
-impl Preconditioner for Multigrid<'_> {
+impl<const N: usize, const COARSE: usize, const GAP: usize> Preconditioner
+    for Multigrid<'_, N, COARSE, GAP>
+{
     fn update(&mut self, matrix: &Matrix, held: &[usize]) {
-        if self.still_fits(matrix, held) {
+        let (stack, grid, changes) = (self.stack, &mut self.grid, &mut self.changes);
+        self.extra_cycles += std::mem::take(&mut self.cycles).saturating_sub(USUAL_CYCLES);
+        if grid.rescale(matrix) || self.extra_cycles >= MOST_EXTRA_CYCLES {
+            changes.mark_all(stack, matrix, held);
+            self.extra_cycles = 0;
+        } else {
+            changes.mark(stack, matrix, held);
+        }
+        let stale = &changes.is_stale[..];
+        if !stale.contains(&true) {
             return;
         }
-        self.diagonal.clone_from(&matrix.diagonal);
-        held.clone_into(&mut self.held);
-        self.cycles = 0;
-        let (stack, grid) = (self.stack, &mut self.grid);
-        read(grid, stack, matrix);
-        rayon::join(|| self.even.factorise(grid), || self.odd.factorise(grid));
+        read(grid, stack, matrix, stale);
+        rayon::join(
+            || self.even.factorise(grid, stale),
+            || self.odd.factorise(grid, stale),
+        );
         for (parity, couplings) in self.fine_couplings.iter_mut().enumerate() {
-            couplings.read(grid, [&grid.back, &grid.ahead], stack.stride(), parity);
+            couplings.read::<N>(grid, [&grid.back, &grid.ahead], stale, parity);
         }
-        reduce(grid, &stack.removals, stack.elimination.rows(), self.soils);
-        self.coarse.factorise(grid);
+        reduce(grid, &stack.removals, stale, self.soils);
+        (self.coarse.par_iter_mut()).for_each(|sheaf| sheaf.factorise(grid, stale));
         let [outward, inward] = &mut self.coarse_couplings;
-        outward.read(grid, [&grid.back, &grid.ahead], stack.stride(), 1);
-        inward.read(grid, [&grid.from_back, &grid.from_ahead], stack.stride(), 1);
+        outward.read::<N>(grid, [&grid.back, &grid.ahead], stale, 1);
+        inward.read::<N>(grid, [&grid.from_back, &grid.from_ahead], stale, 1);
     }
 
     fn apply(&mut self, matrix: &Matrix, right: &[f64], x: &mut [f64], residual: &mut [f64]) {
         let (planes, stride, scale) = (
             self.stack.pattern.planes,
-            self.stack.stride(),
+            Self::stride(self.stack),
             self.grid.scale,
         );
         let elimination = &self.stack.elimination;
@@ -176,58 +205,20 @@ impl Preconditioner for Multigrid<'_> {
     }
 }
 
-impl<'a> Planes<'a> {
-    fn new(stack: &'a Stack, parity: usize) -> Self {
-        let firsts = (parity..stack.pattern.planes).step_by(2 * LANES);
-        let groups = firsts.map(|first| Factors::new(&stack.elimination, first));
-        Self {
-            stack,
-            groups: groups.collect(),
-            is_transposed: false,
-        }
-    }
-
-    fn factorise(&mut self, grid: &Grid) {
-        let elimination = &self.stack.elimination;
-        self.groups
-            .par_iter_mut()
-            .for_each(|factors| factorise(factors, elimination, grid));
-    }
-
-    /// Solves the lanes that are `chosen`, and sets the rest to 0.
-    fn solve(&mut self, right: &[f32], chosen: impl Fn(usize) -> bool + Sync, x: &mut [f32]) {
-        let (elimination, stride) = (&self.stack.elimination, self.stack.stride());
-        self.groups
-            .par_iter_mut()
-            .enumerate()
-            .for_each(|(group, factors)| {
-                let mask = Lanes::from_fn(|lane| f32::from(chosen(group * LANES + lane)));
-                solve(
-                    factors,
-                    elimination,
-                    &right[group * LANES..],
-                    stride,
-                    mask,
-                    self.is_transposed,
-                );
-            });
-        by_rows(x, stride).for_each(|(row, x)| {
-            for (group, x) in x.as_chunks_mut().0.iter_mut().enumerate() {
-                *x = self
-                    .groups
-                    .get(group)
-                    .map_or([0.0; LANES], |factors| factors.x[row].0);
-            }
-        });
-    }
-}
-
 impl Couplings {
-    fn read(&mut self, grid: &Grid, sources: [&[f32]; 2], stride: usize, parity: usize) {
+    fn read<const N: usize>(
+        &mut self,
+        grid: &Grid,
+        sources: [&[f32]; 2],
+        is_stale: &[bool],
+        parity: usize,
+    ) {
         for (target, source) in self.0.iter_mut().zip(sources) {
-            for (row, target) in target.chunks_mut(stride).enumerate() {
-                for (first, target) in (parity..).step_by(2 * LANES).zip(target.as_chunks_mut().0) {
-                    *target = grid.alternate_planes(source, row, first).0;
+            let stride = target.len() / is_stale.len();
+            let rows = target.chunks_mut(stride).enumerate();
+            for (row, target) in rows.filter(|&(row, _)| is_stale[row]) {
+                for (first, target) in (parity..).step_by(2 * N).zip(target.as_chunks_mut().0) {
+                    *target = grid.spaced::<N, 2>(first).of(source, row).0;
                 }
             }
         }

@@ -1,6 +1,5 @@
 //! How the edges of an extruded mesh's matrix lie in and between its planes.
 
-use super::LANES;
 use super::elimination::Elimination;
 use super::removal::{Removal, removals};
 use crate::linear::Pattern;
@@ -43,10 +42,5 @@ impl Stack {
             removals: removals(z),
             elimination,
         }
-    }
-
-    /// The lanes that hold the even planes, or the odd ones.
-    pub(super) fn stride(&self) -> usize {
-        self.pattern.planes.div_ceil(2).next_multiple_of(LANES)
     }
 }
