@@ -57,7 +57,6 @@ impl Flow {
 
     pub(crate) fn new(problem: &Problem, solved: &Solved) -> Result<Self, SolveError> {
         let (ground, network) = (&problem.posed.ground, &problem.posed.network);
-        check_outflows(problem, solved)?;
         let [inflow, outflow] = solved
             .conditions
             .total_flows(solved.heads, solved.imbalances);
@@ -271,22 +270,6 @@ impl Flow {
     /// The computing done so far.
     pub fn work(&self) -> Work {
         self.work
-    }
-}
-
-/// The floor under dry soil's conductivity would carry any flux, at an absurd suction.
-fn check_outflows(problem: &Problem, solved: &Solved) -> Result<(), SolveError> {
-    const DRIEST: f64 = -1000.0;
-    let network = &problem.posed.network;
-    let is_sucked_dry = |&node: &usize| {
-        solved.conditions.inflows[node] < 0.0
-            && solved.heads[node] < network.wetting_range[node][0] + DRIEST
-    };
-    match (0..solved.heads.len()).find(is_sucked_dry) {
-        Some(node) => Err(SolveError::DriedOut {
-            at: problem.posed.position(node),
-        }),
-        None => Ok(()),
     }
 }
 

@@ -6,6 +6,7 @@ mod faults;
 mod files;
 mod invariance;
 mod storage;
+mod thirst;
 mod up;
 
 use analysis::Options;

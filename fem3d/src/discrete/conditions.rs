@@ -90,6 +90,13 @@ impl BoundaryPatch {
 /// The head at which nodes that conduct nothing are fixed. Their links are then saturated, and cheap.
 const ABSENT: f64 = 1e12;
 
+/// The lowest head to which a flux may draw a node with this wetting range. The floor under dry
+/// soil's conductivity would carry any flux, at an absurd suction.
+#[inline(always)]
+pub(crate) fn driest_head([dry, _]: [f64; 2]) -> f64 {
+    dry - 1000.0
+}
+
 #[derive(Debug)]
 pub(crate) struct Conditions {
     /// The highest head that each node may have: infinite unless a boundary can hold it.
@@ -100,6 +107,8 @@ pub(crate) struct Conditions {
     pub inflows: Vec<f64>,
     /// The nodes of the boundaries, each once.
     bounded: Vec<usize>,
+    /// Those from which a flux takes water, each with its [`driest_head`].
+    sinks: Vec<(usize, f64)>,
 }
 
 /// What the boundaries allow one node's head.
@@ -157,7 +166,12 @@ impl Conditions {
                 bounded.push(node);
             }
         }
+        let is_sink = |&&node: &&usize| inflows[node] < 0.0 && !is_fixed[node];
+        let sinks = bounded.iter().filter(is_sink);
         Self {
+            sinks: sinks
+                .map(|&node| (node, driest_head(network.wetting_range[node])))
+                .collect(),
             ceilings,
             is_fixed,
             inflows,
@@ -184,6 +198,24 @@ impl Conditions {
         for (head, limit) in heads.iter_mut().zip(self.limits(0)) {
             *head = limit.constrain(*head);
         }
+        self.limit_suction(heads);
+    }
+
+    pub fn limit_suction(&self, heads: &mut [f64]) {
+        for &(node, driest) in &self.sinks {
+            if heads[node] < driest {
+                heads[node] = driest;
+            }
+        }
+    }
+
+    /// The nodes that are as dry as they may be, and still lack water for their flux; each with
+    /// what it lacks, m³/s.
+    pub fn parched(&self, heads: &[f64], imbalances: &[f64]) -> Vec<(usize, f64)> {
+        (self.sinks.iter())
+            .filter(|&&(node, driest)| heads[node] <= driest && imbalances[node] > 0.0)
+            .map(|&(node, _)| (node, imbalances[node]))
+            .collect()
     }
 
     pub fn is_holding(&self, node: usize, head: f64, imbalance: f64) -> bool {

@@ -26,7 +26,7 @@ mod storage;
 mod table;
 
 pub(crate) use averaging::Averaging;
-pub(crate) use conditions::{BoundaryPatch, Conditions, Demand, Hold, Rule};
+pub(crate) use conditions::{BoundaryPatch, Conditions, Demand, Hold, Rule, driest_head};
 pub(crate) use contact::Contact;
 pub(crate) use ground::{Ground, Zone, widen};
 pub(crate) use leverage::{ByConductor, Leverage};

@@ -107,12 +107,18 @@ pub enum SolveError {
         at: Point,
     },
     /// A flux boundary takes out more than the soil can bring to it.
-    #[error(
-        "the soil at {at:.3?} dries out, to more than a kilometre of suction: it cannot supply the flux that leaves there; reduce that flux, or give the boundary a head"
-    )]
+    #[error("boundary \"{boundary}\" takes out {flux:.3e} m/s{}, but the soil at {at:.3?} dries out and can supply only {supplied:.1e} m/s; reduce that flux, or give the boundary a head", .time.map_or(String::new(), |time| format!(" at {time:.3e} s")))]
     DriedOut {
-        /// A node with such a flux.
+        /// The boundary's name.
+        boundary: String,
+        /// The time, in a transient run.
+        time: Option<f64>,
+        /// What it takes out, m/s.
+        flux: f64,
+        /// Where the soil falls furthest short.
         at: Point,
+        /// What reaches that place under a kilometre of suction, m/s.
+        supplied: f64,
     },
     /// The heads converged, but inflow and outflow do not agree.
     #[error(

@@ -1,5 +1,6 @@
 //! Which [`Averaging`] suits a flow.
 
+use super::Posed;
 use crate::discrete::{Averaging, BoundaryPatch, Ground, Rule, widen};
 use crate::{Boundary, Curve, Start};
 
@@ -103,6 +104,24 @@ fn drives_unsaturated_flow(ground: &Ground, patch: &BoundaryPatch) -> bool {
 fn lowest_point(ground: &Ground, patch: &BoundaryPatch) -> f64 {
     let elevations = (patch.nodes.iter()).map(|&(node, _)| ground.mesh.elevation(node));
     elevations.fold(f64::INFINITY, f64::min)
+}
+
+impl Posed {
+    /// How far the mesh may misplace a water table, as a share of the model's height: the mean height
+    /// of the elements that can drain, and less where they resolve the capillary fringe.
+    pub fn coarseness(&self) -> f64 {
+        let ground = &self.ground;
+        let (mut sum, mut count) = (0.0, 0.0_f64);
+        for (corners, &zone) in ground.mesh.tetrahedra().iter().zip(ground.zone_of.iter()) {
+            if let Some(table) = &self.network.tables[zone as usize] {
+                let [bottom, top] = ground.reach(corners);
+                let height = top - bottom;
+                sum += height * (height / table.length_scale()).min(1.0);
+                count += 1.0;
+            }
+        }
+        sum / (count.max(1.0) * ground.height)
+    }
 }
 
 /// The mean height of the elements between two levels that can drain.

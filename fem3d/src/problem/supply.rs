@@ -1,6 +1,7 @@
 //! Which boundary supplies the water that a held node needs.
 
 use super::Posed;
+use crate::SolveError;
 use crate::discrete::{Conditions, Demand};
 
 /// What one boundary lets in at one node: its demand's flux, and a share of the node's imbalance.
@@ -11,6 +12,37 @@ pub(crate) struct Supply {
 }
 
 impl Posed {
+    /// Refuses heads at which the soil cannot supply a flux. `time` is `None` in steady flow.
+    pub fn check_outflows(
+        &self,
+        conditions: &Conditions,
+        time: Option<f64>,
+        heads: &[f64],
+        imbalances: &[f64],
+    ) -> Result<(), SolveError> {
+        let parched = conditions.parched(heads, imbalances).into_iter();
+        let lacking =
+            parched.map(|(node, shortfall)| (node, shortfall / -conditions.inflows[node]));
+        let Some((node, share_lacking)) = lacking.max_by(|a, b| a.1.total_cmp(&b.1)) else {
+            return Ok(());
+        };
+        let fluxes = self.patches.iter().flat_map(|patch| {
+            let demands = patch.demands(&self.ground, &self.network, time.unwrap_or(0.0));
+            let there = demands.filter(|demand| demand.node == node && demand.inflow < 0.0);
+            there.map(move |demand| (patch, -demand.inflow / demand.area))
+        });
+        let (patch, flux) = fluxes
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .expect("only a flux parches a node");
+        Err(SolveError::DriedOut {
+            boundary: patch.name.clone(),
+            time,
+            flux,
+            at: self.position(node),
+            supplied: flux * (1.0 - share_lacking).max(0.0),
+        })
+    }
+
     /// Those at each node of each boundary. Boundaries that hold one node share it by area.
     pub fn supplies(
         &self,

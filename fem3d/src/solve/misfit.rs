@@ -27,9 +27,15 @@ pub(super) struct Goal {
     /// The range of heads, m.
     pub head_scale: f64,
     pub most_steps: usize,
+    /// Factors on the limits of each node and of their sum, once a step has been taken.
+    pub slack: [f64; 2],
 }
 
 impl Goal {
+    pub fn has_slack(self) -> bool {
+        self.slack != [1.0; 2]
+    }
+
     pub fn within(self, most_steps: usize) -> Self {
         Self { most_steps, ..self }
     }
@@ -159,6 +165,12 @@ impl Misfit {
     pub fn over(&self, goal: Goal) -> f64 {
         let [by_head, by_flow] = self.shares_of(goal);
         by_head.max(by_flow)
+    }
+
+    /// The same, with the goal's slack.
+    pub fn over_slack(&self, goal: Goal) -> f64 {
+        let [by_head, by_flow] = self.shares_of(goal);
+        f64::max(by_head / goal.slack[0], by_flow / goal.slack[1])
     }
 
     /// Whether a step which gains nothing has met rounding error: the nodes balance very well, or

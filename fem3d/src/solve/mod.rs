@@ -1,11 +1,13 @@
 //! Solves the network's equations: once for steady flow, and once a step for transient flow.
 
 mod equations;
+mod history;
 mod misfit;
 mod newton;
 mod relax;
 mod steady;
 mod step;
+mod step_error;
 mod transient;
 
 pub(crate) use equations::{isolate, steady_jacobian};

@@ -15,6 +15,8 @@ use crate::{Problem, SolveError};
 
 /// A share of the range of heads that is too small to shorten a step for, or to relax a node by.
 const SMALL: f64 = 1e-5;
+/// The least that a linear solve cuts its residual by, while the goal is far off.
+const ROUGHEST: f64 = 0.06;
 /// Steps that may use up the linear solver's iterations and gain little. Each costs a whole solve.
 const MOST_FRUITLESS: usize = 3;
 
@@ -98,12 +100,20 @@ impl<'a> Newton<'a> {
         let (mut best, mut progress) = (f64::INFINITY, 1.0);
         let (mut wet_stalls, mut fruitless) = (0, 0);
         let mut small = SMALL * goal.head_scale;
+        if misfit.over(goal) <= 1.0 {
+            return Ok(());
+        }
         for steps in 0..goal.most_steps {
-            let excess = misfit.over(goal);
-            if excess <= 1.0 || excess.is_infinite() {
+            let excess = misfit.over_slack(goal);
+            if (excess <= 1.0 && steps > 0) || excess.is_infinite() {
                 break;
             }
-            let reduction = forcing(progress, excess, wet_stalls);
+            // A goal with slack may be met already, and says nothing of how far this step must go.
+            let reduction = if steps == 0 && goal.has_slack() {
+                ROUGHEST
+            } else {
+                forcing(progress, excess, wet_stalls)
+            };
             let iterations = self.find_step(equations.network, reduction);
             let report = self
                 .watcher
@@ -136,7 +146,7 @@ impl<'a> Newton<'a> {
                 small *= 0.2;
             }
         }
-        if misfit.over(goal) <= 1.0 {
+        if misfit.over_slack(goal) <= 1.0 {
             Ok(())
         } else {
             Err(Stop::Stalled(misfit))
@@ -146,6 +156,11 @@ impl<'a> Newton<'a> {
     /// Linearises at `heads`, decides which nodes are held, and measures the misfit of the rest.
     fn evaluate(&mut self, equations: &Equations, heads: &[f64], goal: Goal) -> Misfit {
         let filling = equations.linearise(heads, &mut self.imbalances, &mut self.jacobian);
+        // A parched node is held as dry as it may be, so that the rest can converge round it.
+        let parched = equations.conditions.parched(heads, &self.imbalances);
+        for &(node, _) in &parched {
+            self.imbalances[node] = 0.0;
+        }
         let blocks = &equations.network.link_blocks;
         let parts = (
             &blocks.list,
@@ -162,8 +177,11 @@ impl<'a> Newton<'a> {
             };
             measure(equations, nodes, goal.head_scale, holds, scales)
         });
+        let misfits: Vec<_> = misfits.collect();
+        for (node, shortfall) in parched {
+            (self.is_held[node], self.imbalances[node]) = (true, shortfall);
+        }
         misfits
-            .collect::<Vec<_>>()
             .into_iter()
             .fold(Misfit::with_flow(filling), Misfit::and)
     }
@@ -201,6 +219,7 @@ impl<'a> Newton<'a> {
             negligible: effort.negligible,
         };
         step.take(equations, heads, &mut self.is_stale);
+        equations.conditions.limit_suction(heads);
         if !equations.is_linear() {
             equations.relax(heads, &mut self.right, &mut self.is_stale, effort);
         }
@@ -214,7 +233,7 @@ impl<'a> Newton<'a> {
 /// A rough solve can balance clay by moving the sand beside it, which costs the sand little head.
 /// Relaxation then moves it back, for ever, so `wet_stalls` in a row call for a close solve.
 fn forcing(progress: f64, excess: f64, wet_stalls: usize) -> f64 {
-    let roughest = if wet_stalls < 2 { 0.06 } else { 1e-3 };
+    let roughest = if wet_stalls < 2 { ROUGHEST } else { 1e-3 };
     let useful = (0.6 * progress * progress).clamp(1e-4, roughest);
     if excess * useful < 3.0 {
         (0.3 / excess).min(0.1)
@@ -278,6 +297,7 @@ mod tests {
             tolerance: Problem::TOLERANCE,
             head_scale: 10.0,
             most_steps: 60,
+            slack: [1.0; 2],
         };
         let mut newton = Newton::new(&problem);
         let outcome = newton.solve(&equations, &mut heads, goal);

@@ -7,8 +7,8 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::equations::Equations;
-use crate::discrete::{End, Link};
-use crate::lanes::{Lanes, WIDE, runs};
+use crate::discrete::{End, Link, driest_head};
+use crate::lanes::{Lanes, NARROW, WIDE, runs};
 
 /// When relaxation stops.
 #[derive(Clone, Copy)]
@@ -78,6 +78,8 @@ impl Equations<'_> {
                     };
                     if network.planes > WIDE {
                         relax_block::<WIDE>(sweep, points, is_upward)
+                    } else if network.planes > NARROW {
+                        relax_block::<NARROW>(sweep, points, is_upward)
                     } else {
                         relax_block::<1>(sweep, points, is_upward)
                     }
@@ -201,11 +203,14 @@ impl<'a> Sweep<'a> {
         }
         let (zero, negligible) = (Lanes::splat(0.0), Lanes::splat(self.negligible));
         let wet = highest.max(Lanes::splat(network.wetting_range[node][1]));
-        highest = zero.at_least(
-            Lanes::load(&equations.conditions.inflows, node),
-            highest,
-            wet,
-        );
+        let inflows = Lanes::load(&equations.conditions.inflows, node);
+        highest = zero.at_least(inflows, highest, wet);
+        if !inflows.all(|inflow| inflow >= 0.0) {
+            let driest = Lanes::load(&network.wetting_range, node).map(driest_head);
+            // A soil that never dries sets no limit, and needs none.
+            let driest = driest.at_least(Lanes::splat(f64::MIN), driest, lowest);
+            lowest = inflows.at_least(zero, lowest, driest);
+        }
         // A lane is finished once its bracket has closed on its head.
         lowest = Lanes::from_fn(|lane| {
             if is_open.0[lane] {

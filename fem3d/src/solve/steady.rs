@@ -25,11 +25,13 @@ pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow,
         tolerance: problem.tolerance,
         head_scale: range.scale,
         most_steps: 60,
+        slack: [1.0; 2],
     };
 
     let mut newton = Newton::new(problem);
     let heads = find_heads(&mut newton, equations, &range, guess, goal)
         .map_err(|stop| stop.into_error(posed, None, newton.work))?;
+    posed.check_outflows(&conditions, None, &heads, &newton.imbalances)?;
     let solved = Solved {
         heads: &heads,
         imbalances: &newton.imbalances,

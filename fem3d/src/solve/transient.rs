@@ -2,10 +2,12 @@
 
 use super::Work;
 use super::equations::{Equations, TimeStep, steady_jacobian};
+use super::history::{State, Stride};
 use super::misfit::Goal;
 use super::newton::Newton;
+use super::step_error::{Judge, water_error};
 use crate::blocks::within_pool;
-use crate::discrete::{Conditions, Hold, Rule, Storage};
+use crate::discrete::{Conditions, Rule, Storage};
 use crate::flow::{Budget, Solved};
 use crate::{Flow, Problem, SolveError};
 
@@ -32,29 +34,17 @@ pub struct Transient {
     /// The times at which they do.
     corners: Vec<f64>,
     first_water: Vec<f64>,
-    head_scale: f64,
     next_step: f64,
+    water_error: f64,
+    /// The share of the usual error that a step may have.
     accuracy: f64,
     work: Work,
 }
 
-#[derive(Clone, Debug)]
-struct State {
-    time: f64,
-    heads: Vec<f64>,
-    water: Vec<f64>,
-    imbalances: Vec<f64>,
-    /// The volumes that have crossed the boundaries: in, and out.
-    crossed: [f64; 2],
-    /// The most that the nodes' gains and losses of water have added up to so far.
-    most_moved: f64,
-}
-
-/// The error allowed in one step in the heads of saturated soil, as a share of the model's height.
-const STEP_ERROR: f64 = 5e-4;
-/// The same in water, as a share of all that is gained or lost. It is larger because most of it is
-/// water that reaches the next node a little early or late.
-const WATER_ERROR: f64 = 2e-3;
+/// How many times the problem's tolerance a step may miss by, at each node and in their sum. An output
+/// must balance, and any other step need only be as close as it is right.
+const SLACK_AT_STOP: [f64; 2] = [1e3, 50.0];
+const SLACK: [f64; 2] = [3e4, 500.0];
 
 /// "4.1 days" and a fifth of "20.5 days" differ by rounding, and no step fits between them.
 fn is_same_time(a: f64, b: f64) -> bool {
@@ -98,6 +88,8 @@ impl Transient {
             first_water: water.clone(),
             states: vec![State {
                 time: 0.0,
+                surplus: vec![0.0; heads.len()],
+                due: 0.0,
                 heads,
                 water,
                 imbalances,
@@ -105,9 +97,9 @@ impl Transient {
                 most_moved: 0.0,
             }],
             corners,
-            head_scale: posed.ground.height,
             next_step: f64::INFINITY,
-            accuracy: STEP_ERROR,
+            water_error: water_error(posed.coarseness()),
+            accuracy: 1.0,
             work,
         })
     }
@@ -116,7 +108,7 @@ impl Transient {
     /// on them.
     #[must_use]
     pub fn with_shorter_steps(mut self, factor: f64) -> Self {
-        self.accuracy = STEP_ERROR / factor.clamp(1.0, 100.0).powi(3);
+        self.accuracy = factor.clamp(1.0, 100.0).powi(-3);
         self
     }
 
@@ -176,33 +168,47 @@ impl Transient {
 
     /// Takes one step that converges and is accurate, and ends at `stop` or before it.
     fn step_towards(&mut self, stop: f64, newton: &mut Newton) -> Result<(), SolveError> {
-        let start = self.now().time;
+        let (posed, start) = (&self.problem.posed, self.now().time);
         let remaining = stop - start;
         if self.next_step.is_infinite() {
             // With no history to judge the error by, start far below any time of interest.
-            self.next_step = 1e-4 * remaining;
+            self.next_step = 1e-3 * self.accuracy.cbrt() * remaining;
         }
         let shortest = (1e-12 * stop).min(remaining);
+        let judge = Judge {
+            network: &posed.network,
+            volumes: &self.storage.volumes,
+            height: posed.ground.height,
+            water_error: self.water_error,
+            stop,
+        };
         loop {
             let count = (remaining / self.next_step).ceil();
             let length = remaining / count;
             let end = if count <= 1.0 { stop } else { start + length };
-            let conditions = self.problem.posed.conditions(end);
-            let state = match self.attempt(end, &conditions, newton) {
+            let conditions = posed.conditions(end);
+            let could_be_too_long = |error: &SolveError| match error {
+                SolveError::NotConverged { .. } => length > shortest,
+                SolveError::DriedOut { .. } => length > shortest.max(1e-3 * end),
+                _ => false,
+            };
+            let state = match self.attempt([end, stop], &conditions, newton) {
                 Ok(state) => state,
-                Err(SolveError::NotConverged { .. }) if length > shortest => {
+                Err(error) if could_be_too_long(&error) => {
                     self.next_step = 0.25 * length;
                     continue;
                 }
                 Err(error) => return Err(error),
             };
-            let growth = 0.85 * (self.accuracy / self.step_error(&state, &conditions, stop)).cbrt();
+            let error = judge.error(&self.states, &state, &conditions);
+            let growth = 0.85 * (self.accuracy / error).cbrt();
             if growth < 0.6 && length > 1e3 * shortest {
                 self.next_step = growth.max(0.2) * length;
                 continue;
             }
-            // Backward differences are stable only while steps grow slowly.
-            self.next_step = growth.clamp(0.6, 2.0) * length;
+            // Backward differences are stable only while steps grow slowly, unless they are far too short.
+            let most = if growth > 4.0 { 4.0 } else { 2.0 };
+            self.next_step = growth.clamp(0.6, most) * length;
             self.states.drain(..self.states.len().saturating_sub(2));
             self.states.push(state);
             newton.work.time_steps += 1;
@@ -210,32 +216,17 @@ impl Transient {
         }
     }
 
+    /// Solves one step to `time`, on the way to `stop`.
     fn attempt(
         &self,
-        time: f64,
+        [time, stop]: [f64; 2],
         conditions: &Conditions,
         newton: &mut Newton,
     ) -> Result<State, SolveError> {
         let posed = &self.problem.posed;
-        let (network, now) = (&posed.network, self.now());
-        let before = &self.states[self.states.len().saturating_sub(2)];
-        let length = time - now.time;
-        // The first step has no state before it, and a ratio of 0 makes it backward Euler.
-        let ratio = if self.states.len() > 1 {
-            length / (now.time - before.time)
-        } else {
-            0.0
-        };
-        let rate = (1.0 + 2.0 * ratio) / ((1.0 + ratio) * length);
-        let momentum = ratio * ratio / (1.0 + 2.0 * ratio);
-        let carry = |now: f64, before: f64| now + momentum * (now - before);
-        let history: Vec<f64> = now
-            .water
-            .iter()
-            .zip(&before.water)
-            .map(|(&a, &b)| carry(a, b))
-            .collect();
-
+        let (network, stride) = (&posed.network, Stride::new(&self.states, time));
+        let (now, before, rate) = (stride.now, stride.before, stride.rate);
+        let [history, mut surplus] = stride.history(network, stop);
         let equations = Equations {
             step: Some(TimeStep {
                 storage: &self.storage,
@@ -244,26 +235,30 @@ impl Transient {
             }),
             ..Equations::new(network, conditions)
         };
+        let slack = if time < stop { SLACK } else { SLACK_AT_STOP };
         let goal = Goal {
             tolerance: self.problem.tolerance,
-            head_scale: self.head_scale,
+            head_scale: posed.ground.height,
             most_steps: 20,
+            slack: slack.map(|slack| (slack * self.accuracy).max(1.0)),
         };
-        let mut heads = now.heads.clone();
-        for (node, head) in heads.iter_mut().enumerate() {
-            // A head in dry soil leaps as the front arrives, and then stops.
-            let [dry, wet] = network.wetting_range[node];
-            let change = ratio * (*head - before.heads[node]);
-            *head += if *head < wet {
-                change.clamp(dry - wet, wet - dry)
-            } else {
-                change
-            };
-        }
+        let mut heads = stride.guess(network);
+        newton.settle(&equations, &mut heads, goal);
         let outcome = newton.solve(&equations, &mut heads, goal);
         outcome.map_err(|stop| stop.into_error(posed, Some(time), newton.work))?;
+        let imbalances = newton.imbalances.clone();
+        posed.check_outflows(conditions, Some(time), &heads, &imbalances)?;
 
-        let flows = conditions.total_flows(&heads, &newton.imbalances);
+        // What is left at a stop is too little to matter, and the step after it may be very short.
+        if time < stop {
+            for (node, surplus) in surplus.iter_mut().enumerate() {
+                if !conditions.is_holding(node, heads[node], imbalances[node]) {
+                    *surplus += imbalances[node] / rate;
+                }
+            }
+        }
+        let flows = conditions.total_flows(&heads, &imbalances);
+        let crossed = |way: usize| stride.carry(now.crossed[way], before.crossed[way]);
         let water = self.storage.water(&heads);
         let moved = water
             .iter()
@@ -273,49 +268,11 @@ impl Transient {
             time,
             most_moved: now.most_moved.max(moved.sum()),
             water,
+            surplus,
+            due: now.due.max(time + stride.length),
             heads,
-            imbalances: newton.imbalances.clone(),
-            crossed: [0, 1]
-                .map(|way| carry(now.crossed[way], before.crossed[way]) + flows[way] / rate),
+            imbalances,
+            crossed: [0, 1].map(|way| crossed(way) + flows[way] / rate),
         })
-    }
-
-    /// Estimates the error of the step to `new` from how far it lands from the parabola through
-    /// the three states before it.
-    fn step_error(&self, new: &State, conditions: &Conditions, stop: f64) -> f64 {
-        let [a, b, c] = &self.states[..] else {
-            return 0.0;
-        };
-        let weight = |own: &State, others: [&State; 2]| -> f64 {
-            others
-                .map(|other| (new.time - other.time) / (own.time - other.time))
-                .iter()
-                .product()
-        };
-        let weights = [weight(a, [b, c]), weight(b, [a, c]), weight(c, [a, b])];
-        let surprise = |value: &dyn Fn(&State) -> f64| {
-            value(new) - weights[0] * value(a) - weights[1] * value(b) - weights[2] * value(c)
-        };
-        let network = &self.problem.posed.network;
-        let (mut water_error, mut head_error) = (0.0, 0.0);
-        // A node that rising water has just reached jumps to its level, however short the step.
-        for node in (0..new.heads.len()).filter(|&node| conditions.hold(node) == Hold::Free) {
-            water_error += surprise(&|state| state.water[node]).abs();
-            if [a, new]
-                .iter()
-                .all(|state| state.heads[node] >= network.wetting_range[node][1])
-            {
-                head_error +=
-                    self.storage.volumes[node] * surprise(&|state| state.heads[node]).abs();
-            }
-        }
-        let volume: f64 = self.storage.volumes.iter().sum();
-        // Early errors are diluted by the water that diffusion will have moved by the next stop.
-        let moved = new.most_moved * (stop / new.time).sqrt();
-        let errors = [
-            STEP_ERROR / WATER_ERROR * water_error / moved.max(1e-7 * volume),
-            head_error / (volume * self.head_scale),
-        ];
-        2.0 / 11.0 * errors[0].max(errors[1])
     }
 }

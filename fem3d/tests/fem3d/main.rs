@@ -3,8 +3,10 @@
 mod cancelling;
 mod cube;
 mod drainage;
+mod evaporation;
 mod exact;
 mod extruded;
+mod fronts;
 mod holes;
 mod models;
 mod refusals;
