@@ -1,12 +1,14 @@
 //! Where the planes of an extruded mesh stand.
 
 use crate::drawing::Drawing;
-use crate::lines::{Focus, Lines, Resolution, resolved};
+use crate::lines::{Focus, Lines, Resolution, resolved, subdivided};
 
 /// The planes that the grading of the wraparound's tip takes.
 const TIP_PLANES: f64 = 8.0;
 /// How fast the gaps between planes widen with their distance from a range.
 const PLANE_SPREAD: f64 = 0.4;
+/// The gaps between planes where only a contact layer makes the flow change along the axis.
+const LEAD_GAPS: i32 = 7;
 
 /// The planes for one length of the wraparound.
 #[derive(Clone, Debug, Default)]
@@ -37,8 +39,12 @@ impl PlaneSpacing {
         let leads = drawing.start.is_some() && drawing.contact_layer > 0.0;
         let mut stations = drawing.stations();
         stations.retain(|&z| 0.0 < z && z < whole);
-        if length == 0.0 && stations.is_empty() && !(leads && drawing.wraparound.is_some()) {
-            let z = vec![0.0, 0.5 * whole, whole];
+        if length == 0.0 && stations.is_empty() {
+            let z = if leads && drawing.wraparound.is_some() {
+                self.beside_contact(whole)
+            } else {
+                vec![0.0, 0.5 * whole, whole]
+            };
             return Planes {
                 length,
                 z,
@@ -62,6 +68,15 @@ impl PlaneSpacing {
             z,
             stations,
         }
+    }
+
+    /// A contact layer's lead is small and fades smoothly, so a few widening gaps follow it.
+    fn beside_contact(&self, whole: f64) -> Vec<f64> {
+        let first = (0.1 * self.height).min(whole / f64::from(LEAD_GAPS));
+        let growth = (whole / first).powf(1.0 / f64::from(LEAD_GAPS - 1));
+        let inner = (0..LEAD_GAPS - 1).map(|gap| first * growth.powi(gap));
+        let z: Vec<f64> = [0.0].into_iter().chain(inner).chain([whole]).collect();
+        subdivided(&z, self.resolution.parts)
     }
 
     fn grade_wraparound(&self, drawing: &Drawing, length: f64, whole: f64, z: &mut Lines) {

@@ -38,6 +38,8 @@ pub(crate) struct Swing {
     pub starts_beyond: [bool; 2],
     /// Whether it ever falls.
     pub falls: bool,
+    /// The fastest that a level rises, m/s. A sudden start or a flux counts as infinite.
+    pub fastest_rise: f64,
 }
 
 impl Drawing {
@@ -79,7 +81,23 @@ impl Drawing {
             goes_beyond,
             starts_beyond,
             falls,
+            fastest_rise: self.fastest_rise(),
         })
+    }
+
+    fn fastest_rise(&self) -> f64 {
+        let levels = || self.boundaries.iter().filter_map(NamedBoundary::level);
+        let starts_at_rest = match self.start {
+            Some(Start::Steady) => true,
+            Some(Start::Hydrostatic(table)) => levels().all(|level| level.points()[0][1] <= table),
+            _ => false,
+        };
+        if !starts_at_rest || self.fluxes().contains(&true) {
+            return f64::INFINITY;
+        }
+        let stretches = levels().flat_map(|level| level.points().array_windows());
+        let speeds = stretches.map(|[a, b]| (b[1] - a[1]) / (b[0] - a[0]));
+        speeds.fold(0.0, f64::max)
     }
 
     /// Whether a flux ever takes water out, and whether one ever lets it in.

@@ -8,7 +8,7 @@ use fem3d::{Curve, Soil};
 use crate::water::Swing;
 
 /// The rows between the lowest and the highest level that is given.
-const ROWS: f64 = 45.0;
+const ROWS: f64 = 60.0;
 /// Beyond those levels, a row is taller by this share of its distance from them.
 const GROWTH: f64 = 0.08;
 
