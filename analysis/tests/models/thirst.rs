@@ -59,3 +59,19 @@ fn a_flux_that_becomes_too_much() {
     assert!((1.2..1.21).contains(&(time.unwrap() / 86_400.0)));
     assert!(steps <= 25, "{steps}");
 }
+
+/// So little water moves that every node is within a nanometre of balance before the sum is.
+#[test]
+fn a_faint_flux_over_a_shallow_water_table_balances() {
+    let model = model(&format!(
+        "{}
+         transient = {{ start = {{ water_table = 14.5 }}, end = '10 days' }}
+         boundary = [
+            {{ name = 'sun', along = [[0, 15], [20, 15]], flux = '-0.01 mm/day' }},
+            {{ name = 'river', along = [[0, 0], [0, 15]], water_level = 14.5 }},
+         ]",
+        SLOPE.replace("soil = 'loam'", "soil = 'loamy-sand'")
+    ));
+    let flow = analysis::solve(&model, &Options::default()).unwrap().flow;
+    assert!(flow.mass_balance() < 1e-5, "{}", flow.mass_balance());
+}

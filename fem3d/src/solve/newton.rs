@@ -133,8 +133,10 @@ impl<'a> Newton<'a> {
             }
             let is_wet_stall = misfit.merit() > 0.7 * best && misfit.is_in_wet_soil();
             wet_stalls = if is_wet_stall { wet_stalls + 1 } else { 0 };
+            // After a good guess, one rough step may gain nothing though far from rounding error.
+            let is_trusted = !goal.has_slack() || (steps > 0 && progress > 0.7);
             (best, progress) = (best.min(misfit.merit()), misfit.merit() / before);
-            if progress > 0.7 && misfit.could_be_rounding(goal) {
+            if is_trusted && progress > 0.7 && misfit.could_be_rounding(goal) {
                 return Ok(());
             }
             fruitless += usize::from(progress > 0.7 && iterations == MOST_ITERATIONS);

@@ -43,7 +43,7 @@ pub struct Transient {
 
 /// How many times the problem's tolerance a step may miss by, at each node and in their sum. An output
 /// must balance, and any other step need only be as close as it is right.
-const SLACK_AT_STOP: [f64; 2] = [1e3, 50.0];
+const SLACK_AT_STOP: [f64; 2] = [1e3, 20.0];
 const SLACK: [f64; 2] = [3e4, 500.0];
 
 /// "4.1 days" and a fifth of "20.5 days" differ by rounding, and no step fits between them.
