@@ -159,7 +159,7 @@ impl Lines {
 const STEPS_PER_ELEMENT: f64 = 8.0;
 
 /// Cuts every gap between `lines` into `parts` equal ones.
-fn subdivided(lines: &[f64], parts: usize) -> Vec<f64> {
+pub(crate) fn subdivided(lines: &[f64], parts: usize) -> Vec<f64> {
     let cut = |gap: &[f64]| {
         let (from, width) = (gap[0], gap[1] - gap[0]);
         (0..parts).map(move |part| from + width * part as f64 / parts as f64)

@@ -8,6 +8,7 @@ mod files;
 mod growth;
 mod invariance;
 mod storage;
+mod thirst;
 mod up;
 
 use analysis::Options;
