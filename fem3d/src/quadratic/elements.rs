@@ -56,8 +56,10 @@ impl Elements {
                 ))
             })
         });
+        let mut wet = Vec::with_capacity(mesh.tetrahedra().len());
+        wet.extend(tetrahedra);
         Self {
-            tetrahedra: tetrahedra.collect(),
+            tetrahedra: wet,
             triangles: triangles.collect(),
         }
     }

@@ -16,9 +16,11 @@ const WATERLINE_COLUMNS: f64 = 5.0;
 
 /// It does where water sinks through the fill into open ground, or a cutoff eases the exit. The
 /// gradient is then the water table's fall within a gauge, and needs that to a thousandth of the height.
+/// A waterline that moves has no one place to grade.
 fn may_peak_at_waterline(dam: &PlainDam) -> bool {
     let is_open = |ground: &Soil| ground.ks > 3.0 * dam.drawing.zones[0].soil.ks;
-    dam.foundation().is_some_and(is_open) || dam.trench_floor().is_some()
+    let stays = dam.drawing.start.is_none();
+    stays && (dam.foundation().is_some_and(is_open) || dam.trench_floor().is_some())
 }
 
 /// The foundation's rows, under the toes and the drain's tip.
