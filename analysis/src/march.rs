@@ -9,9 +9,11 @@ use crate::pose::Poser;
 use crate::{AnalysisError, Solution};
 
 /// The end of the run. At its start and at each output time, the errors are an `estimate` from the
-/// solution, whose history stops just before it; then that is visited.
+/// solution, whose history stops just before it; then that is visited. A `finer` mesh, with which
+/// this one is to be compared, chooses how conductivity is averaged.
 pub(crate) fn march<E: From<AnalysisError>>(
     poser: &Poser,
+    finer: Option<&Poser>,
     estimate: impl Fn(&Solution) -> Option<Errors>,
     mut visit: impl FnMut(&Solution) -> Result<(), E>,
 ) -> Result<Solution, E> {
@@ -19,12 +21,12 @@ pub(crate) fn march<E: From<AnalysisError>>(
     let run = model.transient.as_ref().expect("the model is transient");
     let length = poser.own_planes()?.length;
     let begin = |length| -> Result<Transient, AnalysisError> {
-        let problem = poser.problem(&poser.planes(length)?)?;
+        let pose = |poser: &Poser| poser.problem(&poser.planes(length)?);
+        let (problem, finer) = (pose(poser)?, finer.map(pose).transpose()?);
+        let transient =
+            problem.transient_like(finer.as_ref().unwrap_or(&problem), run.start.clone())?;
         // The steps' error then falls with the mesh's, and is part of the change between two meshes.
-        let shorter = options.refine.sqrt();
-        Ok(problem
-            .transient(run.start.clone())?
-            .with_shorter_steps(shorter))
+        Ok(transient.with_shorter_steps(options.refine.sqrt()))
     };
     let (walled, unwalled) = rayon::join(|| (length > 0.0).then(|| begin(length)), || begin(0.0));
     let (mut walled, mut unwalled) = (walled.transpose()?, unwalled?);

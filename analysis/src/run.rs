@@ -86,7 +86,8 @@ fn transient<E: From<AnalysisError>>(
     let other = match poser.options.accuracy {
         Accuracy::Unstated | Accuracy::Usual => None,
         Accuracy::Estimated | Accuracy::Within(_) => other_mesh(poser, |other| {
-            march(&other, |_| None, |_| Ok(())).map(|end| end.history)
+            let finer = Some(poser).filter(|own| own.options.refine > other.options.refine);
+            march(&other, finer, |_| None, |_| Ok(())).map(|end| end.history)
         })?,
     };
     let estimate = |moment: &Solution| {
@@ -94,7 +95,7 @@ fn transient<E: From<AnalysisError>>(
         let other = &history[moment.history.len()];
         Some(comparison.errors(&moment.state(), other, moment.head_scale()))
     };
-    march(poser, estimate, visit)
+    march(poser, None, estimate, visit)
 }
 
 /// What `solve` gives with elements twice the size or, if there is no such mesh, half the size.
@@ -108,6 +109,7 @@ fn other_mesh<T>(
     let comparison = Comparison {
         refine: options.refine,
         is_with_finer: options.refine < 2.0 * coarsest,
+        is_transient: model.transient.is_some(),
         is_3d: poser.mesher().is_none_or(|own| own.drawing().is_3d()),
     };
     let other = options.finer(if comparison.is_with_finer { 2.0 } else { 0.5 });

@@ -23,13 +23,12 @@ pub(crate) fn of_given_mesh(solution: &Solution) -> Option<Errors> {
         .iter()
         .filter_map(|probe| change.head_at(probe.at));
     let largest = at_probes.map(f64::abs).reduce(f64::max);
-    let peaks = solution.contact().map_or([None; 3], |own| {
-        [own.contact_peak, own.tip_peak, own.exit_peak]
-    });
-    let [contact_gradient, tip_gradient, exit_gradient] = peaks.map(|peak| {
-        let (peak, gauge) = (peak?, model.gauge());
-        let by_change = HEAD_OVER_CHANGE * spread(&change, peak.at, gauge) / gauge;
-        Some(by_change + DISCHARGE_AT_WATER_TABLE * doubt * peak.gradient)
+    let [contact_gradient, tip_gradient, exit_gradient] = std::array::from_fn(|which| {
+        let contact = solution.contact()?;
+        let [on_wall, on_tip] = [contact.contact_peak, contact.tip_peak].map(|peak| Some(peak?.at));
+        let (at, gauge) = ([on_wall, on_tip, contact.exit_at][which]?, contact.gauge);
+        let by_change = HEAD_OVER_CHANGE * spread(&change, at, gauge) / gauge;
+        Some(by_change + DISCHARGE_AT_WATER_TABLE * doubt * contact.measures.gradients()[which]?)
     });
     Some(Errors {
         discharge: DISCHARGE_OVER_CHANGE * change.discharge.abs()

@@ -22,6 +22,7 @@ pub(crate) struct Comparison {
     pub is_with_finer: bool,
     /// Whether the flow can change along the axis, which calls for a more sparing section.
     pub is_3d: bool,
+    pub is_transient: bool,
 }
 
 impl Figure {
@@ -49,6 +50,8 @@ impl Figure {
     }
 }
 
+/// What time steps add to the error that two runs may share.
+const UNSEEN_IN_TIME: f64 = 1.5e-3;
 /// Meshes that differ by this share of a figure's scale have not begun to converge.
 const FAR_APART: f64 = 0.25;
 /// Errors fall at least as fast as this power of the elements' size.
@@ -60,11 +63,12 @@ impl Comparison {
         let (change, least) = (change.abs(), figure.share_left());
         let doubt = (change / (FAR_APART * scale)).powi(2).min(1.0);
         let share = least + (1.0 - least) * doubt + f64::from(self.is_with_finer);
-        let unseen = figure.unseen(self.is_3d) * scale / self.refine.powf(ORDER);
+        let by_steps = UNSEEN_IN_TIME * f64::from(self.is_transient);
+        let unseen = figure.unseen(self.is_3d).hypot(by_steps) * scale / self.refine.powf(ORDER);
         (share * change).hypot(unseen)
     }
 
-    /// Those of the figures `own`. A figure that the other mesh lacks may be wholly wrong.
+    /// Those of the figures `own`. A contact gradient that the other mesh lacks may be wholly wrong.
     pub fn errors(self, own: &State, other: &State, head_scale: f64) -> Errors {
         let relative = |figure, own: f64, other: f64| self.error(figure, own - other, own);
         let [contact_gradient, tip_gradient, exit_gradient] = std::array::from_fn(|which| {
@@ -73,7 +77,9 @@ impl Comparison {
         });
         let largest = |figure, scale, read: fn(&ProbeState) -> Option<f64>| {
             let pairs = own.probes.iter().zip(&other.probes);
-            let changes = pairs.filter_map(|(own, other)| Some((read(own)? - read(other)?).abs()));
+            let changes = pairs.filter_map(|(own, other)| {
+                read(own).map(|own| (own - read(other).unwrap_or(own)).abs())
+            });
             Some(self.error(figure, changes.reduce(f64::max)?, scale))
         };
         Errors {

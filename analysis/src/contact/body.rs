@@ -19,19 +19,20 @@ impl Reader<'_> {
         let ways_out = self.ways_out(&paths);
         let exits = ways_out.iter().filter_map(|&way| {
             let ([start, end], profile) = (paths[way].profile.ends(), &paths[way].profile);
-            let distance = end - gauge / 2.0;
-            (end - start >= gauge).then(|| Peak {
-                gradient: profile.gradient(distance, gauge).abs(),
-                distance,
-                at: paths[way].place_at(distance),
+            let middle = end - gauge / 2.0;
+            (end - start >= gauge).then(|| {
+                (
+                    profile.gradient(middle, gauge).abs(),
+                    paths[way].place_at(middle),
+                )
             })
         });
-        let exit_peak = exits.max_by(|a, b| a.gradient.total_cmp(&b.gradient));
+        let (exit_gradient, exit_at) = exits.max_by(|a, b| a.0.total_cmp(&b.0)).unzip();
         let creeps = (ways_out.iter())
             .filter_map(|&way| creep::length(&paths, &paths[way], marks, self.rounding));
         let has_head = self.net_head > 0.0 && marks.pool.is_some();
         let mut measures = Measures {
-            exit_gradient: exit_peak.map(|peak| peak.gradient),
+            exit_gradient,
             creep_ratio: (creeps.reduce(f64::min).filter(|_| has_head))
                 .map(|own| own / self.net_head),
             ..Measures::default()
@@ -75,7 +76,7 @@ impl Reader<'_> {
             measures,
             contact_peak,
             tip_peak,
-            exit_peak,
+            exit_at,
             unrolled,
             others: Vec::new(),
         }

@@ -18,20 +18,17 @@ pub(super) fn on_wall(flow: &Flow, faces: &[[u32; 3]], centre: f64) -> [f64; 3] 
         let push = (centre - nodes[face[0] as usize][0]).signum() * UNIT_WEIGHT_OF_WATER;
         let mut add = |[y, z, pressure]: Corner, area: f64| {
             for (load, arm) in loads.iter_mut().zip([1.0, z, y - base]) {
-                *load += push * pressure.max(0.0) * arm * area;
+                *load += push * pressure * arm * area;
             }
         };
         let corners = face.map(|node| {
             let [_, y, z] = nodes[node as usize];
             [y, z, heads[node as usize] - y]
         });
-        if let [a, b, c] = face.map(|node| nodes[node as usize][2])
-            && (a != b || b != c)
-        {
-            // Pressure is not linear between graded nodes, and their cells' areas allow for that.
-            let areas = flow.mesh().corner_areas(*face);
-            let third = areas.iter().sum::<f64>() / 3.0;
-            (corners.into_iter().zip(areas)).for_each(|(corner, area)| add(corner, area - third));
+        if corners.iter().all(|corner| corner[2] >= 0.0) {
+            let centre = |own: usize| corners.iter().map(|corner| corner[own]).sum::<f64>() / 3.0;
+            let bend = bend(corners, flow.mesh().corner_areas(*face));
+            add([centre(0), centre(1), 1.0], bend);
         }
         let wet = wet_part(corners);
         for &[b, c] in wet.get(1..).unwrap_or_default().array_windows() {
@@ -44,6 +41,21 @@ pub(super) fn on_wall(flow: &Flow, faces: &[[u32; 3]], centre: f64) -> [f64; 3] 
         }
     }
     loads
+}
+
+/// What the pressure's curve along z adds to its integral over a face. The planes are graded to that
+/// curve, so the `areas` of the corners' cells allow for it.
+fn bend(corners @ [a, b, c]: [Corner; 3], areas: [f64; 3]) -> f64 {
+    let is_along_z = |[from, to]: &[Corner; 2]| from[0] == to[0] && from[1] != to[1];
+    let Some([from, to]) = [[a, b], [b, c], [c, a]].into_iter().find(is_along_z) else {
+        return 0.0;
+    };
+    let third = areas.iter().sum::<f64>() / 3.0;
+    let moments = corners
+        .into_iter()
+        .zip(areas)
+        .map(|(corner, area)| (area - third) * (corner[1] - a[1]));
+    moments.sum::<f64>() * (to[2] - from[2]) / (to[1] - from[1])
 }
 
 /// The polygon within a triangle where the pressure is at least zero.

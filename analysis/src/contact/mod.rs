@@ -39,8 +39,8 @@ pub struct Contact {
     pub contact_peak: Option<Peak>,
     /// Where the tip gradient is.
     pub tip_peak: Option<Peak>,
-    /// Where the exit gradient is.
-    pub exit_peak: Option<Peak>,
+    /// The centre of the exit gradient's gauge.
+    pub exit_at: Option<Point>,
     /// Its paths, for charts.
     pub unrolled: Option<Unrolled>,
     /// Each other body of concrete.

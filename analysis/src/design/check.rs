@@ -27,6 +27,7 @@ impl Check {
                 refine: FINER * refine,
                 is_with_finer: false,
                 is_3d: true,
+                is_transient: false,
             };
             match limit.criterion {
                 Criterion::CreepRatio => (fine - coarse).abs(),

@@ -73,6 +73,7 @@ fn assert_all_solve(seeds: std::ops::Range<u64>) {
     let failure = |seed| {
         let solved = analysis::solve(&any_dam(seed).model().unwrap(), &Options::default());
         match solved {
+            Ok(solved) if solved.error.is_none() => Some(format!("{seed}: no estimate")),
             Ok(solved) if solved.flow.mass_balance() <= 1e-4 => None,
             Ok(solved) => Some(format!(
                 "{seed}: mass balance {}",

@@ -72,8 +72,8 @@ fn a_finer_mesh_is_within_the_references_own_errors() {
 #[test]
 fn the_work_of_a_solve_is_pinned() {
     for (name, nodes, newton_steps, linear_iterations) in [
-        ("plain-50", 21_000, 5, 17),
-        ("clay-with-cutoff-117", 30_500, 4, 20),
+        ("plain-50", 17_500, 7, 31),
+        ("clay-with-cutoff-117", 26_000, 4, 20),
     ] {
         let [_, solved] = solve(&reference_dam(name), 1.0);
         let work = solved.flow.work();

@@ -109,7 +109,9 @@ fn assert_all_solve(seeds: std::ops::Range<u64>) {
         });
         match outcome.map(|solution| solution.state()) {
             Ok(state)
-                if state.mass_balance < 1e-4 && state.contact?.contact_gradient > Some(0.0) =>
+                if state.mass_balance < 1e-4
+                    && state.error.is_some()
+                    && state.contact?.contact_gradient > Some(0.0) =>
             {
                 None
             }

@@ -155,7 +155,13 @@ impl Problem {
 
     /// Starts a transient run at time 0.
     pub fn transient(&self, start: Start) -> Result<Transient, SolveError> {
-        let averaging = regime::transient(&self.posed.ground, &self.posed.patches, &start);
+        self.transient_like(self, start)
+    }
+
+    /// The same, with conductivity averaged as in a run of `other`, which is this problem on another
+    /// mesh. The rule depends on the elements' size, and two meshes can be compared only under one.
+    pub fn transient_like(&self, other: &Self, start: Start) -> Result<Transient, SolveError> {
+        let averaging = regime::transient(&other.posed.ground, &other.posed.patches, &start);
         let problem = self.with_averaging(averaging);
         match Transient::new(&problem, start) {
             // The other rule's steady flow is easier to find, and within the mesh's error of this one's.
