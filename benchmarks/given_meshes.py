@@ -17,6 +17,7 @@ import gmsh
 from meshes import Result, coverage, solve
 
 Line = list[list[float]]
+Part = tuple[str, Line, str]
 WIDTH = 8.0
 
 
@@ -24,8 +25,8 @@ WIDTH = 8.0
 class Section:
     """Each zone and boundary has a name, a line and the TOML of its soil or condition."""
 
-    zones: list[tuple[str, Line, str]]
-    boundaries: list[tuple[str, Line, str]]
+    zones: list[Part]
+    boundaries: list[Part]
     probes: Line
 
 
@@ -36,22 +37,26 @@ def any_section(seed: int) -> Section:
     soil = f"soil = {{ preset = '{preset}', ks = 1e-5, anisotropy = {[1, 4, 1][seed % 3]} }}"
     if seed % 4 == 0:
         end, key, depth = draw(55, 75), -draw(2, 10), -draw(14, 22)
-        top = [[100, 0], [end, 0], [50, 0], [50, key], [48, key], [48, 0], [45, 0], [0, 0]]
-        ground = ("ground", [[0, depth], [100, depth], *top], soil)
-        sides = [("in", top[-2:], "head = 10"), ("out", top[:2], "head = 2")]
-        return Section([ground], sides, [[46, -1], [draw(52, 70), -draw(2, 10)]])
+        top: Line = [[100, 0], [end, 0], [50, 0], [50, key], [48, key], [48, 0], [45, 0], [0, 0]]
+        ground: Part = ("ground", [[0, depth], [100, depth], *top], soil)
+        ends: list[Part] = [("in", top[-2:], "head = 10"), ("out", top[:2], "head = 2")]
+        return Section([ground], ends, [[46, -1], [draw(52, 70), -draw(2, 10)]])
     pool, toe = draw(12, 18), draw(85, 105)
     tip, crest = toe - draw(10, 25), [[53.0, 20.0], [45.0, 20.0]]
-    zones = [("fill", [[0, 0], [tip, 0], [toe, 0], *crest], soil)]
+    zones: list[Part] = [("fill", [[0, 0], [tip, 0], [toe, 0], *crest], soil)]
     if seed % 4 == 1:
-        left, right = [[draw(34, 44), 0], [47, 20]], [[draw(54, 62), 0], [51, 20]]
+        left: Line = [[draw(34, 44), 0], [47, 20]]
+        right: Line = [[draw(54, 62), 0], [51, 20]]
         zones = [
             ("shell", [[0, 0], *left, crest[1]], soil),
             ("core", [*left, *right[::-1]], "soil = { preset = 'clay', ks = 2e-7 }"),
             ("berm", [[toe, 0], *right, crest[0]], soil),
         ]
     outlet = [[tip, 0] if seed % 4 == 2 else crest[0], [toe, 0]]
-    sides = [("in", [[0, 0], crest[1]], f"water_level = {pool}"), ("out", outlet, "water_level = 0")]
+    sides: list[Part] = [
+        ("in", [[0, 0], crest[1]], f"water_level = {pool}"),
+        ("out", outlet, "water_level = 0"),
+    ]
     return Section(zones, sides, [[draw(30, 50), draw(1, 5)], [draw(50, 58), 0.5]])
 
 

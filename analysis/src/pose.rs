@@ -48,6 +48,10 @@ pub(crate) enum Source {
 impl Poser {
     pub fn new(model: &Model, options: &Options) -> Result<Self, AnalysisError> {
         check_refine(options.refine)?;
+        Self::at_any_refine(model, options)
+    }
+
+    pub fn at_any_refine(model: &Model, options: &Options) -> Result<Self, AnalysisError> {
         let source = match (&model.geometry, model.drawing()) {
             (Geometry::Mesh { mesh, .. }, _) => Source::Given(halved(model, mesh, options.refine)?),
             (_, Some(drawing)) => {

@@ -105,15 +105,20 @@ fn other_mesh<T>(
     solve: impl FnOnce(Poser) -> Result<T, AnalysisError>,
 ) -> Result<Option<(Comparison, T)>, AnalysisError> {
     let (model, options) = (&poser.model, &poser.options);
-    let coarsest = poser.mesher().map_or(1.0, |_| LEAST_REFINE);
+    let (is_3d, coarsest) = match poser.mesher() {
+        None => (true, 1.0),
+        // Below this, the lines that the shape needs are all that is left.
+        Some(mesher) if mesher.drawing().is_3d() => (true, LEAST_REFINE),
+        Some(_) => (false, 0.0),
+    };
     let comparison = Comparison {
         refine: options.refine,
         is_with_finer: options.refine < 2.0 * coarsest,
         is_transient: model.transient.is_some(),
-        is_3d: poser.mesher().is_none_or(|own| own.drawing().is_3d()),
+        is_3d,
     };
     let other = options.finer(if comparison.is_with_finer { 2.0 } else { 0.5 });
-    match Poser::new(model, &other).and_then(solve) {
+    match Poser::at_any_refine(model, &other).and_then(solve) {
         Err(error @ AnalysisError::Cancelled(_)) => Err(error),
         outcome => Ok(outcome.ok().map(|solved| (comparison, solved))),
     }
