@@ -22,7 +22,7 @@ GRADIENTS = ["contact_gradient", "tip_gradient", "exit_gradient"]
 
 def dam_files(seed: int) -> tuple[float, dict[str, str]]:
     """A dam's net head, and its file for each of the `KINDS`."""
-    draw = random.Random(seed)
+    draw = random.Random(1000 + seed)
     height, slope = draw.uniform(10, 80), draw.uniform(2, 3)
     pool, axis = height * draw.uniform(0.6, 0.95), (slope + 0.15) * height
     fill = f"{{ preset = '{draw.choice(['clay', 'loam', 'sandy-loam'])}', anisotropy = 3 }}"

@@ -1,5 +1,6 @@
 //! Solves a model as it is described, steady or transient, and estimates the errors.
 
+use meshing::{Mesher, Style};
 use scenarios::Model;
 
 use crate::accuracy::{Accuracy, Comparison, Reached, next_refine, of_given_mesh};
@@ -105,17 +106,17 @@ fn other_mesh<T>(
     solve: impl FnOnce(Poser) -> Result<T, AnalysisError>,
 ) -> Result<Option<(Comparison, T)>, AnalysisError> {
     let (model, options) = (&poser.model, &poser.options);
-    let (is_3d, coarsest) = match poser.mesher() {
-        None => (true, 1.0),
+    let (style, coarsest) = match poser.mesher().map(Mesher::style) {
+        None => (Style::Sparing, 1.0),
+        Some(Style::Fine) => (Style::Fine, 0.0),
         // Below this, the lines that the shape needs are all that is left.
-        Some(mesher) if mesher.drawing().is_3d() => (true, LEAST_REFINE),
-        Some(_) => (false, 0.0),
+        Some(style) => (style, LEAST_REFINE),
     };
     let comparison = Comparison {
         refine: options.refine,
         is_with_finer: options.refine < 2.0 * coarsest,
         is_transient: model.transient.is_some(),
-        is_3d,
+        style,
     };
     let other = options.finer(if comparison.is_with_finer { 2.0 } else { 0.5 });
     match Poser::at_any_refine(model, &other).and_then(solve) {

@@ -262,7 +262,7 @@ impl Drawing {
     }
 
     /// Whether the flow may differ from plane to plane.
-    pub fn is_3d(&self) -> bool {
+    pub(crate) fn is_3d(&self) -> bool {
         self.wraparound.is_some() || !self.is_uniform()
     }
 

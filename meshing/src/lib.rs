@@ -44,7 +44,7 @@ pub use drawing::{
 pub use error::{Culprit, DrawingError};
 pub use geometry::{contains, extent, touches};
 pub use grid::Embankment;
-pub use mesher::Mesher;
+pub use mesher::{Mesher, Style};
 pub use planes::Planes;
 pub use projection::Projection;
 pub use quadtree::check_outlines;

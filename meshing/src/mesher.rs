@@ -19,9 +19,21 @@ use crate::quadtree;
 pub struct Mesher {
     drawing: Drawing,
     section: Triangulated,
+    style: Style,
     spacing: PlaneSpacing,
     /// Unless the flow is plane.
     extrusion: Option<Extrusion>,
+}
+
+/// How a section is meshed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// On a graded grid.
+    Grid,
+    /// On a quadtree with few points, since each is solved on many planes.
+    Sparing,
+    /// On a quadtree, for a flow that is the same on every plane.
+    Fine,
 }
 
 /// What either way of meshing a section gives.
@@ -51,11 +63,26 @@ impl Mesher {
     /// Meshes the section, with every element size divided by `refine`.
     pub fn new(drawing: Drawing, refine: f64) -> Result<Self, DrawingError> {
         let resolution = Resolution::new(refine, drawing.flattening());
-        let (section, height, run) = match PlainDam::recognise(&drawing) {
-            Some(dam) => (dam.triangulate(resolution), dam.height, dam.run()),
+        let (section, style, height, run) = match PlainDam::recognise(&drawing) {
+            Some(dam) => (
+                dam.triangulate(resolution),
+                Style::Grid,
+                dam.height,
+                dam.run(),
+            ),
             None => {
                 let height = drawing.height();
-                (quadtree::triangulate(&drawing, refine)?, height, height)
+                let style = if drawing.is_3d() {
+                    Style::Sparing
+                } else {
+                    Style::Fine
+                };
+                (
+                    quadtree::triangulate(&drawing, refine)?,
+                    style,
+                    height,
+                    height,
+                )
             }
         };
         Ok(Self {
@@ -66,6 +93,7 @@ impl Mesher {
                 resolution,
             },
             section,
+            style,
             drawing,
         })
     }
@@ -73,6 +101,11 @@ impl Mesher {
     /// What was meshed.
     pub fn drawing(&self) -> &Drawing {
         &self.drawing
+    }
+
+    /// How it was meshed.
+    pub fn style(&self) -> Style {
+        self.style
     }
 
     /// The section's points.

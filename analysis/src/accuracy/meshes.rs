@@ -2,6 +2,8 @@
 //!
 //! `benchmarks/meshes.py` measures how often they hold the true error, and by how much.
 
+use meshing::Style;
+
 use super::Errors;
 use crate::state::{ProbeState, State};
 
@@ -20,8 +22,7 @@ pub(crate) struct Comparison {
     pub refine: f64,
     /// Whether the other mesh is the finer.
     pub is_with_finer: bool,
-    /// Whether the flow can change along the axis, which calls for a more sparing section.
-    pub is_3d: bool,
+    pub style: Style,
     pub is_transient: bool,
 }
 
@@ -38,8 +39,8 @@ impl Figure {
 
     /// Two meshes can agree by luck. This is the error that is then likely at a refinement of 1, as
     /// a share of the figure's scale.
-    fn unseen(self, is_3d: bool) -> f64 {
-        match (self, is_3d) {
+    fn unseen(self, style: Style) -> f64 {
+        match (self, style != Style::Fine) {
             (Self::Discharge, true) => 1.5e-3,
             (Self::Discharge | Self::Gradient, false) => 6e-4,
             (Self::Gradient, true) => 0.012,
@@ -64,8 +65,14 @@ impl Comparison {
         let doubt = (change / (FAR_APART * scale)).powi(2).min(1.0);
         let share = least + (1.0 - least) * doubt + f64::from(self.is_with_finer);
         let by_steps = UNSEEN_IN_TIME * f64::from(self.is_transient);
-        let unseen = figure.unseen(self.is_3d).hypot(by_steps) * scale / self.refine.powf(ORDER);
-        (share * change).hypot(unseen)
+        let unseen = figure.unseen(self.style).hypot(by_steps) * scale / self.refine.powf(ORDER);
+        // The grid converges more smoothly than a quadtree with as few points.
+        let caution = match self.style {
+            Style::Grid => 0.85,
+            Style::Fine => 1.0,
+            Style::Sparing => 1.3,
+        };
+        caution * (share * change).hypot(unseen)
     }
 
     /// Those of the figures `own`. A contact gradient that the other mesh lacks may be wholly wrong.

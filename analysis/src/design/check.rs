@@ -1,5 +1,6 @@
 //! Whether a limit is met, allowing for the mesh's error.
 
+use meshing::Style;
 use scenarios::{Criterion, Limit};
 
 use super::{FINER, Trial};
@@ -26,7 +27,8 @@ impl Check {
             let comparison = Comparison {
                 refine: FINER * refine,
                 is_with_finer: false,
-                is_3d: true,
+                // A wall is sized with the most cautious of the estimates.
+                style: Style::Sparing,
                 is_transient: false,
             };
             match limit.criterion {

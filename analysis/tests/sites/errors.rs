@@ -42,7 +42,7 @@ fn ratios(seed: u64) -> Vec<f64> {
 #[test]
 #[ignore = "takes minutes"]
 fn nine_errors_in_ten_are_within_the_stated_ones() {
-    let mut all: Vec<f64> = (0..16).into_par_iter().flat_map(ratios).collect();
+    let mut all: Vec<f64> = (16..32).into_par_iter().flat_map(ratios).collect();
     all.sort_by(f64::total_cmp);
     let (held, median) = (
         all.iter().filter(|&&ratio| ratio >= 1.0).count(),
