@@ -127,7 +127,7 @@ def trials(binary: Path, folder: Path, dams: int, kind: str) -> list[Trial]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, required=True)
-    parser.add_argument("--dams", type=int, default=10)
+    parser.add_argument("--dams", type=int, default=8)
     arguments = parser.parse_args()
     binary = arguments.binary.resolve()
     rows: dict[str, list[list[float]]] = {}
