@@ -68,15 +68,24 @@ fn steady(poser: Poser) -> Result<Solution, AnalysisError> {
         solution.error = of_given_mesh(&solution);
         return Ok(solution);
     }
-    let other = other_mesh(&poser, |other| {
+    let solve = |other| {
         let mut meshed = MeshedModel::of(other)?;
         Ok((meshed.solution()?.state(), meshed))
-    })?;
-    let Some((comparison, (state, meshed))) = other else {
-        return MeshedModel::of(poser)?.solution();
     };
-    let mut solution = MeshedModel::starting_from(poser, Some(meshed))?.solution()?;
-    solution.error = Some(comparison.errors(&solution.state(), &state, solution.head_scale()));
+    let (mut compared, mut start) = (None, None);
+    if let Some((comparison, (state, meshed))) = other_mesh(&poser, false, solve)? {
+        (compared, start) = (Some((comparison, state)), Some(meshed));
+    }
+    let mut meshed = MeshedModel::starting_from(poser, start)?;
+    let mut solution = meshed.solution()?;
+    if compared.is_none() {
+        // Only now is a finer mesh worth its cost, since the model is known to solve.
+        let finer = other_mesh(&meshed.poser, true, solve)?;
+        compared = finer.map(|(comparison, (state, _))| (comparison, state));
+    }
+    solution.error = compared.map(|(comparison, state)| {
+        comparison.errors(&solution.state(), &state, solution.head_scale())
+    });
     Ok(solution)
 }
 
@@ -86,7 +95,7 @@ fn transient<E: From<AnalysisError>>(
 ) -> Result<Solution, E> {
     let other = match poser.options.accuracy {
         Accuracy::Unstated | Accuracy::Usual => None,
-        Accuracy::Estimated | Accuracy::Within(_) => other_mesh(poser, |other| {
+        Accuracy::Estimated | Accuracy::Within(_) => other_mesh(poser, false, |other| {
             let finer = Some(poser).filter(|own| own.options.refine > other.options.refine);
             march(&other, finer, |_| None, |_| Ok(())).map(|end| end.history)
         })?,
@@ -103,6 +112,7 @@ fn transient<E: From<AnalysisError>>(
 /// `None` if that fails: the model's own mesh may still solve, and will say why if it does not.
 fn other_mesh<T>(
     poser: &Poser,
+    must_be_finer: bool,
     solve: impl FnOnce(Poser) -> Result<T, AnalysisError>,
 ) -> Result<Option<(Comparison, T)>, AnalysisError> {
     let (model, options) = (&poser.model, &poser.options);
@@ -114,7 +124,7 @@ fn other_mesh<T>(
     };
     let comparison = Comparison {
         refine: options.refine,
-        is_with_finer: options.refine < 2.0 * coarsest,
+        is_with_finer: must_be_finer || options.refine < 2.0 * coarsest,
         is_transient: model.transient.is_some(),
         style,
     };

@@ -100,6 +100,13 @@ fn dams_of_strongly_layered_fill_solve() {
 }
 
 #[test]
+fn a_dam_whose_coarser_mesh_fails_still_has_its_errors() {
+    for seed in [401, 977, 1002] {
+        assert_all_solve(seed..seed + 1);
+    }
+}
+
+#[test]
 fn parts_far_smaller_than_the_dam_do_not_break_its_mesh() {
     let plain = super::reference_dam("clay-on-rock-70");
     let changes: [fn(&mut Dam); 3] = [
