@@ -26,13 +26,11 @@ pub(super) fn table(solution: &Solution, state: &State) -> Option<Listing> {
         table.row([name, size.trim_end(), &share.unwrap_or_default()]);
     };
     let unit = flow_unit(&solution.flow);
-    row(
-        "Discharge",
-        Some(errors.discharge),
-        unit,
-        Some(state.discharge),
-        "",
-    );
+    // A transient discharge can pass through zero.
+    let later = solution.history.iter().skip(1);
+    let largest = later.fold(state.discharge, |most, own| most.max(own.discharge));
+    let of = state.moment.map_or("", |_| " of the largest");
+    row("Discharge", Some(errors.discharge), unit, Some(largest), of);
     row(
         "Head at any probe",
         errors.head,
