@@ -90,10 +90,9 @@ impl MeshedModel {
         if model.is_plane() {
             self.guesses = Some(Guesses::new(model, &solution.flow));
         }
-        for heads in found.into_inner().expect("no holder panics") {
-            self.guesses
-                .iter_mut()
-                .for_each(|own| own.remember(heads.clone()));
+        if let Some(guesses) = &mut self.guesses {
+            let found = found.into_inner().expect("no holder panics");
+            found.into_iter().for_each(|heads| guesses.remember(heads));
         }
         solution.refine = self.poser.options.refine;
         Ok(solution)

@@ -193,7 +193,12 @@ impl Resolution {
     }
 
     pub fn fill(self, lines: &Lines) -> Ruling {
-        let at = subdivided(&lines.filled(self.density), self.parts);
+        self.subdivide(lines, &lines.filled(self.density))
+    }
+
+    /// The same, from the `base` grid that `lines` are already filled to.
+    pub fn subdivide(self, lines: &Lines, base: &[f64]) -> Ruling {
+        let at = subdivided(base, self.parts);
         Ruling::new(at, |position| lines.size(position))
     }
 }

@@ -14,3 +14,4 @@ pub(crate) use krylov::{LinearSolver, MOST_ITERATIONS};
 pub(crate) use matrix::{Matrix, Pattern};
 pub(crate) use planes::Soils;
 pub(crate) use refinement::Shortfall;
+pub(crate) use vector::{add_scaled, dot};

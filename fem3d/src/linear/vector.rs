@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use crate::blocks::block_length;
 
 /// Sums in a fixed order, so that every processor and thread count gives the same bits.
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let length = block_length(a.len());
     if length >= a.len() {
         return block_dot(a, b);
@@ -34,7 +34,7 @@ fn block_dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 /// `target += factor × source`.
-pub(super) fn add_scaled(target: &mut [f64], factor: f64, source: &[f64]) {
+pub(crate) fn add_scaled(target: &mut [f64], factor: f64, source: &[f64]) {
     update(target, [source, source], |target, source, _| {
         target + factor * source
     });

@@ -7,11 +7,12 @@ mod elements;
 mod water_table;
 
 use crate::discrete::Hold;
-use crate::linear::{LinearSolver, Matrix};
+use crate::linear::{add_scaled, dot};
 use crate::mesh::halving::{EDGES, Edges};
 use crate::mesh::shape::Triangle;
 use crate::problem::Posed;
-use crate::solve::{isolate, steady_jacobian};
+use crate::sensitivity::System;
+use crate::solve::steady_jacobian;
 use crate::{Flow, Mesh, Point, SensitivityError};
 use elements::{Elements, Values};
 
@@ -44,7 +45,7 @@ impl Flow {
             (0..mesh.nodes().len() as u32).map(|node| network.number(&posed.ground, node));
         let numbers = Vec::from_iter(numbers);
         let (imbalances, whole) = steady_jacobian(network, &conditions, &heads);
-        let mut nodes = Nodes::new(posed, whole, &held, &numbers);
+        let mut system = System::new(network, whole, held.clone());
 
         let (edges, wetness) = (Edges::new(mesh), water_table::Wetness::new(self));
         let elements = Elements::new(&posed.ground, &edges, &wetness.is_wet);
@@ -63,7 +64,13 @@ impl Flow {
         let is_held = |node: u32| held.binary_search(&numbers[node as usize]).is_ok();
         apply_boundaries(posed, &edges, is_held, &mut inverse_diagonal, &mut residual);
 
-        let (change, gains) = descend(&elements, &mut nodes, &inverse_diagonal, residual);
+        let (change, gains) = descend(
+            &elements,
+            &mut system,
+            &numbers,
+            &inverse_diagonal,
+            residual,
+        );
         let entering = held.iter().filter(|&&node| imbalances[node] > 0.0);
         Ok(QuadraticChange {
             discharge: entering.map(|&node| gains[node]).sum(),
@@ -125,28 +132,26 @@ fn apply_boundaries(
 }
 
 /// The change that removes the edges' `outflows`, and that in what each node of the network lets out.
+/// `numbers` are the network's, for each node of the mesh.
 fn descend(
     elements: &Elements,
-    nodes: &mut Nodes,
+    system: &mut System,
+    numbers: &[usize],
     inverse_diagonal: &[f64],
     mut outflows: Vec<f64>,
 ) -> (Values, Vec<f64>) {
     let zeros = Values {
-        nodes: vec![0.0; nodes.numbers.len()],
+        nodes: vec![0.0; numbers.len()],
         edges: vec![0.0; outflows.len()],
     };
     let (mut change, mut direction) = (zeros.clone(), zeros.edges.clone());
-    let mut gains = vec![0.0; nodes.scales.len()];
+    let mut gains = vec![0.0; system.size()];
     let (mut energy, mut last_size) = (0.0, f64::INFINITY);
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-    let add = |sums: &mut [f64], factor: f64, parts: &[f64]| {
-        (sums.iter_mut().zip(parts)).for_each(|(sum, part)| *sum += factor * part);
-    };
     for _ in 0..MOST_STEPS {
         let downhill = outflows.iter().zip(inverse_diagonal).map(|(a, b)| -a * b);
         let mut next = Vec::from_iter(downhill);
         let size = -dot(&next, &outflows);
-        add(
+        add_scaled(
             &mut next,
             size / std::mem::replace(&mut last_size, size),
             &direction,
@@ -155,71 +160,23 @@ fn descend(
 
         let mut driven = zeros.clone();
         elements.add_by_bulges(&direction, &mut driven);
-        let (heads, left) = nodes.balance(&driven.nodes);
+        let mut pushes = vec![0.0; gains.len()];
+        (numbers.iter().zip(&driven.nodes)).for_each(|(&node, outflow)| pushes[node] += outflow);
+        let [heads, left] = system.balance_roughly(&pushes, REDUCTION);
+        let heads = Vec::from_iter(numbers.iter().map(|&node| heads[node]));
         elements.add_by_heads(&heads, &mut driven.edges);
         let step = size / dot(&direction, &driven.edges);
         if !(step > 0.0 && step.is_finite()) {
             break;
         }
-        add(&mut change.nodes, step, &heads);
-        add(&mut change.edges, step, &direction);
-        add(&mut outflows, step, &driven.edges);
-        add(&mut gains, step, &left);
+        add_scaled(&mut change.nodes, step, &heads);
+        add_scaled(&mut change.edges, step, &direction);
+        add_scaled(&mut outflows, step, &driven.edges);
+        add_scaled(&mut gains, step, &left);
         energy += step * size;
         if step * size < SETTLED * energy {
             break;
         }
     }
     (change, gains)
-}
-
-/// The flow's own equations, linearised.
-struct Nodes<'a> {
-    /// The network's number for each node of the mesh.
-    numbers: &'a [usize],
-    held: &'a [usize],
-    whole: Matrix<'a>,
-    free: Matrix<'a>,
-    scales: Vec<f64>,
-    solver: LinearSolver<'a>,
-}
-
-impl<'a> Nodes<'a> {
-    fn new(posed: &'a Posed, whole: Matrix<'a>, held: &'a [usize], numbers: &'a [usize]) -> Self {
-        let (mut free, mut solver) = (whole.clone(), LinearSolver::new(&posed.network.hierarchy));
-        isolate(&posed.network, held, &mut free);
-        solver.prepare(&free, held);
-        let scales = free
-            .diagonal
-            .iter()
-            .map(|own| own.abs().max(f64::MIN_POSITIVE));
-        Self {
-            scales: scales.collect(),
-            numbers,
-            held,
-            whole,
-            free,
-            solver,
-        }
-    }
-
-    /// The heads that balance these `outflows`, and what each node of the network then lets out.
-    fn balance(&mut self, outflows: &[f64]) -> (Vec<f64>, Vec<f64>) {
-        let mut pushes = vec![0.0; self.scales.len()];
-        (self.numbers.iter().zip(outflows)).for_each(|(&node, outflow)| pushes[node] += outflow);
-        let mut right: Vec<f64> = pushes.iter().map(|push| -push).collect();
-        self.held.iter().for_each(|&node| right[node] = 0.0);
-        let mut heads = vec![0.0; right.len()];
-        (self.solver).solve(&self.free, &right, &self.scales, REDUCTION, &mut heads);
-        let left = self
-            .whole
-            .times(&heads)
-            .into_iter()
-            .zip(pushes)
-            .map(|(a, b)| a + b);
-        (
-            self.numbers.iter().map(|&node| heads[node]).collect(),
-            left.collect(),
-        )
-    }
 }

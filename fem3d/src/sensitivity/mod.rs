@@ -22,7 +22,8 @@ use crate::discrete::{ByConductor, Conditions, Leverage};
 use crate::solve::steady_jacobian;
 use error::check_index;
 use frame::Frame;
-use system::{System, Way};
+pub(crate) use system::System;
+use system::Way;
 
 /// What a derivative is taken by.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -11,7 +11,7 @@ pub(super) enum Way {
     Transposed,
 }
 
-pub(super) struct System<'a> {
+pub(crate) struct System<'a> {
     whole: Matrix<'a>,
     /// With only a diagonal at the held nodes.
     free: Matrix<'a>,
@@ -40,14 +40,38 @@ impl<'a> System<'a> {
         }
     }
 
+    pub fn size(&self) -> usize {
+        self.whole.diagonal.len()
+    }
+
     /// Given `x` at the held nodes, and 0 elsewhere, fills in the rest so that `matrix × x + offset`
     /// is 0 there. Returns that sum at every node.
-    pub fn balance(
+    pub(super) fn balance(
         &mut self,
         way: Way,
         x: &mut [f64],
         offset: &[f64],
     ) -> Result<Vec<f64>, SensitivityError> {
+        let (right, scales) = self.pose(way, x, offset);
+        let rest = (self.solver)
+            .solve_tightly(&self.free, &right, &scales, &mut self.iterations)
+            .map_err(|Shortfall { residual }| SensitivityError::NotConverged { residual })?;
+        x.iter_mut().zip(rest).for_each(|(x, rest)| *x += rest);
+        Ok(self.sum(x, offset))
+    }
+
+    /// A forward solve with `x` 0 at the held nodes, which only cuts the residual by `reduction`.
+    /// Returns `x` and the sum.
+    pub fn balance_roughly(&mut self, offset: &[f64], reduction: f64) -> [Vec<f64>; 2] {
+        let mut x = vec![0.0; offset.len()];
+        let (right, scales) = self.pose(Way::Forward, &x, offset);
+        self.iterations += (self.solver).solve(&self.free, &right, &scales, reduction, &mut x);
+        let sum = self.sum(&x, offset);
+        [x, sum]
+    }
+
+    /// Sets the solver up, and gives the right-hand side and the scales of its rows.
+    fn pose(&mut self, way: Way, x: &[f64], offset: &[f64]) -> (Vec<f64>, Vec<f64>) {
         if self.way.replace(way) != Some(way) {
             for matrix in [&mut self.whole, &mut self.free] {
                 matrix.set_transposed(way == Way::Transposed);
@@ -65,11 +89,7 @@ impl<'a> System<'a> {
         for &node in &self.held {
             (right[node], scales[node]) = (0.0, 1.0);
         }
-        let rest = (self.solver)
-            .solve_tightly(&self.free, &right, &scales, &mut self.iterations)
-            .map_err(|Shortfall { residual }| SensitivityError::NotConverged { residual })?;
-        x.iter_mut().zip(rest).for_each(|(x, rest)| *x += rest);
-        Ok(self.sum(x, offset))
+        (right, scales)
     }
 
     fn sum(&self, x: &[f64], offset: &[f64]) -> Vec<f64> {

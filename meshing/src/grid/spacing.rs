@@ -35,7 +35,9 @@ pub(super) fn section_lines(
 ) -> [Ruling; 2] {
     let rows = |mut y: Lines| {
         swing.inspect(|&swing| y.focus(swing_rows(dam, swing)));
-        (y.filled(resolution.density), resolution.fill(&y))
+        let base = y.filled(resolution.density);
+        let ruling = resolution.subdivide(&y, &base);
+        (base, ruling)
     };
     let (mut levels, mut y) = rows(fill_lines(dam, sides));
     if let Some((below, ground)) = foundation_lines(dam, sides).map(rows) {
