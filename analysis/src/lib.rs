@@ -18,6 +18,7 @@
 //! ```
 
 pub mod accuracy;
+pub mod calibrate;
 pub mod contact;
 pub mod design;
 mod error;
@@ -29,10 +30,12 @@ mod meshed;
 mod options;
 mod pose;
 mod probes;
+pub mod risk;
 mod run;
 mod solution;
 mod solver;
 pub mod state;
+pub mod variants;
 pub mod verify;
 
 pub use error::AnalysisError;

@@ -9,6 +9,7 @@ pub mod design;
 pub mod estimate;
 pub mod pinn;
 pub mod predict;
+pub mod risk;
 pub mod sweep;
 pub mod train;
 pub mod verify;

@@ -7,6 +7,19 @@ use crate::dam::Dam;
 use crate::input::{Document, InputError, Setting};
 use crate::model::Model;
 
+/// The tables that dam files and model files write alike.
+pub(crate) const COMMON_TABLES: [&str; 9] = [
+    "criteria",
+    "load_case",
+    "line",
+    "gap",
+    "piping",
+    "uncertain",
+    "readings",
+    "project",
+    "report",
+];
+
 /// A dam file or a model file, read and checked.
 #[derive(Clone, Debug)]
 pub struct ModelFile {

@@ -19,9 +19,13 @@ pub mod dam;
 mod expansion;
 pub mod features;
 mod file;
+pub mod import;
 pub mod input;
 pub mod model;
+pub mod presentation;
+pub mod readings;
 pub mod study;
+pub mod uncertain;
 
 pub use cases::LoadCase;
 pub use criteria::{Criterion, Limit};

@@ -18,6 +18,8 @@ pub struct Soil {
     pub theta_s: f64,
     /// Water released by a unit volume of saturated soil per metre of head, 1/m.
     pub specific_storage: f64,
+    /// Saturated unit weight, kN/m³. The flow does not depend on it.
+    pub unit_weight: Option<f64>,
     /// How conductivity and saturation fall with suction.
     pub curve: Curve,
 }
@@ -62,6 +64,7 @@ impl Soil {
             theta_r: 0.0,
             theta_s: 0.4,
             specific_storage: 0.0,
+            unit_weight: None,
             curve: Curve::Saturated,
         }
     }
@@ -87,6 +90,15 @@ impl Soil {
         require(is_below, "theta_r", theta_r, "from 0 to below theta_s")?;
         let is_storage = (0.0..=1.0).contains(&storage);
         require(is_storage, "specific_storage", storage, "from 0 to 1 per m")?;
+        if let Some(weight) = self.unit_weight {
+            let saturated = "the saturated unit weight, from 9.9 to 40 kN/m³; add water's 9.81 to a submerged one, and name any other unit";
+            require(
+                (9.9..=40.0).contains(&weight),
+                "unit_weight",
+                weight,
+                saturated,
+            )?;
+        }
         self.curve.validate()
     }
 

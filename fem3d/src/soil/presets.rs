@@ -17,6 +17,7 @@ const fn texture(ks: f64, alpha: f64, n: f64, theta_r: f64, theta_s: f64) -> Soi
         theta_r,
         theta_s,
         specific_storage: MEDIUM_HARD_CLAY,
+        unit_weight: None,
         curve: Curve::VanGenuchten {
             alpha,
             n,

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use Mark::{Beside, Header, Holds};
-use Writer::{Design, Pinn, Solve, TrainSurrogate};
+use Writer::{Calibrate, Design, Pinn, Risk, Solve, TrainSurrogate};
 
 /// A command that fills a folder.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,8 @@ use Writer::{Design, Pinn, Solve, TrainSurrogate};
 pub enum Writer {
     Solve,
     Design,
+    Risk,
+    Calibrate,
     Pinn,
     TrainSurrogate,
 }
@@ -26,6 +28,8 @@ impl Writer {
         match self {
             Self::Solve => "solve",
             Self::Design => "design",
+            Self::Risk => "risk",
+            Self::Calibrate => "calibrate",
             Self::Pinn => "pinn",
             Self::TrainSurrogate => "train-surrogate",
         }
@@ -43,13 +47,16 @@ enum Mark {
 
 const MODEL: &str = r#""seepwrap":"#;
 const SURROGATE_REPORT: &str = "<title>Surrogate model";
+const RISK_REPORT: &str = "<title>Risk";
 const FIELD: Mark = Holds(&["<VTKFile ", r#"Name="head""#]);
 const REPORT: &str = "<p>Computed by seepwrap ";
 
 /// Each file's name, with `#` for a number, its writer and its mark. The first that fits decides.
 #[rustfmt::skip]
-const RESULTS: [(&str, Writer, Mark); 19] = [
+const RESULTS: &[(&str, Writer, Mark)] = &[
     ("report.html", Design, Holds(&[REPORT, "<title>Wraparound design"])),
+    ("report.html", Risk, Holds(&[REPORT, RISK_REPORT])),
+    ("report.html", Calibrate, Holds(&[REPORT, "<title>Calibration"])),
     ("report.html", Pinn, Holds(&[REPORT, "<title>Free surface"])),
     ("report.html", TrainSurrogate, Holds(&[REPORT, SURROGATE_REPORT])),
     ("report.html", Solve, Holds(&[REPORT])),
@@ -62,6 +69,9 @@ const RESULTS: [(&str, Writer, Mark); 19] = [
     ("phreatic_line.csv", Solve, Header("piece,x,y,z")),
     ("contact.csv", Solve, Header("distance,ground_gradient,")),
     ("history.csv", Solve, Header("time,discharge,stored,mass_balance")),
+    ("samples.parquet", Risk, Beside(&[("report.html", RISK_REPORT)])),
+    ("calibrated.toml", Calibrate, Beside(&[("report.html", "<title>Calibration")])),
+    ("residuals.csv", Calibrate, Header("date,instrument,measured,computed,")),
     ("surface.csv", Pinn, Header("x,y,exact,dupuit")),
     ("head.csv", Pinn, Header("x,y,head,gradient_x,gradient_y,stream")),
     ("loss.csv", Pinn, Header("iteration,loss\n")),

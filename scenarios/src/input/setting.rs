@@ -7,12 +7,13 @@ use super::document::{Kind, Node, Typed};
 use super::{Document, InputError, Place, Value, suggestion};
 
 /// The top-level keys that hold lists of named tables.
-const LISTS: [&str; 6] = [
+const LISTS: [&str; 7] = [
     "zone",
     "boundary",
     "cutoff",
     "structure",
     "probe",
+    "line",
     "load_case",
 ];
 

@@ -6,7 +6,7 @@ use super::soil_curve::tabulated;
 use super::{Dimension, Fields, InputError, Value};
 
 /// A soil's numbers, which [`assign`] sets.
-pub(crate) const PROPERTIES: [(&str, Dimension); 8] = [
+pub(crate) const PROPERTIES: [(&str, Dimension); 9] = [
     ("ks", Dimension::Velocity),
     ("anisotropy", Dimension::Ratio),
     ("alpha", Dimension::PerLength),
@@ -15,6 +15,7 @@ pub(crate) const PROPERTIES: [(&str, Dimension); 8] = [
     ("theta_r", Dimension::Ratio),
     ("theta_s", Dimension::Ratio),
     ("specific_storage", Dimension::PerLength),
+    ("unit_weight", Dimension::UnitWeight),
 ];
 
 impl<'a> Value<'a> {
@@ -174,6 +175,7 @@ pub(crate) fn assign(soil: &mut Soil, key: &str, number: f64) {
         ("theta_r", _) => soil.theta_r = number,
         ("theta_s", _) => soil.theta_s = number,
         ("specific_storage", _) => soil.specific_storage = number,
+        ("unit_weight", _) => soil.unit_weight = Some(number),
         ("alpha", Curve::VanGenuchten { alpha, .. } | Curve::Gardner { alpha }) => *alpha = number,
         ("n", Curve::VanGenuchten { n, .. }) => *n = number,
         ("air_entry", Curve::VanGenuchten { air_entry, .. }) => *air_entry = number,

@@ -32,6 +32,44 @@ const PRESSURES: Units = &[
     (&["psi"], 6.894_757_3 * KILOPASCAL),
 ];
 
+const UNIT_WEIGHTS: Units = &[
+    (&["kn/m3"], 1.0),
+    (&["pcf", "lb/ft3", "lbf/ft3"], 0.157_087_46),
+    (&["t/m3", "g/cm3"], 9.81),
+    (&["kg/m3"], 9.81e-3),
+];
+const STRESSES: Units = &[
+    (&["pa", "n/m2"], 1.0),
+    (&["kpa", "kn/m2"], 1000.0),
+    (&["psf"], 47.880_259),
+];
+const ANGLES: Units = &[(&["°", "deg", "degree", "degrees"], 1.0)];
+const VOLUMES: Units = &[
+    (&["m3", "m2"], 1.0),
+    (&["l"], 1e-3),
+    (&["ft3"], 0.028_316_846_592),
+    (&["ft2"], 0.092_903_04),
+    (&["gal"], 3.785_411_784e-3),
+];
+
+fn plain_powers(unit: &str) -> String {
+    unit.replace('³', "3").replace('²', "2").replace('^', "")
+}
+
+/// A volume over a time, and perhaps over a length of section too.
+fn discharge(unit: &str) -> Option<f64> {
+    let unit = match unit {
+        "cfs" => "ft3/s",
+        "gpm" => "gal/min",
+        "lps" => "l/s",
+        other => other,
+    };
+    let mut parts = unit.split('/');
+    let flow = size(VOLUMES, parts.next()?)? / size(TIMES, parts.next()?)?;
+    let width = parts.next().map_or(Some(1.0), |own| size(LENGTHS, own))?;
+    parts.next().is_none().then_some(flow / width)
+}
+
 /// What a number measures, which decides the units that it may carry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dimension {
@@ -45,6 +83,14 @@ pub enum Dimension {
     PerLength,
     /// Seconds.
     Time,
+    /// Kilonewtons per cubic metre; also written as a density.
+    UnitWeight,
+    /// Pascals.
+    Stress,
+    /// Cubic metres per second, or that per metre of a plane section.
+    Discharge,
+    /// Degrees.
+    Angle,
     /// A pure number; also written in per cent.
     Ratio,
 }
@@ -89,6 +135,10 @@ impl Dimension {
             Self::Length => size(LENGTHS, &unit),
             Self::Suction => suction(&unit),
             Self::Time => size(TIMES, &unit),
+            Self::UnitWeight => size(UNIT_WEIGHTS, &plain_powers(&unit)),
+            Self::Stress => size(STRESSES, &plain_powers(&unit)),
+            Self::Angle => size(ANGLES, &unit),
+            Self::Discharge => discharge(&plain_powers(&unit)),
             Self::Ratio => (unit == "%").then_some(0.01),
             Self::Velocity => unit
                 .split_once('/')
@@ -122,6 +172,10 @@ impl Dimension {
             Self::Velocity => "a rate, such as 1e-5 (m/s) or \"1e-3 cm/s\"",
             Self::PerLength => "a number such as 14.5 (1/m) or \"0.145 1/cm\"",
             Self::Time => "a time since the start, such as 3600 (seconds) or \"5 days\"",
+            Self::UnitWeight => "a unit weight, such as 19 (kN/m³) or \"120 pcf\"",
+            Self::Stress => "a stress, such as 5 (Pa) or \"0.1 psf\"",
+            Self::Discharge => "a flow, such as 0.002 (m³/s) or \"2 L/s\"",
+            Self::Angle => "an angle in degrees, such as 30",
             Self::Ratio => "a number",
         }
     }
@@ -133,6 +187,10 @@ impl Dimension {
             Self::Velocity => "a length over a time, such as m/s, cm/s, m/day or ft/day",
             Self::PerLength => "1/m, 1/cm, 1/ft, 1/kPa or the like, after a space",
             Self::Time => "s, min, h, days, weeks or years",
+            Self::UnitWeight => "kN/m³, pcf, kg/m³ or t/m³",
+            Self::Stress => "Pa, kPa or psf",
+            Self::Discharge => "a volume over a time, such as m³/s, L/s, m³/day, cfs or gpm",
+            Self::Angle => "deg or left out",
             Self::Ratio => "% or left out",
         }
     }

@@ -8,10 +8,11 @@ use super::{
     ContactSettings, Cutoff, Geometry, Model, NamedBoundary, Origin, Outline, Parts, Probe,
     Structure, Wraparound, Zone, mesh_file,
 };
+use crate::file::COMMON_TABLES;
 use crate::input::Dimension::{self, Length, Ratio, Velocity};
 use crate::input::{Document, Fields, InputError, Transient, Value};
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 10] = [
     "section",
     "mesh",
     "zone",
@@ -22,15 +23,13 @@ const KEYS: [&str; 12] = [
     "contact",
     "probe",
     "transient",
-    "criteria",
-    "load_case",
 ];
 const CONDITIONS: [&str; 4] = ["water_level", "head", "seepage_face", "flux"];
 
 impl Model {
     /// A mesh file that `like` has read is not read again.
     pub(crate) fn parse(document: &Document, like: Option<&Self>) -> Result<Self, InputError> {
-        let root = document.root(&KEYS)?;
+        let root = document.root(&[&KEYS[..], &COMMON_TABLES].concat())?;
         let mut parts = Parts {
             transient: root.optional("transient", |own| {
                 Transient::read(&own.table(&Transient::KEYS)?)

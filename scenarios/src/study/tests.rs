@@ -221,7 +221,8 @@ fn every_value_that_a_study_can_vary_is_a_column() {
             assert!(read(&with_key).is_err(), "vary {table}.{key} above");
         }
     }
-    assert!((soil::PROPERTIES.iter()).all(|(key, _)| family.index("dam", key).is_some()));
+    let mut of_flow = (soil::PROPERTIES.iter()).filter(|(key, _)| *key != "unit_weight");
+    assert!(of_flow.all(|(key, _)| family.index("dam", key).is_some()));
 
     let case = study.cases().unwrap().swap_remove(0);
     let row = |changed: Option<usize>| {

@@ -1,11 +1,14 @@
 //! One module per command, each with its `Args` and a `run`.
 
+mod calibrate;
 mod completions;
 mod design;
 mod expand;
+mod import;
 mod init;
 mod pinn;
 mod predict;
+mod risk;
 mod solve;
 mod sweep;
 mod train_surrogate;
@@ -61,9 +64,12 @@ impl Input {
 #[derive(clap::Subcommand)]
 pub enum Command {
     Init(init::Args),
+    Import(import::Args),
     Expand(expand::Args),
     Solve(solve::Args),
     Design(design::Args),
+    Risk(risk::Args),
+    Calibrate(calibrate::Args),
     Sweep(sweep::Args),
     TrainSurrogate(train_surrogate::Args),
     Predict(predict::Args),
@@ -76,9 +82,12 @@ impl Command {
     pub fn run(self, output: Output) -> Result {
         match self {
             Self::Init(args) => init::run(args, output),
+            Self::Import(args) => import::run(args, output),
             Self::Expand(args) => expand::run(args, output),
             Self::Solve(args) => solve::run(args, output),
             Self::Design(args) => design::run(args, output),
+            Self::Risk(args) => risk::run(args, output),
+            Self::Calibrate(args) => calibrate::run(args, output),
             Self::Sweep(args) => sweep::run(args, output),
             Self::TrainSurrogate(args) => train_surrogate::run(args, output),
             Self::Predict(args) => predict::run(args, output),

@@ -8,6 +8,7 @@ mod zones;
 use fem3d::Series;
 
 use super::Dam;
+use crate::file::COMMON_TABLES;
 use crate::input::{Dimension, Document, Fields, InputError, Transient, rounded};
 use crate::model::{Model, Parts};
 pub(crate) use parts::TABLES;
@@ -23,7 +24,7 @@ impl Dam {
 
     /// The dam of a dam file, and its model with the file's `[transient]`.
     pub(crate) fn read(document: &Document) -> Result<(Self, Model), InputError> {
-        let others = ["zone", "probe", "criteria", "load_case", "transient"];
+        let others = [&["zone", "probe", "transient"][..], &COMMON_TABLES].concat();
         let root = document.root(&[&TABLES.map(|(name, _)| name)[..], &others].concat())?;
         let tables = parts::DamTables::open(&root)?;
         let mut dam = tables.dam()?;

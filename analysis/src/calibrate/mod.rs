@@ -1,0 +1,1 @@
+//! Fits a model's uncertain values to its readings, and judges each instrument.

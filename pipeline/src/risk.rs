@@ -1,0 +1,1 @@
+//! The risk of a file, with its samples saved.

@@ -1,0 +1,1 @@
+//! The text, the page and the files of `calibrate`.

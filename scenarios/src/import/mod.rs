@@ -1,0 +1,1 @@
+//! From a DXF drawing of a section to a model file.

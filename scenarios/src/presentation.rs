@@ -1,0 +1,1 @@
+//! `[project]` and `[report]`: the title block, and what the drawings show.

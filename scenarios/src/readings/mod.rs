@@ -1,0 +1,1 @@
+//! A dam's instruments, and what they have read.

@@ -1,0 +1,1 @@
+//! `[uncertain]`: what is known of the values that are not known exactly.

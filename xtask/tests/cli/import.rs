@@ -1,0 +1,1 @@
+//! `seepwrap import`.

@@ -1,0 +1,1 @@
+//! The pages and the files that other programs take.

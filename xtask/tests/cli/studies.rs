@@ -1,0 +1,1 @@
+//! Studies of any file, and surrogates of their results.
