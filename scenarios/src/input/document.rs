@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
 use toml::de::{DeTable, DeValue};
 
 use super::error::excerpt;
-use super::{Fields, InputError, Place, Value};
+use super::{Dimension, Fields, InputError, Place, Value};
 
 /// The largest input file that is read.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -47,6 +47,8 @@ pub(super) enum Kind {
     Date,
     List(Vec<Node>),
     Table(Vec<(String, Node)>),
+    /// No value: it notes what the reader takes it for, and is refused.
+    Question(Arc<OnceLock<Dimension>>),
 }
 
 impl Document {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::document::{Kind, Node};
 use super::error::excerpt;
-use super::{Dimension, Document, Fields, InputError, Place, suggestion};
+use super::{Dimension, Document, Fields, InputError, Place, UnitError, suggestion};
 
 /// A value together with its file, line and key.
 #[derive(Clone, Debug)]
@@ -170,6 +170,7 @@ impl<'a> Value<'a> {
         let quantity = match &self.node.kind {
             Kind::Number(number) => Dimension::checked(*number),
             Kind::Text(text) => dimension.parse(text),
+            Kind::Question(answer) => Err(UnitError::NotANumber(*answer.get_or_init(|| dimension))),
             _ => return Err(self.error(format!("must be {}", dimension.example()))),
         };
         quantity.map_err(|error| self.error(error))
