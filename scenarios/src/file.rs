@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use fem3d::{Curve, Soil};
+
 use crate::cases::{LoadCase, load_cases};
 use crate::dam::Dam;
-use crate::input::{Document, InputError, Setting};
+use crate::input::{Dimension, Document, InputError, Setting, Value};
 use crate::model::Model;
+use crate::uncertain::Uncertain;
 
 /// The tables that dam files and model files write alike.
 pub(crate) const COMMON_TABLES: [&str; 9] = [
@@ -44,14 +47,76 @@ impl ModelFile {
 
     /// The same for a file that has been parsed.
     pub fn from_document(original: &Document, settings: &[Setting]) -> Result<Self, InputError> {
-        let document =
-            (settings.iter()).try_fold(original.clone(), |so_far, own| so_far.with(own))?;
+        let document = changed(original, settings)?;
         let base = Described::read(&document, Dam::is_in(original), None)?;
+        let file = Self {
+            load_cases: load_cases(&document, &base)?,
+            model: base.model,
+            document,
+        };
+        file.uncertain()?;
+        Ok(file)
+    }
+
+    /// The same file with more settings. Its mesh file is not read again.
+    pub fn with(&self, settings: &[Setting]) -> Result<Self, InputError> {
+        let document = changed(&self.document, settings)?;
+        let base = Described::read(&document, self.dam().is_some(), Some(&self.model))?;
         Ok(Self {
             load_cases: load_cases(&document, &base)?,
             model: base.model,
             document,
         })
+    }
+
+    /// Its `[uncertain]` table, which is empty if it has none.
+    pub fn uncertain(&self) -> Result<Uncertain, InputError> {
+        Uncertain::read(self)
+    }
+
+    /// What the number at `path` measures, whether or not the file states it.
+    pub fn dimension(&self, path: &str) -> Result<Dimension, InputError> {
+        self.dimension_of(Setting::new(path, "…")?)
+    }
+
+    /// The same for the path of a setting, whose place is that of any error.
+    pub(crate) fn dimension_of(&self, setting: Setting) -> Result<Dimension, InputError> {
+        let (question, answer) = setting.into_question();
+        let outcome = self.with(std::slice::from_ref(&question));
+        let path = question.path();
+        match (answer.get(), outcome, self.document.at(path)) {
+            (Some(&dimension), ..) => Ok(dimension),
+            (_, Err(error), None) => Err(error),
+            (.., stated) => {
+                let fix = match stated.is_some_and(|own| own.soil().is_ok()) {
+                    true => format!("name one of the soil's, as in {path}.ks"),
+                    false => "name one".to_owned(),
+                };
+                let place = question.place(&self.document);
+                Err(place.error(format!("{path} is not one number; {fix}")))
+            }
+        }
+    }
+
+    /// The number at `path`, in SI units: as stated, or else its soil's or the default.
+    pub fn number(&self, path: &str) -> Result<f64, InputError> {
+        self.number_in(path, self.dimension(path)?).ok_or_else(|| {
+            let problem = format!("{path} has no one value in the file; give it one");
+            self.document.place().error(problem)
+        })
+    }
+
+    pub(crate) fn number_in(&self, path: &str, dimension: Dimension) -> Option<f64> {
+        let default = || match path.to_ascii_lowercase().as_str() {
+            "contact.factor" => Some(self.model.contact_factor()),
+            "contact.thickness" => Some(self.model.contact_thickness()),
+            "contact.gauge" => Some(self.model.gauge()),
+            _ => {
+                let zeroed = self.with(&[Setting::number(path, 0.0)]).ok()?;
+                (self.document.at(path).is_none() && zeroed.dam()? == self.dam()?).then_some(0.0)
+            }
+        };
+        self.document.number(path, dimension).or_else(default)
     }
 
     /// The file, with its settings.
@@ -62,6 +127,42 @@ impl ModelFile {
     /// The dam that the model was made from, if it was.
     pub fn dam(&self) -> Option<&Dam> {
         self.load_cases.first()?.dam.as_ref()
+    }
+}
+
+fn changed(document: &Document, settings: &[Setting]) -> Result<Document, InputError> {
+    (settings.iter()).try_fold(document.clone(), |so_far, own| so_far.with(own))
+}
+
+impl Value<'_> {
+    /// A quantity, or a slope in any of its forms.
+    pub(crate) fn number(&self, dimension: Dimension) -> Result<f64, InputError> {
+        (self.quantity(dimension)).or_else(|error| self.slope().map_err(|_| error))
+    }
+}
+
+impl Document {
+    /// The number that is written at `path`, or that the soil there has.
+    pub(crate) fn number(&self, path: &str, dimension: Dimension) -> Option<f64> {
+        if let Some(value) = self.at(path) {
+            return value.number(dimension).ok();
+        }
+        let (soil, key) = path.rsplit_once('.')?;
+        property(&self.at(soil)?.soil().ok()?, &key.to_ascii_lowercase())
+    }
+}
+
+fn property(soil: &Soil, key: &str) -> Option<f64> {
+    match (key, &soil.curve) {
+        ("ks", _) => Some(soil.ks),
+        ("anisotropy", _) => Some(soil.anisotropy),
+        ("theta_r", _) => Some(soil.theta_r),
+        ("theta_s", _) => Some(soil.theta_s),
+        ("specific_storage", _) => Some(soil.specific_storage),
+        ("alpha", &Curve::VanGenuchten { alpha, .. }) => Some(alpha),
+        ("n", &Curve::VanGenuchten { n, .. }) => Some(n),
+        ("air_entry", &Curve::VanGenuchten { air_entry, .. }) => Some(air_entry),
+        _ => None,
     }
 }
 

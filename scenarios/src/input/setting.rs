@@ -1,10 +1,10 @@
 //! Paths, which name any value of any file, and settings, which change one.
 
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::document::{Kind, Node, Typed};
-use super::{Document, InputError, Place, Value, suggestion};
+use super::{Dimension, Document, InputError, Place, Value, exactly, suggestion};
 
 /// The top-level keys that hold lists of named tables.
 const LISTS: [&str; 7] = [
@@ -63,6 +63,28 @@ impl Setting {
         Ok(Self { path, node })
     }
 
+    /// A number in SI units.
+    pub fn number(path: &str, value: f64) -> Self {
+        let text = exactly(value);
+        let mut node = Node::new(0..text.len(), Kind::Number(value));
+        let setting = format!("{path} = {text}");
+        node.mark(&Arc::new(Typed { setting, text }));
+        let path = path.to_owned();
+        Self { path, node }
+    }
+
+    /// In place of the value, a note of the dimension that the file's reader then asks for.
+    pub(crate) fn into_question(mut self) -> (Self, Arc<OnceLock<Dimension>>) {
+        let answer = Arc::new(OnceLock::new());
+        self.node.kind = Kind::Question(Arc::clone(&answer));
+        (self, answer)
+    }
+
+    /// Where it was written, in or for `document`.
+    pub(crate) fn place(&self, document: &Document) -> Place {
+        document.place_of(&self.node)
+    }
+
     /// The path, as it was given.
     pub fn path(&self) -> &str {
         &self.path
@@ -90,23 +112,31 @@ impl Value<'_> {
 
     /// The entries of a table from paths to values. A path need not be in quotes.
     pub(crate) fn settings(&self) -> Result<Vec<(Setting, Self)>, InputError> {
-        let mut settings = Vec::new();
         if !self.is_table() {
             return Err(self.error("must be a table such as { \"zone.core.soil.ks\" = 1e-7 }"));
         }
-        self.gather("", &mut settings);
-        Ok(settings)
+        let is_whole = |path: &str, table: &Self| {
+            table.written().starts_with('{') && path.contains('.')
+        };
+        let entries = self.gather("", &is_whole).into_iter();
+        Ok(entries.map(|(path, own)| (own.setting(path), own)).collect())
     }
 
-    fn gather(&self, start: &str, settings: &mut Vec<(Setting, Self)>) {
-        for (key, value) in self.entries() {
+    /// The same where the values are tables, as in `"dam.soil.ks" = { factor = 3 }`.
+    pub(crate) fn tables_by_path(&self) -> Vec<(String, Self)> {
+        let is_whole = |_: &str, table: &Self| table.entries().all(|(_, own)| !own.is_table());
+        self.gather("", &is_whole)
+    }
+
+    fn gather(&self, start: &str, is_whole: &impl Fn(&str, &Self) -> bool) -> Vec<(String, Self)> {
+        let within = |(key, value): (&str, Self)| {
             let path = format!("{start}{key}");
-            let is_whole = value.written().starts_with('{') && path.contains('.');
-            match value.is_table() && !is_whole {
-                true => value.gather(&format!("{path}."), settings),
-                false => settings.push((value.setting(path), value)),
+            match value.is_table() && !is_whole(&path, &value) {
+                true => value.gather(&format!("{path}."), is_whole),
+                false => vec![(path, value)],
             }
-        }
+        };
+        self.entries().flat_map(within).collect()
     }
 }
 
@@ -116,13 +146,56 @@ impl Document {
     pub fn with(&self, setting: &Setting) -> Result<Self, InputError> {
         let mut changed = self.clone();
         put(&mut changed.root, "", &setting.path, &setting.node)
-            .map_err(|problem| self.place_of(&setting.node).error(problem))?;
+            .map_err(|problem| setting.place(self).error(problem))?;
         let typed = setting.node.typed.iter();
         changed
             .settings
             .extend(typed.map(|typed| typed.setting.clone()));
         Ok(changed)
     }
+
+    /// The value that is written at `path`.
+    pub(crate) fn at(&self, path: &str) -> Option<Value<'_>> {
+        let (mut node, mut rest) = (&self.root, Some(path));
+        let mut is_list = false;
+        while let Some(path) = rest {
+            let items = match &node.kind {
+                Kind::List(items) => &items[..],
+                _ if is_list => std::slice::from_ref(node),
+                _ => {
+                    let key;
+                    (key, rest) = split_key(node.entries(), path);
+                    is_list = std::ptr::eq(node, &self.root) && names_list(key);
+                    node = node.get(key)?;
+                    continue;
+                }
+            };
+            let (index, length) = pick(items, "", path).ok()?;
+            (node, rest, is_list) = (&items[index], path.get(length + 1..), false);
+        }
+        Some(Value::new(self, node, path.to_owned()))
+    }
+}
+
+fn names_list(path: &str) -> bool {
+    LISTS.iter().any(|list| list.eq_ignore_ascii_case(path))
+}
+
+/// The key of a table that `path` starts with, and what follows it. A key may itself be a path.
+fn split_key<'p>(entries: &[(String, Node)], path: &'p str) -> (&'p str, Option<&'p str>) {
+    let quoted = (['"', '\''].into_iter()).find_map(|mark| path.strip_prefix(mark)?.split_once(mark));
+    if let Some((key, rest)) = quoted.filter(|(_, rest)| rest.is_empty() || rest.starts_with('.')) {
+        return (key, rest.get(1..));
+    }
+    let is_key = |&end: &usize| (entries.iter()).any(|(key, _)| key.eq_ignore_ascii_case(&path[..end]));
+    let end = (ends(path).find(is_key).or(path.find('.'))).unwrap_or(path.len());
+    (&path[..end], path.get(end + 1..))
+}
+
+/// Where each key of `path` ends, from the last to the first.
+fn ends(path: &str) -> impl Iterator<Item = usize> {
+    let dots = path.rmatch_indices('.').map(|(end, _)| end);
+    [path.len()].into_iter().chain(dots)
 }
 
 /// Sets `path` within `node`, which is itself at the path `passed`.
@@ -131,13 +204,12 @@ fn put(node: &mut Node, passed: &str, path: &str, value: &Node) -> Result<(), St
         kind,
         ..value.clone()
     };
-    let is_list = LISTS.iter().any(|list| list.eq_ignore_ascii_case(passed));
     let is_soil = passed.to_ascii_lowercase().ends_with("soil");
     match node.kind {
         Kind::Text(_) if is_soil => {
             *node = made(Kind::Table(vec![("preset".into(), node.clone())]))
         }
-        Kind::Table(ref entries) if is_list => {
+        Kind::Table(ref entries) if names_list(passed) => {
             let only = (!entries.is_empty()).then(|| node.clone());
             node.kind = Kind::List(only.into_iter().collect());
         }
@@ -145,9 +217,7 @@ fn put(node: &mut Node, passed: &str, path: &str, value: &Node) -> Result<(), St
     }
     let (child, key, rest) = match &mut node.kind {
         Kind::Table(entries) => {
-            let (key, rest) = path
-                .split_once('.')
-                .map_or((path, None), |(a, b)| (a, Some(b)));
+            let (key, rest) = split_key(entries, path);
             if key.is_empty() {
                 return Err("a path is keys joined by single dots, as in wraparound.length".into());
             }
@@ -180,8 +250,7 @@ fn put(node: &mut Node, passed: &str, path: &str, value: &Node) -> Result<(), St
 fn pick(items: &[Node], list: &str, path: &str) -> Result<(usize, usize), String> {
     let names = (items.iter().enumerate()).filter_map(|(index, item)| Some((index, item.name()?)));
     let names: Vec<(usize, String)> = names.collect();
-    let ends = (path.rmatch_indices('.').map(|(end, _)| end)).collect::<Vec<_>>();
-    for end in [path.len()].into_iter().chain(ends) {
+    for end in ends(path) {
         let (start, unquoted) = (
             &path[..end],
             path[..end].trim_matches(['"', '\'']).to_lowercase(),
