@@ -44,7 +44,7 @@ pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
             governing.case.name
         ));
     }
-    let drawings = Drawings::new(solution);
+    let drawings = Drawings::new(file, solution);
     drawings.add_concrete_sections(&mut report);
     drawings.add_plans(&mut report);
     if let Some(along) = solution.contact() {

@@ -31,7 +31,7 @@ pub struct Drawings<'a> {
 }
 
 impl<'a> Drawings<'a> {
-    pub fn new(solution: &'a Solution) -> Self {
+    pub fn new(_file: &'a scenarios::ModelFile, solution: &'a Solution) -> Self {
         let (model, frame) = (&solution.model, Frame::of(&solution.model));
         let bounds @ [_, [bottom, top], _] = frame.extent(solution.flow.mesh());
         let paths = solution
@@ -60,6 +60,11 @@ impl<'a> Drawings<'a> {
             Some(drawing) => drawing.typical_z(),
         };
         (self.frame.across, at)
+    }
+
+    /// That plane with its water, soils and walls, and none of the flow.
+    pub fn main_section(&self) -> FlowNet<'a> {
+        self.section(self.main_plane().1)
     }
 
     /// That plane, to start a caption.
@@ -168,7 +173,7 @@ impl<'a> Drawings<'a> {
         for probe in
             probes.filter(|own| self.model.is_plane() || own.at[self.frame.across as usize] == at)
         {
-            let place = net.slice.axes().map(|axis| probe.at[axis as usize]);
+            let place = net.place(probe.at);
             net.figure.marker("Probe", &probe.name, place, Color::INK);
         }
     }

@@ -41,6 +41,11 @@ impl<'a> FlowNet<'a> {
         }
     }
 
+    /// Where a point of the model falls in the drawing, seen square to the plane.
+    pub fn place(&self, point: fem3d::Point) -> Xy {
+        self.slice.axes().map(|axis| point[axis as usize])
+    }
+
     /// Fills a region, if the plane cuts it.
     pub fn zone(&mut self, name: &str, fill: Color) -> &mut Self {
         let region = self.flow.mesh().region(name);

@@ -41,8 +41,8 @@ pub fn add_inputs(report: &mut Report, file: &ModelFile, solution: &Solution) {
     if model.length().is_some() || !model.concrete().is_empty() {
         report.facts(&facts);
     }
-    let drawings = Drawings::new(solution);
-    let mut outline = drawings.section(drawings.main_plane().1);
+    let drawings = Drawings::new(file, solution);
+    let mut outline = drawings.main_section();
     for (index, boundary) in model.boundaries.iter().enumerate() {
         if let Ok(surface) = solution.flow.mesh().surface(&boundary.name) {
             let pen = Pen::solid(Color::series(index)).width(3.0);

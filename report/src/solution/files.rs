@@ -36,13 +36,18 @@ pub fn file_names(model: &Model) -> Vec<String> {
     names.chain(steps.map(fem3d::series_step_path)).collect()
 }
 
-pub(super) fn write(out: &Path, solution: &Solution, state: &State) -> Result<(), WriteError> {
+pub(super) fn write(
+    out: &Path,
+    file: &scenarios::ModelFile,
+    solution: &Solution,
+    state: &State,
+) -> Result<(), WriteError> {
     let paths = solution.contact().and_then(|own| own.unrolled.as_ref());
     let write_tables = || {
         nodes(&solution.flow).write(out.join("nodes.csv"))?;
         probes(&state.probes).write(out.join("probes.csv"))?;
         boundaries(state).write(out.join("boundaries.csv"))?;
-        phreatic_line(solution).write(out.join("phreatic_line.csv"))?;
+        phreatic_line(file, solution).write(out.join("phreatic_line.csv"))?;
         if !solution.history.is_empty() {
             history(&solution.history).write(out.join("history.csv"))?;
         }
@@ -158,8 +163,8 @@ fn boundaries(state: &State) -> Table {
         .with("seepage_area", column(|face| face.area))
 }
 
-fn phreatic_line(solution: &Solution) -> Table {
-    let (normal, at) = Drawings::new(solution).main_plane();
+fn phreatic_line(file: &scenarios::ModelFile, solution: &Solution) -> Table {
+    let (normal, at) = Drawings::new(file, solution).main_plane();
     let slice = solution.flow.slice(normal, at);
     let [across, up] = slice.axes().map(|axis| axis as usize);
     let (mut pieces, mut points) = (Vec::new(), Vec::new());

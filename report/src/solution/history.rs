@@ -72,8 +72,13 @@ impl<'a> History<'a> {
     }
 
     /// Adds the run to a report, with the phreatic lines that were `drawn` on the way.
-    pub fn add_to(&self, report: &mut Report, drawn: &[(f64, Vec<Polyline>)]) {
-        let (flow, drawings) = (&self.end.flow, Drawings::new(self.end));
+    pub fn add_to(
+        &self,
+        report: &mut Report,
+        file: &scenarios::ModelFile,
+        drawn: &[(f64, Vec<Polyline>)],
+    ) {
+        let (flow, drawings) = (&self.end.flow, Drawings::new(file, self.end));
         let mut section = drawings.section(drawings.main_plane().1).figure;
         let start = match self.start {
             Start::Steady => "the steady flow under its first boundary values".to_owned(),

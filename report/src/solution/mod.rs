@@ -113,7 +113,7 @@ impl<'a> Record<'a> {
             self.phreatic_lines.clear();
         }
         if history::is_sampled(moment.history.len() - 1, count, history::MOST_SERIES) {
-            let (normal, at) = Drawings::new(moment).main_plane();
+            let (normal, at) = Drawings::new(self.file, moment).main_plane();
             let lines = moment.flow.slice(normal, at).phreatic_lines();
             self.phreatic_lines.push((moment.flow.time(), lines));
         }
@@ -123,7 +123,7 @@ impl<'a> Record<'a> {
     /// Writes the report, the field and the tables of the steady flow, or of the end of the run.
     pub fn finish(self, solution: &Solution) -> Result<(), WriteError> {
         let state = solution.state();
-        files::write(self.folder.draft(), solution, &state)?;
+        files::write(self.folder.draft(), self.file, solution, &state)?;
         page::build(&self, solution, &state).write(self.folder.draft())
     }
 }

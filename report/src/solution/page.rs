@@ -31,10 +31,10 @@ pub(super) fn build(record: &Record, solution: &Solution, state: &State) -> Repo
     // In a transient run, the results are those at its end.
     let mut when = String::new();
     if let Some(history) = &history {
-        history.add_to(&mut report, &record.phreatic_lines);
+        history.add_to(&mut report, record.file, &record.phreatic_lines);
         when = format!(" after {}", history.time(flow.time()));
     }
-    let drawings = Drawings::new(solution);
+    let drawings = Drawings::new(record.file, solution);
     drawings.add_flow_net(report.section(format!("Flow{when}")));
     drawings.add_concrete_sections(&mut report);
     drawings.add_plans(&mut report);
