@@ -3,7 +3,10 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use jiff::civil::Date;
+
 use super::NumberError;
+use crate::date::{DateError, spelled};
 
 /// A table cannot be read, or lacks what was asked of it.
 #[derive(Debug, thiserror::Error)]
@@ -24,10 +27,19 @@ pub enum TableFault {
     #[error("the file is empty, but needs a header and rows")]
     Empty,
     #[error(
-        "the file is neither Parquet nor plain CSV (a workbook or an archive, perhaps); \
+        "the file is not Parquet, plain CSV or a workbook that opens without a password; \
          save it as \"CSV UTF-8\""
     )]
     NotATable,
+    #[error("the workbook is damaged ({details}); save it again, or as \"CSV UTF-8\"")]
+    DamagedWorkbook { details: String },
+    #[error("no sheet is named {name:?}; the sheets are {}", known.join(", "))]
+    MissingSheet { name: String, known: Vec<String> },
+    #[error(
+        "several sheets hold tables ({}); save one alone or, in a dam or model file, add sheet = {:?}",
+        .0.join(", "), .0[0]
+    )]
+    SeveralSheets(Vec<String>),
     #[error("the Parquet file is cut short or damaged ({details}); copy or write it again")]
     DamagedParquet { details: String },
     #[error(
@@ -56,8 +68,8 @@ pub enum TableFault {
         columns: usize,
         separator: char,
     },
-    #[error("line {line} holds the sums of the rows above it, and is not data; delete the line")]
-    Totals { line: u64 },
+    #[error("{0} holds the sums of the rows above it, and is not data; delete it")]
+    Totals(Place),
     #[error("line {line} opens a quotation mark that is never closed")]
     OpenQuote { line: u64 },
     #[error("no column is named {name:?}; the columns are {}", known.join(", "))]
@@ -71,6 +83,33 @@ pub enum TableFault {
         value: String,
         cause: NumberError,
     },
+    #[error("a record needs a header, and below it rows that start with a date or a time")]
+    NotARecord,
+    #[error("{0} has no date or time; fill it in, or delete the row")]
+    Undated(Place),
+    #[error("{place}, column {column}: {value:?} {cause}")]
+    BadDate {
+        place: Place,
+        column: String,
+        value: String,
+        cause: DateError,
+    },
+    #[error(
+        "{place}, column {column}: {value:?} could be {} or {}; write dates as {}, \
+         or add dates = \"day-first\", \"month-first\" or \"year-first\"",
+        spelled(&readings[0]), spelled(&readings[1]), readings[0]
+    )]
+    AmbiguousDates {
+        place: Place,
+        column: String,
+        value: String,
+        readings: [Date; 2],
+    },
+    #[error(
+        "{place}: {value:?} is unlike the other dates, and the rows are out of order, so a \
+         spreadsheet may have swapped some days and months; write all dates in one form"
+    )]
+    PartlyConverted { place: Place, value: String },
 }
 
 /// Where a row is, counted from 1.
@@ -78,7 +117,7 @@ pub enum TableFault {
 pub enum Place {
     /// A line of a CSV file.
     Line(u64),
-    /// A row of any other table.
+    /// A row of a sheet, or of any other table.
     Row(usize),
 }
 

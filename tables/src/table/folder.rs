@@ -72,7 +72,7 @@ fn files(folder: &Path) -> Result<Vec<PathBuf>, walkdir::Error> {
 
 /// A file's table, with a column for each folder above it that is named `KEY=VALUE`.
 fn part(folder: &Path, file: &Path, checks: &dyn Checks) -> Result<Table, TableError> {
-    let mut table = Table::read_file(file, checks)?;
+    let mut table = Table::read_with(file, checks)?;
     let levels = file.strip_prefix(folder).ok().and_then(Path::parent);
     for level in levels.into_iter().flatten() {
         let level = level.to_string_lossy();

@@ -1,13 +1,16 @@
-//! Tables of named columns, read from and written to Parquet and CSV.
+//! Tables of named columns, read from and written to Parquet and CSV, and read from workbooks.
 
 mod checks;
 mod column;
 mod error;
 mod folder;
+mod header;
 mod number;
 mod parquet;
 mod peek;
 mod read_csv;
+mod totals;
+mod workbook;
 mod write_csv;
 
 use std::collections::BTreeMap;
@@ -18,6 +21,7 @@ use rayon::prelude::*;
 pub use checks::Checks;
 pub use column::Column;
 pub use error::{Place, TableError, TableFault};
+pub(crate) use header::Shape;
 pub use number::NumberError;
 pub use parquet::{Footer, write_parquet};
 pub use peek::{column_names, has_parquet_ends};
@@ -47,8 +51,27 @@ pub struct Table {
     metadata: Metadata,
     path: PathBuf,
     files: Vec<PathBuf>,
-    /// For a CSV file, each row's line.
+    /// For a CSV file or a sheet, each row's line.
     lines: Vec<u64>,
+    is_sheet: bool,
+}
+
+/// What a caller knows or asks of a file.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading<'a> {
+    pub shape: Shape,
+    pub sheet: Option<&'a str>,
+    pub checks: &'a dyn Checks,
+}
+
+impl Default for Reading<'_> {
+    fn default() -> Self {
+        Self {
+            shape: Shape::Any,
+            sheet: None,
+            checks: &checks::NoChecks,
+        }
+    }
 }
 
 /// The rows that have a number in every one of some columns.
@@ -68,29 +91,37 @@ impl Table {
         Self::default()
     }
 
-    /// Reads a Parquet or CSV file, whatever its name, or a folder of Parquet files as one table.
+    /// Reads a Parquet file, a CSV file or a workbook, whatever its name, or a folder of Parquet
+    /// files as one table.
     ///
     /// A CSV file may be as a spreadsheet saves it in any locale: in any encoding, with commas,
     /// semicolons or tabs, decimal commas, blank rows, and titles above the header.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, TableError> {
-        Self::read_with(path.as_ref(), &checks::NoChecks)
+        Self::read_as(path.as_ref(), Reading::default())
     }
 
     /// Like [`read`](Self::read), but each Parquet file must also pass `checks`.
     pub fn read_with(path: &Path, checks: &dyn Checks) -> Result<Self, TableError> {
-        match path.is_dir() {
-            true => folder::read(path, checks),
-            false => Self::read_file(path, checks),
-        }
+        Self::read_as(
+            path,
+            Reading {
+                checks,
+                ..Reading::default()
+            },
+        )
     }
 
-    fn read_file(path: &Path, checks: &dyn Checks) -> Result<Self, TableError> {
+    pub(crate) fn read_as(path: &Path, reading: Reading) -> Result<Self, TableError> {
+        if path.is_dir() {
+            return folder::read(path, reading.checks);
+        }
         let path = path.to_owned();
         let table = std::fs::read(&path)
             .map_err(TableFault::Unreadable)
-            .and_then(|bytes| match parquet::has_parquet_magic(&bytes) {
-                true => parquet::read(&bytes, checks),
-                false => read_csv::read(&text::decode(&bytes)),
+            .and_then(|bytes| match &bytes[..] {
+                bytes if parquet::has_parquet_magic(bytes) => parquet::read(bytes, reading.checks),
+                bytes if workbook::has_magic(bytes) => workbook::read(bytes, reading),
+                bytes => read_csv::read(&text::decode(bytes), reading.shape),
             });
         match table {
             Ok(table) => Ok(Self {
@@ -234,9 +265,25 @@ impl Table {
 
     /// Where a row is in the file that the table was read from, for messages.
     pub fn place(&self, row: usize) -> Place {
-        self.lines
-            .get(row)
-            .map_or(Place::Row(row + 1), |&line| Place::Line(line))
+        match self.lines.get(row) {
+            Some(&line) if self.is_sheet => Place::Row(line as usize),
+            Some(&line) => Place::Line(line),
+            None => Place::Row(row + 1),
+        }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// A cell without spaces at its ends, unless that leaves nothing.
+    pub(crate) fn text_at(&self, column: usize, row: usize) -> Option<String> {
+        let text = self.columns[column].1.cell(row).text()?;
+        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    pub(crate) fn number_at(&self, column: usize, row: usize) -> Result<Option<f64>, TableError> {
+        self.number(&self.columns[column], row)
     }
 
     #[inline(always)]
@@ -276,7 +323,7 @@ impl Table {
         }
     }
 
-    fn error(&self, fault: TableFault) -> TableError {
+    pub(crate) fn error(&self, fault: TableFault) -> TableError {
         TableError {
             path: self.path.clone(),
             fault,
@@ -291,6 +338,6 @@ pub fn is_parquet(path: &Path) -> bool {
 }
 
 /// Whether two names are the same but for letter case.
-fn alike(known: &str, asked: &str) -> bool {
+pub(crate) fn alike(known: &str, asked: &str) -> bool {
     known.trim().to_lowercase() == asked.trim().to_lowercase()
 }

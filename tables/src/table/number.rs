@@ -1,5 +1,7 @@
 //! Numbers as people and spreadsheets write them.
 
+use super::column::Texts;
+
 /// Why a cell gives no number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NumberError {
@@ -45,6 +47,14 @@ impl Marks {
             [None, Some(_)] => Self::COMMA,
             _ => Self::NONE,
         }
+    }
+
+    /// The marks that any cell of a column proves.
+    pub fn proved_in(cells: &Texts) -> Self {
+        cells
+            .filled()
+            .map(Self::proved_by)
+            .fold(Self::NONE, Self::and)
     }
 
     pub fn and(self, other: Self) -> Self {

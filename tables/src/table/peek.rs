@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use super::{TableError, TableFault, parquet, read_csv};
+use super::{Reading, TableError, TableFault, parquet, read_csv, workbook};
 
 /// Enough of a CSV file for the rows that decide its header.
 const HEAD_BYTES: u64 = 1 << 20;
@@ -14,7 +14,7 @@ pub fn has_parquet_ends(path: &Path) -> bool {
     File::open(path).is_ok_and(|mut file| is_parquet(&mut file).unwrap_or(false))
 }
 
-/// The names in a file's header or footer. Its rows are neither read nor checked.
+/// The names in a file's header or footer. Only a workbook's rows are read.
 pub fn column_names(path: &Path) -> Result<Vec<String>, TableError> {
     let names = || {
         let mut file = File::open(path)?;
@@ -24,6 +24,10 @@ pub fn column_names(path: &Path) -> Result<Vec<String>, TableError> {
         let mut head = Vec::new();
         file.rewind()?;
         file.take(HEAD_BYTES).read_to_end(&mut head)?;
+        if workbook::has_magic(&head) {
+            let table = workbook::read(&std::fs::read(path)?, Reading::default());
+            return Ok(table.map(|table| table.names().map(str::to_owned).collect()));
+        }
         Ok(read_csv::names(&text::decode(&head)))
     };
     let names = names().map_err(TableFault::Unreadable).flatten();

@@ -1,29 +1,22 @@
 //! CSV files as spreadsheets save them.
 
-use std::cmp::Reverse;
-
 use csv::ByteRecord;
 use rayon::prelude::*;
 
 use super::column::{Column, Texts, Values};
+use super::header::{self, SAMPLE_ROWS, Shape};
 use super::number::{self, Marks};
 use super::{Table, TableFault};
 
 /// On a tie the later one wins: `1,5;2,5` holds two numbers whichever way it is cut.
 const SEPARATORS: [u8; 4] = *b",|\t;";
 
-/// How many rows from the top decide the separator and the header.
-const SAMPLE_ROWS: usize = 100;
-
-pub(super) fn read(text: &str) -> Result<Table, TableFault> {
+pub(super) fn read(text: &str, shape: Shape) -> Result<Table, TableFault> {
     let bytes = text.as_bytes();
-    let layout = Layout::best(bytes)?;
+    let layout = Layout::best(bytes, shape)?;
     let (cells, lines) = layout.cells(bytes)?;
 
-    let (names, cells): (Vec<_>, Vec<_>) = std::iter::zip(&layout.header, cells)
-        .filter(|(name, cells)| !name.is_empty() || cells.filled().next().is_some())
-        .map(|(name, cells)| (name_in(name), cells))
-        .unzip();
+    let (names, cells): (Vec<_>, Vec<_>) = header::named(&layout.header, cells).unzip();
     let marks = decimal_marks(&cells, layout.separator);
     let columns = std::iter::zip(cells, marks)
         .map(|(cells, marks)| Column::new(Values::Written(cells, marks)));
@@ -32,54 +25,18 @@ pub(super) fn read(text: &str) -> Result<Table, TableFault> {
         lines,
         ..Table::default()
     };
-    match table.lines.last() {
-        Some(&line) if ends_in_totals(&table) => Err(TableFault::Totals { line }),
-        _ => Ok(table),
-    }
+    table.without_totals()
 }
 
 /// The header's names, for which the top of a file is enough.
 pub(super) fn names(text: &str) -> Result<Vec<String>, TableFault> {
-    let header = Layout::best(text.as_bytes())?.header;
-    Ok(header.iter().map(name_in).collect())
-}
-
-fn name_in(cell: &[u8]) -> String {
-    String::from_utf8_lossy(cell).trim().to_owned()
-}
-
-/// Whether each number in the last row is the sum of its column, too often for chance.
-fn ends_in_totals(table: &Table) -> bool {
-    /// A spreadsheet saves sums as it shows them, rounded.
-    const ROUNDING: f64 = 1e-3;
-    /// A sum of fewer terms than this proves nothing: 1, 2, 3 is a common column.
-    const LEAST_TERMS: usize = 3;
-    let last = table.row_count() - 1;
-    let mut proofs = 0;
-    for (_, column) in &table.columns {
-        let number = |row| column.cell(row).number().ok().flatten();
-        let Some(total) = number(last) else { continue };
-        let terms = (0..last).filter_map(number).filter(|&term| term != 0.0);
-        let (sum, count) = terms.fold((0.0, 0), |(sum, count), term| (sum + term, count + 1));
-        if (sum - total).abs() > ROUNDING * total.abs() {
-            return false;
-        }
-        proofs += usize::from(count >= LEAST_TERMS && total != 0.0);
-    }
-    proofs >= 2
+    let header = Layout::best(text.as_bytes(), Shape::Any)?.header;
+    Ok(header.iter().map(header::name_in).collect())
 }
 
 /// Each column's marks: those that its own cells prove, or else the file's only one, or else the usual one for the separator.
 fn decimal_marks(columns: &[Texts], separator: u8) -> Vec<Marks> {
-    let proved: Vec<Marks> = columns
-        .par_iter()
-        .map(|cells| {
-            cells
-                .filled()
-                .map(Marks::proved_by)
-                .fold(Marks::NONE, Marks::and)
-        })
-        .collect();
+    let proved: Vec<Marks> = columns.par_iter().map(Marks::proved_in).collect();
     let file = match proved.iter().copied().fold(Marks::NONE, Marks::and) {
         only @ (Marks::POINT | Marks::COMMA) => only,
         _ if separator == b';' => Marks::COMMA,
@@ -101,19 +58,19 @@ struct Layout {
 }
 
 impl Layout {
-    fn best(bytes: &[u8]) -> Result<Self, TableFault> {
+    fn best(bytes: &[u8], shape: Shape) -> Result<Self, TableFault> {
         if bytes.iter().take(4096).any(|&byte| byte == 0) {
             return Err(TableFault::NotATable);
         }
         let layouts = SEPARATORS
             .into_iter()
-            .filter_map(|separator| Self::under(separator, bytes));
+            .filter_map(|separator| Self::under(separator, bytes, shape));
         layouts
             .max_by_key(|layout| (layout.numbers, layout.header.len()))
             .ok_or(TableFault::Empty)
     }
 
-    fn under(separator: u8, bytes: &[u8]) -> Option<Self> {
+    fn under(separator: u8, bytes: &[u8], shape: Shape) -> Option<Self> {
         let mut rows = Rows::new(separator, bytes);
         let sample: Vec<_> = std::iter::from_fn(|| Some((rows.advance()?, rows.row.clone())))
             .take(SAMPLE_ROWS)
@@ -123,11 +80,8 @@ impl Layout {
             .flat_map(|(_, row)| row)
             .filter(|cell| number::is_number(cell))
             .count();
-        // A title above the header has fewer words than it, and a row below has no more.
-        let is_word = |cell: &&[u8]| !number::is_missing(cell) && !number::is_number(cell);
-        let (header_line, header) = sample
-            .into_iter()
-            .min_by_key(|(_, row)| Reverse(row.iter().filter(is_word).count()))?;
+        let top: Vec<_> = sample.iter().map(|(_, row)| row).collect();
+        let (header_line, header) = sample[header::find(&top, shape)?].clone();
         Some(Self {
             separator,
             header,
