@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use fem3d::Flow;
-use meshing::{Mesher, Projection};
+use fem3d::{Flow, Problem};
+use meshing::{Mesher, Planes, Projection};
 use scenarios::Model;
 
 use crate::guess::{Guesses, Heads};
@@ -17,8 +17,12 @@ const PLANE_STARTS_COARSER: usize = 8000;
 #[derive(Clone, Debug)]
 pub(crate) struct MeshedModel {
     pub poser: Poser,
+    /// A guess at the head at each point of the section.
+    start: Option<Vec<f64>>,
     /// For a section.
     guesses: Option<Guesses>,
+    /// For an extruded one: its flow as if far from any concrete.
+    pub far_field: Option<Flow>,
     /// The same model on a coarser mesh, as a rule.
     other: Option<Box<(Self, Projection)>>,
 }
@@ -49,33 +53,37 @@ impl MeshedModel {
             let projection = Projection::new(other.poser.mesher()?, poser.mesher()?).ok()?;
             Some(Box::new((other, projection)))
         });
+        let start = other.as_deref().and_then(|(other, projection)| {
+            Some(projection.apply(&other.guesses.as_ref()?.far_field))
+        });
+        Ok(Self {
+            other,
+            ..Self::guessed(poser, start)?
+        })
+    }
+
+    /// With a guess at the head at each point of its section.
+    pub fn guessed(poser: Poser, start: Option<Vec<f64>>) -> Result<Self, AnalysisError> {
         let mut meshed = Self {
             poser,
+            start,
             guesses: None,
-            other,
+            far_field: None,
+            other: None,
         };
-        let Some(mesher) = meshed.poser.extruder() else {
-            return Ok(meshed);
-        };
-        // Without its concrete, or what lies along only a part of it, a section may have no flow.
-        meshed.guesses = match meshed.plane_flow(mesher) {
-            Err(error @ AnalysisError::Cancelled(_)) => return Err(error),
-            flow => flow
-                .ok()
-                .map(|flow| Guesses::new(&meshed.poser.model, &flow)),
-        };
+        if let Some(mesher) = meshed.poser.extruder() {
+            // Without its concrete, or what lies along only a part of it, a section may have no flow.
+            let flow = meshed.pose_plane(mesher).and_then(|posed| posed.solve());
+            meshed.far_field = unless_failed(flow)?;
+            let far_field = meshed.far_field.as_ref();
+            meshed.guesses = far_field.map(|flow| Guesses::new(&meshed.poser.model, flow));
+        }
         Ok(meshed)
     }
 
-    fn plane_flow(&self, mesher: &Mesher) -> Result<Flow, AnalysisError> {
-        let problem = self.poser.pose(&mesher.plane()?)?;
-        let guess = self.other.as_deref().and_then(|(other, projection)| {
-            Some(projection.apply(&other.guesses.as_ref()?.far_field))
-        });
-        Ok(match guess {
-            Some(guess) => problem.solve_steady_from(&guess.repeat(2))?,
-            None => problem.solve_steady()?,
-        })
+    fn pose_plane(&self, mesher: &Mesher) -> Result<Posed, AnalysisError> {
+        let guess = self.start.as_ref().map(|heads| heads.repeat(2));
+        Ok(Posed::new(self.poser.pose(&mesher.plane()?)?, guess))
     }
 
     /// The model with its own wraparound and without it. Later solves start from both.
@@ -113,27 +121,80 @@ impl MeshedModel {
     }
 
     fn solve_and_read(&self, length: f64) -> Result<(Flow, Option<Heads>), AnalysisError> {
-        let planes = self.poser.planes(length)?;
+        let posed = self.pose(self.poser.planes(length)?, None)?;
+        let flow = posed.solve()?;
+        let heads = self.read(&posed, &flow);
+        Ok((flow, heads))
+    }
+
+    /// The problem on these `planes`. Its guess is from the weighted heads that a like model has
+    /// `lent`, or else from this one's earlier solves.
+    pub fn pose(&self, planes: Planes, lent: Option<(f64, Heads)>) -> Result<Posed, AnalysisError> {
         if let Some(mesher) = self.poser.mesher().filter(|_| self.poser.model.is_plane()) {
-            return Ok((self.plane_flow(mesher)?, None));
+            return self.pose_plane(mesher);
         }
+        let problem = self.poser.problem(&planes)?;
         let Some((guesses, mesher)) = self.guesses.as_ref().zip(self.poser.extruder()) else {
-            return Ok((self.poser.problem(&planes)?.solve_steady()?, None));
+            return Ok(Posed::new(problem, None));
         };
         let mut sources = guesses.nearest(planes.length);
-        let coarse = (self.other.as_deref())
-            .filter(|_| sources.is_empty() && planes.z.len() > 3)
-            .and_then(|(other, projection)| {
-                let known = other.guesses.as_ref()?.known(planes.length).cloned();
-                let heads = known.or_else(|| other.solve_and_read(length).ok()?.1)?;
-                Some(heads.projected(projection))
-            });
-        sources.extend(coarse.iter().map(|heads| (1.0, heads)));
-        let problem = self.poser.problem(&planes)?;
+        let borrowed = lent.or_else(|| {
+            let is_needed = sources.is_empty() && planes.z.len() > 3;
+            let (other, projection) = self.other.as_deref().filter(|_| is_needed)?;
+            let known = other.guesses.as_ref()?.known(planes.length).cloned();
+            let heads = known.or_else(|| other.solve_and_read(planes.length).ok()?.1)?;
+            Some((1.0, heads.projected(projection)))
+        });
+        if let Some((weight, heads)) = &borrowed {
+            sources = vec![(*weight, heads)];
+        }
         let places = mesher.places(&planes, problem.mesh());
-        let guess = guesses.guess(mesher, &planes, &places, &sources);
-        let flow = problem.solve_steady_from(&guess)?;
-        let heads = guesses.read(planes, &places, &flow);
-        Ok((flow, Some(heads)))
+        Ok(Posed {
+            problem,
+            guess: Some(guesses.guess(mesher, &planes, &places, &sources)),
+            layout: Some((planes, places)),
+        })
+    }
+
+    /// What a problem's `flow` says of others, if the section is extruded.
+    pub fn read(&self, posed: &Posed, flow: &Flow) -> Option<Heads> {
+        let (planes, places) = posed.layout.as_ref()?;
+        Some(self.guesses.as_ref()?.read(planes.clone(), places, flow))
+    }
+}
+
+/// `None` for a failure that other work can go on without. Cancelling is none.
+pub(crate) fn unless_failed<T>(
+    outcome: Result<T, AnalysisError>,
+) -> Result<Option<T>, AnalysisError> {
+    match outcome {
+        Err(error @ AnalysisError::Cancelled(_)) => Err(error),
+        outcome => Ok(outcome.ok()),
+    }
+}
+
+/// A problem, and a guess at its heads.
+#[derive(Debug)]
+pub(crate) struct Posed {
+    pub problem: Problem,
+    pub guess: Option<Vec<f64>>,
+    /// Its planes, and the plane and the point of each node.
+    pub layout: Option<(Planes, Vec<[u32; 2]>)>,
+}
+
+impl Posed {
+    pub fn new(problem: Problem, guess: Option<Vec<f64>>) -> Self {
+        Self {
+            problem,
+            guess,
+            layout: None,
+        }
+    }
+
+    pub fn solve(&self) -> Result<Flow, AnalysisError> {
+        Ok(match &self.guess {
+            Some(guess) => self.problem.solve_steady_from(guess)?,
+            None => self.problem.solve_steady()?,
+        })
     }
 }
