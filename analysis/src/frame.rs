@@ -31,7 +31,7 @@ impl Frame {
                     extent(corners(mesh, &surface.triangles).map(|at| at[axis as usize]));
                 low.midpoint(high)
             });
-            let [[first, last], [low, high]] = [extent(centres), reach(mesh, axis)];
+            let [[first, last], [low, high]] = [extent(centres), mesh.extent(axis)];
             // Where the boundaries do not decide, flow runs along the longer side.
             (last - first).max(0.0) + 0.01 * (high - low)
         };
@@ -46,12 +46,8 @@ impl Frame {
 
     /// The least and the greatest coordinate of a mesh's nodes: along, up and across.
     pub fn extent(self, mesh: &Mesh) -> [[f64; 2]; 3] {
-        [self.along, self.up, self.across].map(|axis| reach(mesh, axis))
+        [self.along, self.up, self.across].map(|axis| mesh.extent(axis))
     }
-}
-
-fn reach(mesh: &Mesh, axis: Axis) -> [f64; 2] {
-    extent(mesh.nodes().iter().map(|node| node[axis as usize]))
 }
 
 pub(crate) fn corners(mesh: &Mesh, triangles: &[[u32; 3]]) -> impl Iterator<Item = Point> + Clone {

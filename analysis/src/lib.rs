@@ -19,6 +19,7 @@
 
 pub mod accuracy;
 pub mod calibrate;
+pub mod checks;
 pub mod contact;
 pub mod design;
 mod error;

@@ -7,6 +7,7 @@ use scenarios::Model;
 
 use crate::Reading;
 use crate::accuracy::{Errors, Reached};
+use crate::checks::Safety;
 use crate::contact::Contact;
 use crate::state::State;
 
@@ -32,6 +33,7 @@ pub struct Solution {
     /// The refinement that [`solve`](crate::solve) ended with.
     pub refine: f64,
     contact: OnceLock<Option<Contact>>,
+    safety: OnceLock<Safety>,
 }
 
 impl Solution {
@@ -98,6 +100,7 @@ impl Solution {
             tolerance: None,
             refine: 1.0,
             contact: OnceLock::new(),
+            safety: OnceLock::new(),
         }
     }
 
@@ -111,6 +114,11 @@ impl Solution {
     pub fn contact(&self) -> Option<&Contact> {
         let read = || Contact::read(&self.model, &self.flow);
         self.contact.get_or_init(read).as_ref()
+    }
+
+    /// Heave, and the checks that the model asks for.
+    pub fn safety(&self) -> &Safety {
+        self.safety.get_or_init(|| Safety::read(self))
     }
 
     /// The least gradient reduction among the wet probes on the spillway wall.

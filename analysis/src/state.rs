@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use fem3d::{Point, UNIT_WEIGHT_OF_WATER};
+use scenarios::Criterion;
 use scenarios::model::Probe;
 use serde::{Serialize, Serializer};
 
 use crate::accuracy::{Errors, Reached};
+use crate::checks::{Measure, Safety};
 use crate::contact::{Measures, OtherConcrete};
 use crate::{Reading, Solution};
 
@@ -27,6 +29,9 @@ pub struct State {
     /// The concrete that is not joined to that of `contact`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_concrete: Vec<OtherConcrete>,
+    /// Heave, and the checks that the model asks for.
+    #[serde(flatten)]
+    pub safety: Safety,
     /// The mesh's estimated errors, if there are any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Errors>,
@@ -48,6 +53,9 @@ pub struct Moment {
     pub time: f64,
     /// The water gained since the start, m³.
     pub stored: f64,
+    /// Each of [`Criterion::ALL`].
+    #[serde(skip)]
+    pub measures: [Measure; Criterion::ALL.len()],
 }
 
 /// Where water leaves a boundary into the open air.
@@ -140,11 +148,13 @@ impl Solution {
             moment: self.model.transient.as_ref().map(|_| Moment {
                 time: flow.time(),
                 stored: flow.stored(),
+                measures: Criterion::ALL.map(|criterion| self.measure(criterion)),
             }),
             discharge: flow.discharge(),
             baseline_discharge: self.baseline.as_ref().map(|own| own.discharge()),
             contact: contact.map(|own| own.measures),
             other_concrete: contact.map_or(Vec::new(), |own| own.others.clone()),
+            safety: self.safety().clone(),
             error: self.error,
             mass_balance: flow.mass_balance(),
             boundaries: self.boundary_inflows(),

@@ -117,6 +117,12 @@ impl Flow {
         soil
     }
 
+    /// The name of a tetrahedron's zone.
+    pub fn zone(&self, tetrahedron: usize) -> &str {
+        let ground = &self.problem.posed.ground;
+        &ground.zones[ground.zone_of[tetrahedron] as usize].name
+    }
+
     /// Total head at each node.
     pub fn heads(&self) -> &[f64] {
         &self.heads

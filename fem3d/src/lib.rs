@@ -46,6 +46,7 @@ mod series;
 mod slice;
 mod soil;
 mod solve;
+mod transect;
 mod vtk;
 
 pub use flow::Flow;
@@ -62,4 +63,5 @@ pub use series::{Series, SeriesError};
 pub use slice::{Field, Polyline, Slice};
 pub use soil::{Curve, CurvePoint, Soil, SoilError};
 pub use solve::{Start, Transient, Work};
+pub use transect::{Fence, FenceReading, Piece, Station};
 pub use vtk::{UNIT_WEIGHT_OF_WATER, series_step_path, write_series};

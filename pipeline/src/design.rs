@@ -14,6 +14,7 @@
 //! ```
 
 use analysis::Options;
+use analysis::checks::Safety;
 use analysis::contact::{Measures, OtherConcrete};
 use analysis::design::{Check, Design, DesignError};
 use scenarios::{Criterion, ModelFile};
@@ -70,6 +71,8 @@ struct CaseFigures<'a> {
     mass_balance: f64,
     gradient_reduction: Option<f64>,
     contact: Measures,
+    #[serde(flatten)]
+    safety: &'a Safety,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     other_concrete: &'a [OtherConcrete],
 }
@@ -92,8 +95,9 @@ impl Serialize for DesignOutcome {
                 discharge: trial.discharge,
                 baseline_discharge: evidence.without().discharge,
                 mass_balance: trial.mass_balance,
-                gradient_reduction: trial.gradient_reduction,
+                gradient_reduction: trial.value(Criterion::GradientReduction),
                 contact: trial.contact,
+                safety: &trial.safety,
                 other_concrete: &trial.other_concrete,
             }
         });

@@ -5,7 +5,6 @@ use fem3d::Boundary;
 use crate::criteria::{Criterion, Limit};
 use crate::dam::Dam;
 use crate::file::Described;
-use crate::input::Dimension::Ratio;
 use crate::input::{Document, Fields, InputError, Setting, Value, unique_names};
 use crate::model::Model;
 
@@ -63,12 +62,12 @@ impl LoadCase {
 
     fn read(name: &str, document: &Document, described: &Described) -> Result<Self, InputError> {
         let model = match &described.dam {
-            Some(dam) => &dam.model_at(document.place())?,
+            Some(dam) => &(dam.model_at(document.place())?).with_checks(&described.model.checks)?,
             None => &described.model,
         };
         Ok(Self {
             dam: described.dam.clone(),
-            ..Self::new(name, model, limits(&document.top(), &[])?)
+            ..Self::new(name, model, limits(&document.top(), &[], model)?)
         })
     }
 
@@ -82,7 +81,8 @@ impl LoadCase {
         if let Some(dam) = self.dam.take() {
             let doubtful = dam.doubtful_drains().into_iter();
             self.doubtful_drains = doubtful.map(|zone| zone.name.clone()).collect();
-            self.model = dam.with_rockfill_filled().model_at(asked.place())?;
+            let filled = dam.with_rockfill_filled().model_at(asked.place())?;
+            self.model = filled.with_checks(&self.model.checks)?;
         }
         let clogged = self.model.with_drains_blocked()?;
         self.unclogged = Some(std::mem::replace(&mut self.model, clogged));
@@ -119,7 +119,7 @@ pub(crate) fn load_cases(
         let case = Described::read(&changed, base.dam.is_some(), Some(&base.model))
             .and_then(|described| LoadCase::read(&name, &changed, &described));
         let mut case = case.map_err(|error| error.during(&format!("in load case \"{name}\"")))?;
-        (case.limits, case.changes) = (limits(table, &case.limits)?, changes);
+        (case.limits, case.changes) = (limits(table, &case.limits, &case.model)?, changes);
         if let Some(value) = table.get("drain_blocked")
             && value.flag()?
         {
@@ -201,7 +201,7 @@ fn level_paths(model: &Model, is_highest: bool) -> Vec<String> {
 }
 
 /// The limits in the `criteria` of `parent`, and those of `inherited` that it does not replace.
-fn limits(parent: &Fields, inherited: &[Limit]) -> Result<Vec<Limit>, InputError> {
+fn limits(parent: &Fields, inherited: &[Limit], model: &Model) -> Result<Vec<Limit>, InputError> {
     let table = parent.optional("criteria", |value| {
         value.table(&Criterion::ALL.map(Criterion::key))
     })?;
@@ -211,7 +211,13 @@ fn limits(parent: &Fields, inherited: &[Limit]) -> Result<Vec<Limit>, InputError
             limits.extend(inherited.iter().find(|limit| limit.criterion == criterion));
             continue;
         };
-        let value = given.positive(Ratio)?;
+        let value = given.positive(criterion.dimension())?;
+        if let Some(fix) = model
+            .lacks_for(criterion)
+            .filter(|_| !criterion.is_of_contact())
+        {
+            return Err(given.problem(fix));
+        }
         if criterion == Criterion::GradientReduction && value >= 1.0 {
             return Err(given.error("must be below 1; write 0.6 or \"60%\" for sixty per cent"));
         }

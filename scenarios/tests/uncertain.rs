@@ -23,7 +23,12 @@ fn a_path_has_its_stated_value_or_its_presets_or_the_default() {
         (&dam, "dam.soil.ks", Dimension::Velocity, Soil::CLAY.ks),
         (&dam, "foundation.soil.anisotropy", Dimension::Ratio, 1.0),
         (&dam, "criteria.gradient_reduction", Dimension::Ratio, 0.6),
-        (&model, "Zone.Core.soil.KS", Dimension::Velocity, Soil::CLAY.ks),
+        (
+            &model,
+            "Zone.Core.soil.KS",
+            Dimension::Velocity,
+            Soil::CLAY.ks,
+        ),
         (&model, "contact.factor", Dimension::Ratio, 10.0),
     ] {
         assert_eq!(file.dimension(path).unwrap(), dimension, "{path}");
@@ -39,7 +44,10 @@ fn a_path_may_be_quoted_or_not_or_head_a_table_and_a_setting_reaches_it() {
         factor: 3.0,
     };
     for (table, settings) in [
-        ("[uncertain]\n'foundation.soil.ks' = { factor = 3 }", &[][..]),
+        (
+            "[uncertain]\n'foundation.soil.ks' = { factor = 3 }",
+            &[][..],
+        ),
         ("[uncertain]\nfoundation.soil.ks = { Factor = 3 }", &[]),
         ("[uncertain.'foundation.soil.ks']\nfactor = 3", &[]),
         ("", &["uncertain.foundation.soil.ks.factor = 3"]),
@@ -63,7 +71,11 @@ fn each_law_has_its_quantiles_and_its_slope() {
         'dam.reservoir_level' = { sd = '50 cm' }
         'contact.factor' = { min = 1, max = 100, log = true }
         'wraparound.width' = { min = 1, max = 3 }";
-    let inputs = read(Dam::STARTER, table, &[]).unwrap().uncertain().unwrap().inputs;
+    let inputs = read(Dam::STARTER, table, &[])
+        .unwrap()
+        .uncertain()
+        .unwrap()
+        .inputs;
     let (level, upright) = (20.0, 2.0);
     assert_eq!(inputs[0].field, Some(Field { level, upright }));
     let quartile = 0.674_489_750_196_081_7;

@@ -89,7 +89,11 @@ impl Comparison {
             });
             Some(self.error(figure, changes.reduce(f64::max)?, scale))
         };
+        let [heave, other_heave] =
+            [own, other].map(|state| Some(state.safety.heave.as_ref()?.largest_gradient));
         Errors {
+            heave_gradient: heave
+                .map(|own| relative(Figure::Gradient, own, other_heave.unwrap_or(0.0))),
             discharge: relative(Figure::Discharge, own.discharge, other.discharge),
             head: largest(Figure::Head, head_scale, |probe| probe.head),
             reduction: largest(Figure::Reduction, 1.0, |probe| probe.comparison?.reduction),

@@ -40,6 +40,8 @@ pub struct Errors {
     pub tip_gradient: Option<f64>,
     /// In the exit gradient.
     pub exit_gradient: Option<f64>,
+    /// In the largest upward gradient.
+    pub heave_gradient: Option<f64>,
     /// The largest in Rg at any probe.
     pub reduction: Option<f64>,
 }

@@ -29,12 +29,12 @@ impl Reader<'_> {
         });
         let (exit_gradient, exit_at) = exits.max_by(|a, b| a.0.total_cmp(&b.0)).unzip();
         let creeps = (ways_out.iter())
-            .filter_map(|&way| creep::length(&paths, &paths[way], marks, self.rounding));
+            .filter_map(|&way| creep::shortest(&paths, &paths[way], marks, self.rounding));
+        let creep = creeps.min_by(|a, b| a.length.total_cmp(&b.length));
         let has_head = self.net_head > 0.0 && marks.pool.is_some();
         let mut measures = Measures {
             exit_gradient,
-            creep_ratio: (creeps.reduce(f64::min).filter(|_| has_head))
-                .map(|own| own / self.net_head),
+            creep_ratio: (creep.filter(|_| has_head)).map(|own| own.length / self.net_head),
             ..Measures::default()
         };
 
@@ -77,6 +77,7 @@ impl Reader<'_> {
             contact_peak,
             tip_peak,
             exit_at,
+            creep,
             unrolled,
             others: Vec::new(),
         }

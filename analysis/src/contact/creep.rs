@@ -3,9 +3,23 @@
 use super::path::Path;
 use crate::landmarks::Landmarks;
 
+/// A way along the concrete.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Creep {
+    /// Unweighted.
+    pub length: f64,
+    /// The elevation of its ends.
+    pub level: f64,
+}
+
 /// Both ends are taken at the level of `out`, the path that leads to the exit. Each wall or cutoff
 /// that stands in its way is passed at the level that is shortest: round its tip, or under or over it.
-pub(super) fn length(paths: &[Path], out: &Path, marks: &Landmarks, rounding: f64) -> Option<f64> {
+pub(super) fn shortest(
+    paths: &[Path],
+    out: &Path,
+    marks: &Landmarks,
+    rounding: f64,
+) -> Option<Creep> {
     let [end, ground] = marks.place(*out.places.last()?);
     let downstream = |path: &Path, distance: f64| marks.place(path.place_at(distance))[0];
     // A cutoff breaks a line in two, and one that ends leaves a narrow gap.
@@ -61,5 +75,9 @@ pub(super) fn length(paths: &[Path], out: &Path, marks: &Landmarks, rounding: f6
             });
         reached = passes.collect();
     }
-    way_to(&reached, [end, ground])
+    let length = way_to(&reached, [end, ground])?;
+    Some(Creep {
+        length,
+        level: ground,
+    })
 }

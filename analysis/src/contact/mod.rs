@@ -22,6 +22,7 @@ use serde::Serialize;
 use crate::landmarks::Landmarks;
 use body::Reader;
 pub use chart::Unrolled;
+pub use creep::Creep;
 use path::Path;
 use skin::Skin;
 
@@ -41,6 +42,8 @@ pub struct Contact {
     pub tip_peak: Option<Peak>,
     /// The centre of the exit gradient's gauge.
     pub exit_at: Option<Point>,
+    /// The shortest way along it from the waterline to the exit.
+    pub creep: Option<Creep>,
     /// Its paths, for charts.
     pub unrolled: Option<Unrolled>,
     /// Each other body of concrete.

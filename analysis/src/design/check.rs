@@ -32,7 +32,8 @@ impl Check {
                 is_transient: false,
             };
             match limit.criterion {
-                Criterion::CreepRatio => (fine - coarse).abs(),
+                Criterion::CreepRatio | Criterion::Gap | Criterion::Piping => (fine - coarse).abs(),
+                Criterion::Discharge => comparison.error(Figure::Discharge, fine - coarse, fine),
                 Criterion::GradientReduction => {
                     comparison.error(Figure::Reduction, fine - coarse, 1.0)
                 }

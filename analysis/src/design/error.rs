@@ -11,7 +11,7 @@ pub enum DesignError {
     /// The file sets no limit.
     #[error(
         "there is nothing to design for, and no limit is assumed; add [criteria] with one or more of \
-         gradient_reduction and creep_ratio (minima), contact_gradient, tip_gradient and exit_gradient (maxima)"
+         gradient_reduction, creep_ratio, heave, gap and piping (minima), contact_gradient, tip_gradient, exit_gradient and discharge (maxima)"
     )]
     NoCriteria,
     /// The model has no spillway wall.
@@ -53,19 +53,15 @@ pub enum DesignError {
         /// The zones' names.
         zones: Vec<String>,
     },
-    /// No gauge for a criterion fits in the wet soil.
-    #[error(
-        "{} cannot be read in load case \"{case}\", since none of its gauges lies in wet soil; \
-         {}", .criterion.key(), match .criterion {
-            Criterion::GradientReduction => "add a [[probe]] in wet soil on the spillway wall, at z = 0, or choose another criterion",
-            _ => "choose another criterion, or a shorter gauge in [contact]",
-        }
-    )]
+    /// A criterion cannot be read.
+    #[error("{} cannot be read in load case \"{case}\", since {reason}", .criterion.key())]
     Unreadable {
         /// The load case.
         case: String,
         /// The criterion.
         criterion: Criterion,
+        /// Why, and the fix.
+        reason: String,
     },
     /// The flow could not be solved.
     #[error("load case \"{case}\" with a wraparound of {length} m: {cause}")]

@@ -21,7 +21,7 @@
 
 mod check;
 mod error;
-mod search;
+pub(crate) mod search;
 mod trial;
 mod trials;
 
@@ -200,7 +200,7 @@ impl Design {
 }
 
 /// The length that every case's dam has.
-fn check_request(cases: &[&LoadCase], refine: f64) -> Result<f64, DesignError> {
+pub(crate) fn check_request(cases: &[&LoadCase], refine: f64) -> Result<f64, DesignError> {
     let mut length = cases
         .first()
         .map(|_| f64::INFINITY)

@@ -3,6 +3,7 @@
 use scenarios::Criterion;
 
 use crate::Solution;
+use crate::checks::{Measure, Safety};
 use crate::contact::{Measures, OtherConcrete};
 
 /// The figures of one load case with one wraparound.
@@ -10,8 +11,10 @@ use crate::contact::{Measures, OtherConcrete};
 pub struct Trial {
     /// The wraparound's length.
     pub length: f64,
-    /// The least gradient reduction among the wet probes on the spillway wall.
-    pub gradient_reduction: Option<f64>,
+    /// Each of [`Criterion::ALL`].
+    pub measures: [Measure; Criterion::ALL.len()],
+    /// Heave, and the checks that the model asks for.
+    pub safety: Safety,
     /// The contact's figures.
     pub contact: Measures,
     /// Those of the concrete that is not joined to the spillway wall.
@@ -32,7 +35,8 @@ impl Trial {
         let (flow, contact) = (&solution.flow, solution.contact());
         Self {
             length: solution.length,
-            gradient_reduction: solution.gradient_reduction(),
+            measures: Criterion::ALL.map(|criterion| solution.measure(criterion)),
+            safety: solution.safety().clone(),
             contact: contact.map(|own| own.measures).unwrap_or_default(),
             other_concrete: contact.map_or(Vec::new(), |own| own.others.clone()),
             discharge: flow.discharge(),
@@ -44,13 +48,7 @@ impl Trial {
 
     /// The value of `criterion`, if it can be read.
     pub fn value(&self, criterion: Criterion) -> Option<f64> {
-        match criterion {
-            Criterion::GradientReduction => self.gradient_reduction,
-            Criterion::ContactGradient => self.contact.contact_gradient,
-            Criterion::TipGradient => self.contact.tip_gradient,
-            Criterion::ExitGradient => self.contact.exit_gradient,
-            Criterion::CreepRatio => self.contact.creep_ratio,
-        }
+        self.measures[criterion as usize].value()
     }
 }
 
@@ -58,11 +56,11 @@ impl OtherConcrete {
     /// The value of `criterion`, if it can be read.
     pub fn value(&self, criterion: Criterion) -> Option<f64> {
         match criterion {
-            Criterion::GradientReduction => None,
             Criterion::ContactGradient => self.contact_gradient,
             Criterion::TipGradient => self.tip_gradient,
             Criterion::ExitGradient => self.exit_gradient,
             Criterion::CreepRatio => self.creep_ratio,
+            _ => None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use scenarios::{Criterion, LoadCase};
+use scenarios::LoadCase;
 
 use super::search::Margins;
 use super::{Check, DesignError, Evidence, STEP, Trial};
@@ -169,19 +169,14 @@ impl CaseTrials<'_> {
 
     fn margins(&self, step: usize) -> impl Iterator<Item = Result<f64, DesignError>> {
         let (case, trial) = (self.case, &self.trials[&step]);
-        let is_still = case.model.net_head(0.0) == 0.0;
-        case.limits
-            .iter()
-            .map(move |limit| match trial.value(limit.criterion) {
-                Some(value) => Ok(limit.margin(value)),
-                None if is_still || (step == 0 && limit.criterion == Criterion::TipGradient) => {
-                    Ok(f64::INFINITY)
-                }
-                None => Err(DesignError::Unreadable {
-                    case: case.name.clone(),
-                    criterion: limit.criterion,
-                }),
+        case.limits.iter().map(move |&limit| {
+            let margin = trial.measures[limit.criterion as usize].margin(limit);
+            margin.ok_or_else(|| DesignError::Unreadable {
+                case: case.name.clone(),
+                criterion: limit.criterion,
+                reason: trial.safety.why_unreadable(limit.criterion),
             })
+        })
     }
 }
 

@@ -69,6 +69,33 @@ impl Cells {
         }
         cells
     }
+
+    /// Where the three cells meet, as each corner's share in that point.
+    pub fn meeting(mesh: &Mesh, corners: [u32; 3], conductivity: Vector3<f64>) -> [f64; 3] {
+        let gradients = Triangle::new(mesh.nodes(), corners).gradients();
+        let conductances = Self::new(mesh, corners, conductivity).conductances;
+        let shares = [0, 1, 2].map(|k| {
+            conductances[k] * gradients[k].component_mul(&conductivity).dot(&gradients[k])
+        });
+        shares.map(|share| share / shares.iter().sum::<f64>())
+    }
+
+    /// The same for the point where two cells meet on the side opposite the corner `apart`.
+    pub fn meeting_on_side(
+        mesh: &Mesh,
+        corners: [u32; 3],
+        conductivity: Vector3<f64>,
+        apart: usize,
+    ) -> [f64; 3] {
+        let gradients = Triangle::new(mesh.nodes(), corners).gradients();
+        let (shares, square) = (
+            Self::meeting(mesh, corners, conductivity),
+            gradients[apart].component_mul(&conductivity),
+        );
+        [0, 1, 2].map(|k| {
+            shares[k] - shares[apart] * square.dot(&gradients[k]) / square.dot(&gradients[apart])
+        })
+    }
 }
 
 impl Mesh {

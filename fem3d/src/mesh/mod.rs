@@ -125,6 +125,12 @@ impl Mesh {
         self.nodes().len() / if self.is_plane() { 2 } else { 1 }
     }
 
+    /// The least and the greatest coordinate of the nodes along `axis`.
+    pub fn extent(&self, axis: Axis) -> [f64; 2] {
+        let ranges = self.nodes().iter().map(|node| [node[axis as usize]; 2]);
+        ranges.fold([f64::INFINITY, f64::NEG_INFINITY], crate::discrete::widen)
+    }
+
     /// The total volume in m³.
     pub fn volume(&self) -> f64 {
         (0..self.tetrahedra().len())

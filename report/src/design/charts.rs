@@ -60,6 +60,12 @@ fn meaning(criterion: Criterion) -> &'static str {
         Criterion::ExitGradient => {
             "The gradient at ground level into the drain, or out at the toe."
         }
+        Criterion::Heave => {
+            "The least factor against heave and uplift, wherever water leaves the ground."
+        }
+        Criterion::Gap => "The critical shear over that in a gap which follows the concrete.",
+        Criterion::Piping => "Sellmeijer's critical head over the net head.",
+        Criterion::Discharge => "All the water that enters, in m³/s.",
         Criterion::CreepRatio => {
             "Bligh's creep ratio: the unweighted length of the contact over the net head. Lane's limits do not apply to it."
         }

@@ -139,7 +139,6 @@ fn mesh_study(evidence: &Evidence) -> Listing {
     for criterion in Criterion::ALL {
         add(title(criterion), &|trial| trial.value(criterion));
     }
-    add("Discharge (m³/s)", &|trial| Some(trial.discharge));
     if evidence.with().length > 0.0 {
         add("Water force (MN)", &|trial| {
             Some(trial.contact.force / 1000.0)

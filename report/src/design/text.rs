@@ -22,6 +22,10 @@ pub(super) fn title(criterion: Criterion) -> &'static str {
         Criterion::TipGradient => "Tip gradient",
         Criterion::ExitGradient => "Exit gradient",
         Criterion::CreepRatio => "Creep ratio (Bligh)",
+        Criterion::Heave => "Factor against heave",
+        Criterion::Gap => "Factor against gap erosion",
+        Criterion::Piping => "Factor against piping",
+        Criterion::Discharge => "Discharge",
     }
 }
 

@@ -111,7 +111,7 @@ fn limited(paths: &Unrolled, criterion: Criterion, gauge: f64) -> Vec<[f64; 2]> 
             tips.chain((under[0] < under[1]).then_some(under)).collect()
         }
         Criterion::ExitGradient => vec![[paths.exit() - gauge, paths.exit()]],
-        Criterion::GradientReduction | Criterion::CreepRatio => Vec::new(),
+        _ => Vec::new(),
     }
 }
 

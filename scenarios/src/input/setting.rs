@@ -115,11 +115,12 @@ impl Value<'_> {
         if !self.is_table() {
             return Err(self.error("must be a table such as { \"zone.core.soil.ks\" = 1e-7 }"));
         }
-        let is_whole = |path: &str, table: &Self| {
-            table.written().starts_with('{') && path.contains('.')
-        };
+        let is_whole =
+            |path: &str, table: &Self| table.written().starts_with('{') && path.contains('.');
         let entries = self.gather("", &is_whole).into_iter();
-        Ok(entries.map(|(path, own)| (own.setting(path), own)).collect())
+        Ok(entries
+            .map(|(path, own)| (own.setting(path), own))
+            .collect())
     }
 
     /// The same where the values are tables, as in `"dam.soil.ks" = { factor = 3 }`.
@@ -183,11 +184,13 @@ fn names_list(path: &str) -> bool {
 
 /// The key of a table that `path` starts with, and what follows it. A key may itself be a path.
 fn split_key<'p>(entries: &[(String, Node)], path: &'p str) -> (&'p str, Option<&'p str>) {
-    let quoted = (['"', '\''].into_iter()).find_map(|mark| path.strip_prefix(mark)?.split_once(mark));
+    let quoted =
+        (['"', '\''].into_iter()).find_map(|mark| path.strip_prefix(mark)?.split_once(mark));
     if let Some((key, rest)) = quoted.filter(|(_, rest)| rest.is_empty() || rest.starts_with('.')) {
         return (key, rest.get(1..));
     }
-    let is_key = |&end: &usize| (entries.iter()).any(|(key, _)| key.eq_ignore_ascii_case(&path[..end]));
+    let is_key =
+        |&end: &usize| (entries.iter()).any(|(key, _)| key.eq_ignore_ascii_case(&path[..end]));
     let end = (ends(path).find(is_key).or(path.find('.'))).unwrap_or(path.len());
     (&path[..end], path.get(end + 1..))
 }

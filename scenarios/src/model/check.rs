@@ -28,23 +28,23 @@ impl Entry {
         }
     }
 
-    fn item(list: &'static str, index: usize) -> Self {
+    pub fn item(list: &'static str, index: usize) -> Self {
         Self(list, Some(index), None)
     }
 
-    fn field(table: &'static str, key: &'static str) -> Self {
+    pub fn field(table: &'static str, key: &'static str) -> Self {
         Self(table, None, Some(key))
     }
 
-    fn key(self, key: &'static str) -> Self {
+    pub fn key(self, key: &'static str) -> Self {
         Self(self.0, self.1, Some(key))
     }
 
-    fn fault(self, problem: impl Display) -> Fault {
+    pub fn fault(self, problem: impl Display) -> Fault {
         Fault(self, problem.to_string())
     }
 
-    fn require(self, is_met: bool, value: impl Display, requirement: impl Display) -> Checked {
+    pub fn require(self, is_met: bool, value: impl Display, requirement: impl Display) -> Checked {
         let Self(table, index, key) = self;
         let fault = || {
             let index = index.map_or(String::new(), |index| format!("[{}]", index + 1));
@@ -56,7 +56,7 @@ impl Entry {
         is_met.then_some(()).ok_or_else(fault)
     }
 
-    fn within(self, value: f64, range: RangeInclusive<f64>, remark: &str) -> Checked {
+    pub fn within(self, value: f64, range: RangeInclusive<f64>, remark: &str) -> Checked {
         if range.contains(&value) {
             return Ok(());
         }
@@ -74,9 +74,9 @@ impl Origin {
     }
 }
 
-struct Fault(Entry, String);
+pub(super) struct Fault(Entry, String);
 
-type Checked = Result<(), Fault>;
+pub(super) type Checked = Result<(), Fault>;
 
 const NEEDS_LENGTH: &str = "this needs a section in three dimensions; add `length` to [section]";
 
@@ -101,6 +101,7 @@ impl Model {
             (_, drawing) => drawing.map_or(Ok(()), |drawing| self.check_drawing(&drawing))?,
         }
         self.check_contact()?;
+        self.check_safety()?;
         self.check_outlet()
     }
 
@@ -273,7 +274,7 @@ impl Model {
     }
 }
 
-fn distinct<'a>(list: &'static str, names: impl Iterator<Item = &'a String>) -> Checked {
+pub(super) fn distinct<'a>(list: &'static str, names: impl Iterator<Item = &'a String>) -> Checked {
     let mut seen = HashSet::new();
     match names.enumerate().find(|(_, name)| !seen.insert(*name)) {
         None => Ok(()),

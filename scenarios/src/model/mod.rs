@@ -23,6 +23,7 @@ mod check;
 pub(crate) mod clogging;
 mod mesh_file;
 mod parse;
+mod safety;
 mod up;
 
 use std::fmt::Display;
@@ -34,6 +35,7 @@ use fem3d::{Mesh, Series};
 pub use mesh_file::MeshSource;
 use meshing::{Culprit, Drawing, SPILLWAY_WALL, WRAPAROUND, extent, water_levels};
 pub use meshing::{Cutoff, NamedBoundary, Outline, Probe, Structure, Wraparound, Zone};
+pub use safety::{Gap, Line, Piping, SafetyChecks};
 
 use crate::input::{Document, InputError, Place, Transient};
 
@@ -65,6 +67,8 @@ pub struct Parts {
     pub contact: ContactSettings,
     /// The points at which the flow is read.
     pub probes: Vec<Probe>,
+    /// What is checked besides heave.
+    pub checks: SafetyChecks,
     /// The start and output times, unless the flow is steady.
     pub transient: Option<Transient>,
 }
@@ -321,9 +325,7 @@ impl Parts {
     /// From the lowest soil to the highest.
     fn depth(&self) -> f64 {
         let [low, high] = match &self.geometry {
-            Geometry::Mesh { mesh, .. } => {
-                extent(mesh.nodes().iter().map(|node| node[mesh.up() as usize]))
-            }
+            Geometry::Mesh { mesh, .. } => mesh.extent(mesh.up()),
             Geometry::Section { .. } => {
                 let ground = self.zones.iter().filter(|zone| !zone.overlay);
                 extent(ground.flat_map(|zone| &zone.outline).map(|point| point[1]))

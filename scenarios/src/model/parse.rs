@@ -6,7 +6,7 @@ use fem3d::{Boundary, Series, Start};
 
 use super::{
     ContactSettings, Cutoff, Geometry, Model, NamedBoundary, Origin, Outline, Parts, Probe,
-    Structure, Wraparound, Zone, mesh_file,
+    SafetyChecks, Structure, Wraparound, Zone, mesh_file,
 };
 use crate::file::COMMON_TABLES;
 use crate::input::Dimension::{self, Length, Ratio, Velocity};
@@ -36,6 +36,7 @@ impl Model {
             })?,
             wraparound: root.optional("wraparound", wraparound)?,
             contact: root.optional("contact", contact)?.unwrap_or_default(),
+            checks: SafetyChecks::read(&root)?,
             ..Parts::default()
         };
         let given = root.get("section").or(root.get("mesh"));

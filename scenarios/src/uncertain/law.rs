@@ -60,6 +60,9 @@ impl Law {
 
     /// Whether it is stated for the number's logarithm.
     pub fn is_logarithmic(self) -> bool {
-        matches!(self, Self::Lognormal { .. } | Self::Uniform { log: true, .. })
+        matches!(
+            self,
+            Self::Lognormal { .. } | Self::Uniform { log: true, .. }
+        )
     }
 }

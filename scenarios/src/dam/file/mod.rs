@@ -10,7 +10,7 @@ use fem3d::Series;
 use super::Dam;
 use crate::file::COMMON_TABLES;
 use crate::input::{Dimension, Document, Fields, InputError, Transient, rounded};
-use crate::model::{Model, Parts};
+use crate::model::{Model, Parts, SafetyChecks};
 pub(crate) use parts::TABLES;
 
 impl Dam {
@@ -34,7 +34,7 @@ impl Dam {
             Some(parts) => Model::at(parts, document.place())?,
             None => dam.model_at(document.place())?,
         };
-        Ok((dam, model))
+        Ok((dam, model.with_checks(&SafetyChecks::read(&root)?)?))
     }
 }
 
