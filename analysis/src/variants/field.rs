@@ -3,20 +3,29 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use fem3d::{Point, Problem};
+use fem3d::{Point, Problem, Soil, Variant};
 use meshing::extent;
 use scenarios::Model;
 
 /// What multiplies a zone's saturated conductivity at each place.
 pub trait Field: Sync {
-    /// A factor for each element of a zone, given their `centres` and their `sizes` along each
-    /// axis; `None` if the zone is uniform.
-    fn multipliers(&self, zone: &str, centres: &Places, sizes: &Places) -> Option<Vec<f64>>;
+    /// What multiplies the soil of `zone`, given its elements' `centres` and their `sizes` along
+    /// each axis; `None` if it is uniform.
+    fn multipliers(&self, zone: &str, centres: &Places, sizes: &Places) -> Option<Multipliers>;
 
     /// The widest gap that it allows between the planes of an extruded mesh, in metres.
     fn widest_layer(&self) -> f64 {
         f64::INFINITY
     }
+}
+
+/// Factors on a zone's soil.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Multipliers {
+    /// On the saturated conductivity at each of the [`Places`], in their order.
+    pub ks: Vec<f64>,
+    /// On the anisotropy of them all, for layers that are thinner than the elements.
+    pub anisotropy: f64,
 }
 
 /// An x, a y and a z for each element of a zone.
@@ -52,7 +61,8 @@ pub(super) struct Elements(Vec<ZoneElements>);
 
 #[derive(Debug)]
 struct ZoneElements {
-    name: String,
+    /// Its position among the model's.
+    zone: usize,
     centres: Places,
     sizes: Places,
     /// Each element, and its position among those.
@@ -64,7 +74,7 @@ impl Elements {
         let (centres, sizes) = (problem.element_centres(), sizes(problem));
         let mut is_taken = vec![false; centres.len()];
         let is_extruded = model.is_plane() || model.length().is_some();
-        let zones = model.zones.iter().filter_map(|zone| {
+        let zones = model.zones.iter().enumerate().filter_map(|(index, zone)| {
             let regions = problem.mesh().regions().iter();
             let tetrahedra =
                 (regions.filter(|own| own.name == zone.name)).flat_map(|own| &own.tetrahedra);
@@ -78,7 +88,7 @@ impl Elements {
                 false => (own.map(Places::Scattered), (0..elements.len()).collect()),
             };
             (!elements.is_empty()).then(|| ZoneElements {
-                name: zone.name.clone(),
+                zone: index,
                 centres,
                 sizes,
                 members: (elements.into_iter().zip(positions))
@@ -89,19 +99,33 @@ impl Elements {
         Self(zones.collect())
     }
 
-    /// Each element's conductivity; `None` if the field leaves every zone uniform.
-    pub fn conductivities(&self, model: &Model, field: &dyn Field) -> Option<Vec<f64>> {
-        let mut all = vec![0.0; self.0.iter().map(|zone| zone.members.len()).sum()];
+    /// A `variant` that has the soils of `model`, with the field in them.
+    pub fn vary<'a>(
+        &self,
+        mut variant: Variant<'a>,
+        model: &Model,
+        field: &dyn Field,
+    ) -> Variant<'a> {
+        let mut ks = vec![0.0; self.0.iter().map(|zone| zone.members.len()).sum()];
         let mut varies = false;
         for own in &self.0 {
-            let zone = model.zones.iter().find(|zone| zone.name == own.name)?;
-            let multipliers = field.multipliers(&own.name, &own.centres, &own.sizes);
-            varies |= multipliers.is_some();
+            let zone = &model.zones[own.zone];
+            let factors = field.multipliers(&zone.name, &own.centres, &own.sizes);
             for &[element, place] in &own.members {
-                all[element] = zone.soil.ks * multipliers.as_ref().map_or(1.0, |all| all[place]);
+                ks[element] = zone.soil.ks * factors.as_ref().map_or(1.0, |all| all.ks[place]);
+            }
+            if let Some(factors) = factors {
+                let soil = Soil {
+                    anisotropy: zone.soil.anisotropy * factors.anisotropy,
+                    ..zone.soil.clone()
+                };
+                (variant, varies) = (variant.soil(&zone.name, soil), true);
             }
         }
-        varies.then_some(all)
+        match varies {
+            true => variant.element_conductivities(ks),
+            false => variant,
+        }
     }
 }
 

@@ -133,7 +133,7 @@ fn are_soils_alike(base: &Model, other: &Model) -> bool {
     let keeps_contrast = |(a, b): (&Soil, &Soil), (c, d): (&Soil, &Soil)| {
         let (before, after) = (a.ks / c.ks, b.ks / d.ks);
         let is_new_face =
-            contrast(before, 1.0) <= FACE_CONTRAST && contrast(after, 1.0) > 3.0 * FACE_CONTRAST;
+            contrast(before, 1.0) <= FACE_CONTRAST && contrast(after, 1.0) > FACE_CONTRAST;
         contrast(before, after) <= MOST_CONTRAST_CHANGE && !is_new_face
     };
     soils().all(|one| is_alike(one) && soils().all(|two| keeps_contrast(one, two)))

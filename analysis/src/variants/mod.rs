@@ -28,7 +28,7 @@ use std::sync::{Arc, Mutex};
 use fem3d::Problem;
 use scenarios::Model;
 
-pub use field::{Field, Places};
+pub use field::{Field, Multipliers, Places};
 
 use crate::meshed::MeshedModel;
 use crate::pose::Poser;

@@ -95,9 +95,8 @@ impl<'a> VariantSolver<'a> {
         let (model, base) = (self.model, &self.variants.base.poser);
         let shared = self.variants.shared(extrusion)?;
         let mut changes = variant(shared.problem(), &base.model, model);
-        let field = self.request.field;
-        if let Some(ks) = field.and_then(|own| shared.elements(model).conductivities(model, own)) {
-            changes = changes.element_conductivities(ks);
+        if let Some(field) = self.request.field {
+            changes = shared.elements(model).vary(changes, model, field);
         }
         let guess = (far_field.zip(base.extruder()))
             .and_then(|(far_field, mesher)| shared.guess(far_field, mesher, self.weight()))
@@ -119,9 +118,9 @@ impl<'a> VariantSolver<'a> {
             None => None,
         };
         let mut posed = meshed.pose(planes, lent)?;
-        let conductivities = |own| Elements::new(model, &posed.problem).conductivities(model, own);
-        if let Some(ks) = self.request.field.and_then(conductivities) {
-            posed.problem = built(posed.problem.variant().element_conductivities(ks), model)?;
+        if let Some(field) = self.request.field {
+            let elements = Elements::new(model, &posed.problem);
+            posed.problem = built(elements.vary(posed.problem.variant(), model, field), model)?;
         }
         Ok(posed)
     }
