@@ -8,6 +8,7 @@ use crate::cases::{LoadCase, load_cases};
 use crate::dam::Dam;
 use crate::input::{Dimension, Document, InputError, Setting, Value};
 use crate::model::Model;
+use crate::presentation::Presentation;
 use crate::uncertain::Uncertain;
 
 /// The tables that dam files and model files write alike.
@@ -30,6 +31,8 @@ pub struct ModelFile {
     pub model: Model,
     /// That in steady flow with the file's `[criteria]`, and then each `[[load_case]]`.
     pub load_cases: Vec<LoadCase>,
+    /// Its title block, and what its drawings show.
+    pub presentation: Presentation,
     document: Document,
 }
 
@@ -51,6 +54,7 @@ impl ModelFile {
         let base = Described::read(&document, Dam::is_in(original), None)?;
         let file = Self {
             load_cases: load_cases(&document, &base)?,
+            presentation: Presentation::read(&document, &base.model)?,
             model: base.model,
             document,
         };
@@ -64,6 +68,7 @@ impl ModelFile {
         let base = Described::read(&document, self.dam().is_some(), Some(&self.model))?;
         Ok(Self {
             load_cases: load_cases(&document, &base)?,
+            presentation: self.presentation.clone(),
             model: base.model,
             document,
         })

@@ -1,6 +1,12 @@
 //! Values on a triangulated plane, and their contour lines.
 
+use foldhash::{HashMap, HashSet};
+
 use super::chain::chain;
+use super::cut::step;
+
+/// The share of the way to each other corner of its triangle that a sample may move.
+const NUDGE: f64 = 0.02;
 
 /// A line through points of a plane. A closed one repeats its first point.
 pub type Polyline = Vec<[f64; 2]>;
@@ -60,28 +66,93 @@ impl Field {
         Some([values.clone().reduce(f64::min)?, values.reduce(f64::max)?])
     }
 
+    /// Its points, each with its value.
+    pub fn points(&self) -> impl Iterator<Item = ([f64; 2], f64)> {
+        self.points.iter().copied().zip(self.values.iter().copied())
+    }
+
+    /// The same, for a program that interpolates between them, and so needs one value to a place.
+    /// Points that coincide, as on the two faces of a cutoff, move apart, each a little way into a
+    /// triangle of its own.
+    pub fn samples(&self) -> Vec<([f64; 2], f64)> {
+        let key = |point: [f64; 2]| point.map(|own| (own + 0.0).to_bits());
+        let mut counts: HashMap<[u64; 2], u32> = HashMap::default();
+        for &point in &self.points {
+            *counts.entry(key(point)).or_default() += 1;
+        }
+        let mut samples = Vec::from_iter(self.points());
+        for corners in &self.triangles {
+            let places = corners.map(|point| self.points[point as usize]);
+            let values = corners.map(|point| self.values[point as usize]);
+            for k in (0..3).filter(|&k| counts[&key(places[k])] > 1) {
+                let shift = |i: usize| places.iter().map(|&to| step(places[k], to)[i]).sum::<f64>();
+                let change = values.iter().sum::<f64>() - 3.0 * values[k];
+                let moved = [0, 1].map(|i| places[k][i] + NUDGE * shift(i));
+                samples[corners[k] as usize] = (moved, values[k] + NUDGE * change);
+            }
+        }
+        samples
+    }
+
     /// The lines that part the values below `level` from the rest.
     pub fn contours(&self, level: f64) -> Vec<Polyline> {
-        let is_low = |point: u32| self.values[point as usize] < level;
-        // A crossing is known by its side's low and high end, which two triangles agree on.
-        let links: Vec<[[u32; 2]; 2]> = (self.triangles.iter())
-            .filter_map(|&corners| {
-                let sides = sides(corners);
-                let rising = sides.into_iter().find(|&[a, b]| is_low(a) && !is_low(b))?;
-                let [high, low] = sides.into_iter().find(|&[a, b]| !is_low(a) && is_low(b))?;
-                Some([rising, [low, high]])
-            })
-            .collect();
+        self.lines(&Vec::from_iter(self.contour_links(level)), level)
+    }
+
+    /// For each level, the closed lines round the values that are not below it. Filled one over
+    /// another from the lowest level up, they give bands.
+    pub fn areas_above(&self, levels: &[f64]) -> Vec<Vec<Polyline>> {
+        let rim = outer_sides(self.triangles.iter().copied());
+        let areas = |&level: &f64| {
+            let is_low = |point: u32| self.values[point as usize] < level;
+            let along_rim = rim
+                .iter()
+                .filter_map(|&[a, b]| match (is_low(a), is_low(b)) {
+                    (false, false) => Some([[a, a], [b, b]]),
+                    (false, true) => Some([[a, a], [b, a]]),
+                    (true, false) => Some([[a, b], [b, b]]),
+                    (true, true) => None,
+                });
+            let across = self.contour_links(level).map(|[from, to]| [to, from]);
+            self.lines(&Vec::from_iter(along_rim.chain(across)), level)
+        };
+        levels.iter().map(areas).collect()
+    }
+
+    /// A crossing is known by its side's low and high end, which two triangles agree on.
+    fn contour_links(&self, level: f64) -> impl Iterator<Item = [[u32; 2]; 2]> {
+        let is_low = move |point: u32| self.values[point as usize] < level;
+        self.triangles.iter().filter_map(move |&corners| {
+            let sides = sides(corners);
+            let rising = sides.into_iter().find(|&[a, b]| is_low(a) && !is_low(b))?;
+            let [high, low] = sides.into_iter().find(|&[a, b]| !is_low(a) && is_low(b))?;
+            Some([rising, [low, high]])
+        })
+    }
+
+    /// Joins links between crossings. One whose two ends are the same is that point.
+    fn lines(&self, links: &[[[u32; 2]; 2]], level: f64) -> Vec<Polyline> {
         let crossing = |side: [u32; 2]| {
             let [low, high] = side.map(|point| self.values[point as usize]);
             let [from, to] = side.map(|point| self.points[point as usize]);
-            between(from, to, (level - low) / (high - low))
+            match side[0] == side[1] {
+                true => from,
+                false => between(from, to, (level - low) / (high - low)),
+            }
         };
-        let lines = chain(&links).into_iter();
+        let lines = chain(links).into_iter();
         lines
             .map(|sides| sides.into_iter().map(crossing).collect())
             .collect()
     }
+}
+
+/// The sides that only one of the triangles has.
+pub(super) fn outer_sides(triangles: impl Iterator<Item = [u32; 3]>) -> Vec<[u32; 2]> {
+    let mut links = Vec::from_iter(triangles.flat_map(sides));
+    let all: HashSet<[u32; 2]> = links.iter().copied().collect();
+    links.retain(|&[a, b]| !all.contains(&[b, a]));
+    links
 }
 
 pub(super) fn sides([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
@@ -112,6 +183,18 @@ mod tests {
             [lines[0][0], *lines[0].last().unwrap()],
             [[4., 0.], [0., 4.]]
         );
+    }
+
+    #[test]
+    fn samples_on_the_two_faces_of_a_slit_move_apart_with_exact_values() {
+        let slit = Field::grid(5, 2, |i, j| {
+            let (x, y) = ([0.0, 1.0, 1.0, 1.0, 2.0][i], j as f64);
+            ([x, y], x + y + [0.0, 0.0, f64::NAN, 10.0, 10.0][i])
+        });
+        for ([x, y], value) in slit.samples().into_iter().filter(|own| !own.1.is_nan()) {
+            let jump = if x > 1.0 { 10.0 } else { 0.0 };
+            assert!(x != 1.0 && (value - x - y - jump).abs() < 1e-12);
+        }
     }
 
     #[test]

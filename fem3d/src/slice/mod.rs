@@ -4,17 +4,16 @@ mod chain;
 mod cut;
 mod field;
 mod flow_lines;
+mod gradients;
 #[cfg(test)]
 mod tests;
-
-use foldhash::HashSet;
 
 pub use field::{Field, Polyline};
 
 use crate::{Axis, Flow, Region, Surface};
 use chain::chain;
 use cut::{Crossing, Cut, Plane};
-use field::{between, sides};
+use field::{between, outer_sides, sides};
 use flow_lines::Tracer;
 
 /// A flow on a plane: a section or a plan. See [`Flow::slice`].
@@ -62,6 +61,11 @@ impl Slice<'_> {
         self.field(self.flow.heads())
     }
 
+    /// The head less the elevation.
+    pub fn pressure_heads(&self) -> Field {
+        self.field(&self.flow.pressure_heads())
+    }
+
     /// The parts of an equipotential, a contour of [`Slice::heads`], that are not under suction.
     pub fn saturated_parts(&self, equipotential: &[[f64; 2]], head: f64) -> Vec<Polyline> {
         let is_section = self.axes()[1] == self.flow.mesh().up();
@@ -84,8 +88,19 @@ impl Slice<'_> {
 
     /// Where the pressure falls through zero. A seepage face is on the wet side of it.
     pub fn phreatic_lines(&self) -> Vec<Polyline> {
-        let pressure = self.field(&self.flow.pressure_heads());
-        pressure.contours(-self.flow.pressure_rounding())
+        (self.pressure_heads()).contours(-self.flow.pressure_rounding())
+    }
+
+    /// The closed lines round the soil that is under suction.
+    pub fn dry_areas(&self) -> Vec<Polyline> {
+        let mut suctions = self.pressure_heads();
+        suctions
+            .values
+            .iter_mut()
+            .for_each(|value| *value = -*value);
+        suctions
+            .areas_above(&[self.flow.pressure_rounding()])
+            .concat()
     }
 
     /// Up to `count` lines along which the water flows, at equal steps of the inflow; or of the
@@ -139,30 +154,84 @@ impl Slice<'_> {
         for &tetrahedron in &region.tetrahedra {
             is_inside[tetrahedron as usize] = true;
         }
+        self.lines(self.rim(|parent| is_inside[parent as usize]))
+    }
+
+    /// The same round all the soil.
+    pub fn border(&self) -> Vec<Polyline> {
+        self.lines(self.rim(|_| true))
+    }
+
+    /// Lines that draw each edge of the elements once. Level and upright ones run straight on.
+    pub fn edges(&self) -> Vec<Polyline> {
+        let Cut {
+            triangles,
+            parents,
+            points,
+            ..
+        } = &self.cut;
+        let mut edges: Vec<([u32; 2], u32)> = (triangles.iter().zip(parents))
+            .flat_map(|(&corners, &parent)| sides(corners).map(|side| (side, parent)))
+            .collect();
+        for ([a, b], _) in &mut edges {
+            if points[*a as usize] > points[*b as usize] {
+                std::mem::swap(a, b);
+            }
+        }
+        edges.sort_unstable();
+        let mut by_direction = [const { Vec::new() }; 3];
+        for alike in edges.chunk_by(|a, b| a.0 == b.0) {
+            // An element that is cut in four sides is two triangles.
+            if matches!(alike, [first, second] if first.1 == second.1) {
+                continue;
+            }
+            let [a, b] = alike[0].0.map(|point| points[point as usize]);
+            by_direction[(0..2).find(|&i| a[i] == b[i]).unwrap_or(2)].push(alike[0].0);
+        }
+        self.lines(by_direction.iter().flat_map(|links| chain(links)).collect())
+    }
+
+    fn lines(&self, paths: Vec<Vec<u32>>) -> Vec<Polyline> {
         let point = |index: u32| self.cut.points[index as usize];
-        let paths = self.rim(|parent| is_inside[parent as usize]).into_iter();
+        (paths
+            .into_iter()
+            .map(|path| path.into_iter().map(point).collect()))
+        .collect()
+    }
+
+    /// The segments in which the plane cuts a surface.
+    pub fn trace(&self, surface: &Surface) -> Vec<[[f64; 2]; 2]> {
+        self.links(surface)
+            .map(|ends| ends.map(|end| self.plane.point(end)))
+            .collect()
+    }
+
+    /// The same segments, joined into lines where they meet.
+    pub fn joined_trace(&self, surface: &Surface) -> Vec<Polyline> {
+        let point = |crossing: Crossing| self.plane.point(crossing);
+        let mut links = Vec::from_iter(self.links(surface));
+        for link in links.iter_mut().filter(|[a, b]| point(*a) > point(*b)) {
+            link.reverse();
+        }
+        let paths = chain(&links).into_iter();
         paths
             .map(|path| path.into_iter().map(point).collect())
             .collect()
     }
 
-    /// The segments in which the plane cuts a surface.
-    pub fn trace(&self, surface: &Surface) -> Vec<[[f64; 2]; 2]> {
-        (surface.triangles.iter())
-            .filter_map(|&corners| <[Crossing; 2]>::try_from(self.plane.crossings(corners)).ok())
-            .map(|ends| ends.map(|end| self.plane.point(end)))
-            .collect()
+    fn links(&self, surface: &Surface) -> impl Iterator<Item = [Crossing; 2]> {
+        let crossings = surface
+            .triangles
+            .iter()
+            .map(|&corners| self.plane.crossings(corners));
+        crossings.filter_map(|ends| ends.try_into().ok())
     }
 
     /// The paths round the triangles whose tetrahedra are chosen.
     fn rim(&self, is_chosen: impl Fn(u32) -> bool) -> Vec<Vec<u32>> {
-        let mut links: Vec<[u32; 2]> = (self.cut.triangles.iter().zip(&self.cut.parents))
-            .filter(|&(_, &parent)| is_chosen(parent))
-            .flat_map(|(&corners, _)| sides(corners))
-            .collect();
-        let all: HashSet<[u32; 2]> = links.iter().copied().collect();
-        links.retain(|&[a, b]| !all.contains(&[b, a]));
-        chain(&links)
+        let triangles = self.cut.triangles.iter().zip(&self.cut.parents);
+        let chosen = triangles.filter(|&(_, &parent)| is_chosen(parent));
+        chain(&outer_sides(chosen.map(|(&corners, _)| corners)))
     }
 
     fn interpolate(&self, at_nodes: &[f64]) -> Vec<f64> {

@@ -60,6 +60,12 @@ fn any_plane_through_a_block_gives_its_exact_section() {
         let slice = flow.slice(normal, at);
         assert_eq!(slice.outline(left).len(), 1, "{normal:?} = {at}");
         assert!((area(&slice.outline(left)) - left_area).abs() < 1e-9);
+        let above = slice.heads().areas_above(&[5.0, 8.7, 11.0]);
+        for (outline, width) in above.iter().zip([4.0, 1.3, 0.0]) {
+            assert!((area(outline) - width * left_area / 2.0).abs() < 1e-5);
+        }
+        let gradients = slice.gradients(0.0).range().unwrap();
+        assert!(gradients.iter().all(|own| (own - 1.0).abs() < 1e-6));
         let contours = slice.heads().contours(8.7);
         assert_eq!(contours.len(), 1);
         assert!(contours[0].iter().all(|[x, _]| (x - 1.3).abs() < 1e-6));
@@ -78,6 +84,15 @@ fn any_plane_through_a_block_gives_its_exact_section() {
     }
     assert_eq!(flow.slice(Axis::X, 1.0).axes(), [Axis::Z, Axis::Y]);
     assert_eq!(flow.slice(Axis::Z, 3.1).heads().range(), None);
+}
+
+#[test]
+fn the_edges_of_a_section_are_each_drawn_once() {
+    let flow = confined(&patch(4, |u, v| [4.0 * u, 3.0 * v]).plane_mesh().unwrap());
+    let lines = flow.slice(Axis::Z, 0.0).edges();
+    let sides = lines.iter().flat_map(|line| line.array_windows());
+    let length: f64 = sides.map(|[a, b]| (a[0] - b[0]).hypot(a[1] - b[1])).sum();
+    assert_eq!(length, 5.0 * (4.0 + 3.0) + 16.0 * 1.25);
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
         ));
     }
     let drawings = Drawings::new(file, solution);
-    drawings.add_concrete_sections(&mut report);
+    drawings.add_other_sections(&mut report);
     drawings.add_plans(&mut report);
     if let Some(along) = solution.contact() {
         contact::add(

@@ -8,7 +8,7 @@ use scenarios::{Model, ModelFile};
 
 use super::{Drawings, add_soils};
 use crate::page::number::{optional, plain, significant};
-use crate::page::{Color, Facts, Listing, Pen, Report};
+use crate::page::{Facts, Listing, Report};
 
 /// An outline with more points than this is cut short in a table.
 const MOST_POINTS: usize = 40;
@@ -16,6 +16,7 @@ const MOST_POINTS: usize = 40;
 /// Starts a report on `file`, which its foot identifies.
 pub fn open(title: &str, name: &str, file: &ModelFile) -> Report {
     let mut report = Report::new(title, name);
+    report.project(&file.presentation.project);
     report.input(name, file.document().text());
     if let Some(path) = file.model.mesh_file()
         && let Ok(contents) = std::fs::read(path)
@@ -41,16 +42,7 @@ pub fn add_inputs(report: &mut Report, file: &ModelFile, solution: &Solution) {
     if model.length().is_some() || !model.concrete().is_empty() {
         report.facts(&facts);
     }
-    let drawings = Drawings::new(file, solution);
-    let mut outline = drawings.main_section();
-    for (index, boundary) in model.boundaries.iter().enumerate() {
-        if let Ok(surface) = solution.flow.mesh().surface(&boundary.name) {
-            let pen = Pen::solid(Color::series(index)).width(3.0);
-            outline.surface(&boundary.name, surface, pen);
-        }
-    }
-    let caption = format!("{}, with its zones and boundaries.", drawings.main_title());
-    report.figure(&outline.figure, caption);
+    Drawings::new(file, solution).add_model(report);
     report.table(&conditions(model), "Boundary conditions.");
     add_soils(report, &model.zones);
     if model.drawing().is_some() {

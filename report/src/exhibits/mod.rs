@@ -2,15 +2,13 @@
 
 pub mod contact;
 mod drawings;
-mod flow_net;
 pub mod inputs;
 pub mod probes;
 mod soils;
 
 use fem3d::Flow;
 
-pub use drawings::Drawings;
-pub use flow_net::FlowNet;
+pub use drawings::{Drawings, Plane, concrete, cutoffs};
 use soils::add_soils;
 
 use crate::page::Listing;

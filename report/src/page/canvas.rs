@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use askama::Template;
 
-use super::{Color, Pen, Xy, distance};
+use super::path::{Pixels, is_finite, path};
+use super::{Color, Pen, Xy};
 
-/// Height of the text in figures, in pixels. The style sheet has the same figure.
+/// Height of the text in figures, in pixels.
 pub(super) const FONT_SIZE: f64 = 11.0;
 
 /// More dots than these are a cloud.
@@ -17,9 +18,20 @@ pub(super) fn text_width(text: &str) -> f64 {
     let ems = |c: char| match c {
         ' ' | '.' | ',' | '(' | ')' | '/' | '-' | 'f' | 'i' | 'j' | 'l' | 'r' | 't' => 0.36,
         'm' | 'w' | 'A'..='Z' => 0.8,
+        '\u{2e80}'.. => 1.0,
         _ => 0.62,
     };
     FONT_SIZE * text.chars().map(ems).sum::<f64>()
+}
+
+/// `text`, with an ellipsis for as much of it as does not fit in `width`.
+pub(super) fn shorten(text: &str, width: f64) -> String {
+    if text_width(text) <= width {
+        return text.to_owned();
+    }
+    let ends = (text.char_indices()).map(|(end, _)| format!("{}…", &text[..end]));
+    let fitting = ends.take_while(|short| text_width(short) <= width);
+    fitting.last().unwrap_or_default()
 }
 
 /// A rectangle on the page, where y runs down.
@@ -62,6 +74,34 @@ impl Rect {
             && (self.top <= other.top && other.bottom() <= self.bottom())
     }
 
+    /// Its own point that is nearest to another.
+    pub fn nearest(&self, [x, y]: Xy) -> Xy {
+        [
+            x.clamp(self.left, self.right()),
+            y.clamp(self.top, self.bottom()),
+        ]
+    }
+
+    /// Whether all the points lie beyond one of its sides.
+    pub fn is_beside(&self, points: &[Xy]) -> bool {
+        let all = |is_beyond: &dyn Fn(&Xy) -> bool| points.iter().all(is_beyond);
+        all(&|at| at[0] < self.left)
+            || all(&|at| at[0] > self.right())
+            || all(&|at| at[1] < self.top)
+            || all(&|at| at[1] > self.bottom())
+    }
+
+    /// The same with a margin all round.
+    pub fn grown(&self, margin: f64) -> Self {
+        let [width, height] = [self.width, self.height].map(|size| size + 2.0 * margin);
+        Self::around(self.centre(), width, height)
+    }
+
+    fn view_box(&self) -> String {
+        let [x, y, width, height] = [self.left, self.top, self.width, self.height].map(Pixels);
+        format!("{x} {y} {width} {height}")
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.left < other.right() && other.left < self.right())
             && (self.top < other.bottom() && other.top < self.bottom())
@@ -79,7 +119,7 @@ pub(super) struct Shape {
 impl Shape {
     pub fn line(points: &[Xy], pen: Pen) -> Self {
         Self {
-            path: path(points),
+            path: path(points, ""),
             pen: Some(pen),
             fill: None,
             opacity: 1.0,
@@ -87,9 +127,8 @@ impl Shape {
     }
 
     pub fn area(outline: &[Xy], fill: Color, pen: Option<Pen>) -> Self {
-        let path = path(outline);
         Self {
-            path: if path.is_empty() { path } else { path + "Z" },
+            path: path(outline, "Z"),
             pen,
             fill: Some(fill),
             opacity: 1.0,
@@ -114,31 +153,61 @@ impl Shape {
     }
 }
 
-fn is_finite(point: &Xy) -> bool {
-    point.iter().all(|c| c.is_finite())
-}
-
-/// Path data that breaks at points that are not finite, and skips steps too small to see.
-fn path(points: &[Xy]) -> String {
-    let mut data = String::new();
-    for run in points.split(|point| !is_finite(point)) {
-        let mut last = [f64::INFINITY; 2];
-        for (i, &[x, y]) in run.iter().enumerate() {
-            if distance([x, y], last) >= 0.7 || i + 1 == run.len() {
-                data += &format!("{}{x:.1} {y:.1}", if i == 0 { 'M' } else { 'L' });
-                last = [x, y];
-            }
-        }
-    }
-    data
-}
-
-/// Text centred on its height. Its class in the style sheet gives its alignment.
+/// Text centred on its height.
 pub(super) struct Text {
     pub text: String,
     pub at: Xy,
-    pub class: &'static str,
+    pub role: Role,
     pub color: Color,
+}
+
+/// What a text is for, which gives its size and its alignment.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Label,
+    Tick,
+    /// It ends at its place.
+    EndTick,
+    Title,
+    UprightTitle,
+}
+
+impl Text {
+    pub fn ink(text: impl Into<String>, at: Xy, role: Role) -> Self {
+        let (text, color) = (text.into(), Color::INK);
+        Self {
+            text,
+            at,
+            role,
+            color,
+        }
+    }
+
+    /// What keeps a label clear of the lines under it.
+    pub fn plate(&self) -> Rect {
+        Rect::around(
+            self.at,
+            0.92 * text_width(&self.text) + 3.0,
+            FONT_SIZE + 1.0,
+        )
+    }
+
+    /// Its attributes, none of which holds any of its words.
+    fn position(&self) -> String {
+        let ([x, y], drop) = (self.at, 0.35 * FONT_SIZE);
+        let level = format!(r#"x="{}" y="{}""#, Pixels(x), Pixels(y + drop));
+        match self.role {
+            Role::Label => format!(r#"class="label" {level}"#),
+            Role::Tick => level,
+            Role::EndTick => format!(r#"text-anchor="end" {level}"#),
+            Role::Title => format!(r#"font-size="12" {level}"#),
+            Role::UprightTitle => format!(
+                r#"font-size="12" transform="translate({} {}) rotate(-90)""#,
+                Pixels(x + drop),
+                Pixels(y)
+            ),
+        }
+    }
 }
 
 /// One line of a legend, with a sample drawn in a box of 26 by 12 pixels.
@@ -156,6 +225,8 @@ pub(super) struct Canvas {
     pub frame: Rect,
     /// Cut off at the frame.
     pub shapes: Vec<Shape>,
+    /// White, under the labels.
+    pub plates: Vec<Rect>,
     /// Drawn whole, even on the frame's edge.
     pub markers: Vec<Shape>,
     pub texts: Vec<Text>,
@@ -169,9 +240,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_breaks_at_a_missing_value() {
-        let points = [[0., 0.], [5., 5.], [6., f64::NAN], [7., 1.], [9., 1.]];
-        assert_eq!(path(&points), "M0.0 0.0L5.0 5.0M7.0 1.0L9.0 1.0");
+    fn a_long_name_is_shortened_to_fit() {
+        assert_eq!(shorten("Rg", 20.0), "Rg");
+        assert_eq!(shorten("α and n of the soil", 40.0), "α and…");
     }
 
     #[test]

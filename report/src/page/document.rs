@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use askama::Template;
+use scenarios::presentation::Project;
 use sha2::{Digest, Sha256};
 use tables::WriteError;
 
@@ -19,6 +20,7 @@ const HALF_WIDTH: f64 = 370.0;
 pub struct Report {
     title: String,
     subject: String,
+    project: Option<Project>,
     /// The name and SHA-256 of each input.
     inputs: Vec<(String, String)>,
     blocks: Vec<Block>,
@@ -40,6 +42,7 @@ enum Block {
     Heading(String),
     Paragraph(String),
     List(Vec<String>),
+    Verbatim(String),
     Facts(Facts),
     Table(Listing, String),
     Figures(Vec<(Canvas, String)>),
@@ -51,9 +54,16 @@ impl Report {
         Self {
             title: title.into(),
             subject: subject.into(),
+            project: None,
             inputs: Vec::new(),
             blocks: Vec::new(),
         }
+    }
+
+    /// Adds the title block. What `project` leaves out can be filled in by hand.
+    pub fn project(&mut self, project: &Project) -> &mut Self {
+        self.project = Some(project.clone());
+        self
     }
 
     /// Records an input's hash, so that a checker can tell which file the report is of.
@@ -88,6 +98,11 @@ impl Report {
         self.add(Block::List(items.into_iter().map(Into::into).collect()))
     }
 
+    /// Adds text with its lines and spaces as they are.
+    pub fn verbatim(&mut self, text: impl Into<String>) -> &mut Self {
+        self.add(Block::Verbatim(text.into()))
+    }
+
     /// Adds named values.
     pub fn facts(&mut self, facts: &Facts) -> &mut Self {
         self.add(Block::Facts(facts.clone()))
@@ -98,18 +113,21 @@ impl Report {
         self.add(Block::Table(table.clone(), caption.into()))
     }
 
-    /// Adds a numbered figure as wide as the page.
+    /// Adds a numbered figure as wide as the page, unless it is empty.
     pub fn figure(&mut self, figure: &Figure, caption: impl Into<String>) -> &mut Self {
+        if figure.is_empty() {
+            return self;
+        }
         let drawn = (figure.draw(FULL_WIDTH), caption.into());
         self.add(Block::Figures(vec![drawn]))
     }
 
-    /// Adds numbered figures, two to a row.
+    /// Adds numbered figures, two to a row, without those that are empty.
     pub fn figures(
         &mut self,
         figures: impl IntoIterator<Item = (Figure, impl Into<String>)>,
     ) -> &mut Self {
-        let drawn = (figures.into_iter())
+        let drawn = (figures.into_iter().filter(|(figure, _)| !figure.is_empty()))
             .map(|(figure, caption)| (figure.draw(HALF_WIDTH), caption.into()));
         self.add(Block::Figures(drawn.collect()))
     }
@@ -137,7 +155,7 @@ impl Verdict {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Axis, Bar, Color};
+    use super::super::{Axis, Bar, Color, Pen};
     use super::*;
 
     #[test]
@@ -153,6 +171,12 @@ mod tests {
         let mut report = Report::new(text, text);
         report
             .input(text, "")
+            .project(&Project {
+                title: text.into(),
+                author: text.into(),
+                ..Project::default()
+            })
+            .verbatim(text)
             .verdict(Verdict::Pass, text, text)
             .section(text)
             .paragraph(text)
@@ -163,8 +187,19 @@ mod tests {
             .figures([(Figure::bars(text, [bar]), text)]);
         let html = report.to_string();
         assert!(!html.contains("<script"));
-        assert!(html.matches("&#60;script&#62;&#34;&#38;").count() >= 21);
+        assert!(html.matches("&#60;script&#62;&#34;&#38;").count() >= 24);
         assert_eq!(html.matches("class=\"plot\"").count(), 2);
+    }
+
+    #[test]
+    fn a_chart_with_only_a_limit_is_left_out() {
+        let mut chart = Figure::chart(Axis::linear(""), Axis::linear(""));
+        chart
+            .horizontal("Limit", 1.0, Pen::LIMIT)
+            .line("Gradient", [[0.0, f64::NAN]], Pen::LIMIT);
+        let mut report = Report::new("", "");
+        report.figure(&chart, "").figures([(chart, "")]);
+        assert!(!report.to_string().contains("<svg"));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What a chart or a drawing shows, in the units of its data.
 
-use super::{Axis, Color, Pen, Xy, multiples, round_step};
+use super::{Axis, Color, ColorBar, Pen, Xy, multiples, round_step};
 
 /// A chart or a to-scale drawing. Later items are drawn over earlier ones.
 ///
@@ -11,6 +11,7 @@ pub struct Figure {
     pub(super) axes: [Axis; 2],
     pub(super) proportions: Proportions,
     pub(super) items: Vec<Item>,
+    pub(super) color_bar: Option<ColorBar>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +19,8 @@ pub(super) enum Proportions {
     Chart,
     /// So many rows of bars.
     Rows(usize),
-    /// A unit is as long across as up.
-    ToScale,
+    /// A unit is so many times as long up as across.
+    Drawing(f64),
 }
 
 #[derive(Clone, Debug)]
@@ -37,6 +38,10 @@ pub(super) enum Mark {
     /// A line from edge to edge, at one value of the axis with this index.
     Rule(usize, Pen),
     Area(Color, Option<Pen>),
+    /// A line that no label may cover.
+    Barrier(Pen),
+    /// Concrete, which no label may cover.
+    Wall,
     /// A fill from top to bottom, between two values across.
     Stretch(Color),
     Dots(Color),
@@ -60,13 +65,19 @@ impl Figure {
             axes: [across, up],
             proportions: Proportions::Chart,
             items: Vec::new(),
+            color_bar: None,
         }
     }
 
     /// An empty drawing whose axes have one scale. Axes with a range crop it.
     pub fn to_scale(across: Axis, up: Axis) -> Self {
+        Self::exaggerated(across, up, 1.0)
+    }
+
+    /// An empty drawing in which heights are `factor` times too large.
+    pub fn exaggerated(across: Axis, up: Axis, factor: f64) -> Self {
         Self {
-            proportions: Proportions::ToScale,
+            proportions: Proportions::Drawing(factor),
             ..Self::chart(across, up)
         }
     }
@@ -108,13 +119,6 @@ impl Figure {
         figure
     }
 
-    /// The part of this figure between two values across, enlarged.
-    pub fn detail(&self, [left, right]: [f64; 2]) -> Self {
-        let mut detail = self.clone();
-        detail.axes[0] = self.axes[0].clone().range(left, right);
-        detail
-    }
-
     /// Adds a line through `points`.
     pub fn line(
         &mut self,
@@ -125,7 +129,7 @@ impl Figure {
         self.add(name, "", points, Mark::Line(pen))
     }
 
-    /// Adds a line with `label` written on it, where there is room.
+    /// Adds a line with `label` written on it, or else beside it.
     pub fn contour(
         &mut self,
         name: &str,
@@ -158,8 +162,34 @@ impl Figure {
         outline: impl IntoIterator<Item = Xy>,
         fill: Color,
     ) -> &mut Self {
-        let edge = Pen::thin(Color::INK).width(0.6);
-        self.add(name, "", outline, Mark::Area(fill, Some(edge)))
+        self.add(name, "", outline, Mark::Area(fill, Some(Pen::EDGE)))
+    }
+
+    /// Adds concrete, which labels keep off.
+    pub fn wall(&mut self, name: &str, outline: impl IntoIterator<Item = Xy>) -> &mut Self {
+        self.add(name, "", outline, Mark::Wall)
+    }
+
+    /// Adds a line that labels keep off, such as a cutoff.
+    pub fn barrier(
+        &mut self,
+        name: &str,
+        points: impl IntoIterator<Item = Xy>,
+        pen: Pen,
+    ) -> &mut Self {
+        self.add(name, "", points, Mark::Barrier(pen))
+    }
+
+    /// Adds the scale of the figure's bands.
+    pub fn color_bar(&mut self, bar: ColorBar) -> &mut Self {
+        self.color_bar = Some(bar);
+        self
+    }
+
+    /// Whether it has no data. Limits and shading are none.
+    pub fn is_empty(&self) -> bool {
+        let mut points = self.items.iter().flat_map(|item| &item.points);
+        !points.any(super::path::is_finite)
     }
 
     /// Adds a filled polygon with no edge: water, an interval.

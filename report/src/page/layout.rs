@@ -1,10 +1,11 @@
 //! Lays a figure on the page: its frame, ticks, shapes, labels and legend.
 
 use super::axis::Scale;
-use super::canvas::{Canvas, Key, MOST_BOLD_DOTS, Rect, Shape, Text, text_width};
+use super::canvas::{Canvas, Key, MOST_BOLD_DOTS, Rect, Role, Shape, Text, shorten, text_width};
 use super::figure::{Figure, Item, Mark, Proportions, rectangle};
 use super::labels::Labels;
-use super::{Color, Pen, Xy};
+use super::path::near;
+use super::{Color, GAP, Pen, Xy};
 
 /// Room round the frame, in pixels. The left margin depends on the ticks.
 const TOP: f64 = 8.0;
@@ -52,12 +53,14 @@ impl Figure {
             height: frame.bottom() + BOTTOM,
             frame,
             shapes: Vec::new(),
+            plates: Vec::new(),
             markers: Vec::new(),
             texts: Vec::new(),
-            legend: self.legend(),
+            legend: Vec::new(),
         };
         self.draw_axes(&scales, &mut canvas);
         self.draw_items(&scales, &mut canvas);
+        self.color_bar.iter().for_each(|bar| bar.draw(&mut canvas));
         canvas
     }
 
@@ -66,12 +69,13 @@ impl Figure {
         match self.proportions {
             Proportions::Chart => (spans, [width, CHART_HEIGHT]),
             Proportions::Rows(rows) => (spans, [width, 20.0 * rows as f64 + 6.0]),
-            Proportions::ToScale => {
-                let extent = spans.map(|[low, high]| high - low);
+            Proportions::Drawing(exaggeration) => {
+                let stretch = [1.0, exaggeration];
+                let extent = [0, 1].map(|i| stretch[i] * (spans[i][1] - spans[i][0]));
                 let scale = (width / extent[0]).min(TALLEST_FRAME / extent[1]);
                 let size = [0, 1].map(|i| (scale * extent[i]).max(SMALLEST_FRAME[i]));
                 let widen = |i: usize| {
-                    let margin = (size[i] / scale - extent[i]) / 2.0;
+                    let margin = (size[i] / scale - extent[i]) / (2.0 * stretch[i]);
                     [spans[i][0] - margin, spans[i][1] + margin]
                 };
                 ([0, 1].map(widen), size)
@@ -85,125 +89,131 @@ impl Figure {
     }
 
     fn draw_axes(&self, [across, up]: &[Scale; 2], canvas: &mut Canvas) {
-        let frame = canvas.frame;
-        let mut write = |text: String, at: Xy, class| {
-            let color = Color::INK;
-            canvas.texts.push(Text {
-                text,
-                at,
-                class,
-                color,
-            });
-        };
+        let (frame, texts) = (canvas.frame, &mut canvas.texts);
         let mut grid = Vec::new();
         for (position, label) in self.ticks(0, across.span, frame.width) {
             let x = across.pixel_of_position(position);
-            grid.push([[x, frame.top], [x, frame.bottom()]]);
-            write(label, [x, frame.bottom() + 11.0], "tick");
+            grid.extend([[x, frame.top], [x, frame.bottom()], GAP]);
+            texts.push(Text::ink(label, [x, frame.bottom() + 11.0], Role::Tick));
         }
         for (position, label) in self.ticks(1, up.span, frame.height) {
-            let y = up.pixel_of_position(position);
-            grid.push([[frame.left, y], [frame.right(), y]]);
-            write(
-                shorten(label, frame.left - 7.0),
-                [frame.left - 6.0, y],
-                "tick end",
+            let (y, label) = (
+                up.pixel_of_position(position),
+                shorten(&label, frame.left - 7.0),
             );
+            grid.extend([[frame.left, y], [frame.right(), y], GAP]);
+            texts.push(Text::ink(label, [frame.left - 6.0, y], Role::EndTick));
         }
-        let middle = frame.centre();
-        let below = [middle[0], frame.bottom() + 30.0];
-        write(across.axis.label.clone(), below, "title");
-        write(up.axis.label.clone(), [8.0, middle[1]], "title upright");
-        let grid = (grid.iter()).map(|ends| Shape::line(ends, Pen::thin(Color::GRID)));
-        canvas.shapes.extend(grid);
+        let [x, y] = frame.centre();
+        texts.push(Text::ink(
+            &across.axis.label,
+            [x, frame.bottom() + 30.0],
+            Role::Title,
+        ));
+        texts.push(Text::ink(&up.axis.label, [8.0, y], Role::UprightTitle));
+        canvas
+            .shapes
+            .push(Shape::line(&grid, Pen::thin(Color::GRID)));
     }
 
+    /// Draws what of each item is in the frame, and gives those items their lines in the legend.
     fn draw_items(&self, scales: &[Scale; 2], canvas: &mut Canvas) {
-        let frame = canvas.frame;
-        let mut labels = Labels::new(frame);
-        let mut labelled: Vec<(&Item, Vec<Xy>)> = Vec::new();
+        let mut drawn = Vec::new();
         for item in &self.items {
-            let mut points: Vec<Xy> = (item.points.iter())
-                .map(|point| [0, 1].map(|i| scales[i].pixel_of_value(point[i])))
-                .collect();
-            if let Mark::Rule(axis, _) = item.mark {
-                let mut ends = [points[0]; 2];
-                [ends[0][1 - axis], ends[1][1 - axis]] = scales[1 - axis].pixels;
-                points = ends.to_vec();
-            }
-            if let Mark::Stretch(_) = item.mark {
-                let [bottom, top] = scales[1].pixels;
-                points = rectangle([points[0][0], bottom], [points[1][0], top]).to_vec();
-            }
-            if matches!(item.mark, Mark::Dots(_)) && points.len() <= MOST_BOLD_DOTS {
-                let reach = Rect::around(frame.centre(), frame.width + 1.0, frame.height + 1.0);
-                let inside: Vec<Xy> = points
-                    .iter()
-                    .copied()
-                    .filter(|&p| reach.contains(p))
-                    .collect();
-                canvas.markers.push(shape(item.mark, &inside));
-            } else {
-                canvas.shapes.push(shape(item.mark, &points));
-            }
-            match (item.mark, &points[..]) {
-                (Mark::Dots(_), &[marker]) => labels.avoid(marker),
-                (Mark::Line(_) | Mark::Rule(..), line) => labels.mind(line),
-                _ => {}
-            }
-            if !item.label.is_empty() {
-                labelled.push((item, points));
-            }
-        }
-        // A contour's label can slide along it, so the others choose first.
-        labelled.sort_by_key(|(item, _)| matches!(item.mark, Mark::Line(_)));
-        for (item, points) in labelled {
+            let mut points = item.in_pixels(scales);
+            let is_bold = matches!(item.mark, Mark::Dots(_)) && points.len() <= MOST_BOLD_DOTS;
             match item.mark {
-                Mark::Line(pen) => labels.along(&item.label, &points, pen.color),
-                Mark::Dots(color) => labels.beside(&item.label, points[0], color),
-                _ => {}
+                Mark::Dots(_) => points.retain(|&dot| canvas.frame.grown(0.5).contains(dot)),
+                _ => points = near(canvas.frame.grown(2.0), &points),
             }
-        }
-        canvas.texts.extend(labels.placed);
-    }
-
-    fn legend(&self) -> Vec<Key> {
-        let mut keys: Vec<Key> = Vec::new();
-        for Item { name, mark, .. } in &self.items {
-            if name.is_empty() || keys.iter().any(|key| key.name == *name) {
+            if points.is_empty() {
                 continue;
             }
-            let sample: &[Xy] = match mark {
-                Mark::Area(..) | Mark::Stretch(_) => &rectangle([3.0, 1.0], [23.0, 11.0]),
-                Mark::Dots(_) => &[[18.0, 6.0]],
-                _ => &[[2.0, 6.0], [24.0, 6.0]],
+            let layer = if is_bold {
+                &mut canvas.markers
+            } else {
+                &mut canvas.shapes
             };
-            keys.push(Key {
-                name: name.clone(),
-                sample: shape(*mark, sample),
-            });
+            layer.push(shape(item.mark, &points));
+            if !item.name.is_empty() && canvas.legend.iter().all(|key| key.name != item.name) {
+                canvas.legend.push(item.key());
+            }
+            drawn.push((item, points));
         }
-        keys
+        let labels = label(canvas.frame, &drawn);
+        canvas.plates.extend(labels.placed.iter().map(Text::plate));
+        canvas.markers.extend(labels.leaders);
+        canvas.texts.extend(labels.placed);
     }
 }
 
-/// `text`, with an ellipsis for as much of it as does not fit in `width`.
-fn shorten(text: String, width: f64) -> String {
-    if text_width(&text) <= width {
-        return text;
+impl Item {
+    fn in_pixels(&self, scales: &[Scale; 2]) -> Vec<Xy> {
+        let pixel = |point: &Xy| [0, 1].map(|i| scales[i].pixel_of_value(point[i]));
+        let points = Vec::from_iter(self.points.iter().map(pixel));
+        match self.mark {
+            Mark::Rule(axis, _) => {
+                let mut ends = [points[0]; 2];
+                [ends[0][1 - axis], ends[1][1 - axis]] = scales[1 - axis].pixels;
+                ends.to_vec()
+            }
+            Mark::Stretch(_) => {
+                let [bottom, top] = scales[1].pixels;
+                rectangle([points[0][0], bottom], [points[1][0], top]).to_vec()
+            }
+            _ => points,
+        }
     }
-    let ends = text
-        .char_indices()
-        .map(|(end, _)| format!("{}…", &text[..end]));
-    ends.take_while(|short| text_width(short) <= width)
-        .last()
-        .unwrap_or_default()
+
+    fn key(&self) -> Key {
+        let sample: &[Xy] = match self.mark {
+            Mark::Area(..) | Mark::Wall | Mark::Stretch(_) => &rectangle([3.0, 1.0], [23.0, 11.0]),
+            Mark::Dots(_) => &[[18.0, 6.0]],
+            Mark::Line(_) | Mark::Barrier(_) | Mark::Rule(..) => &[[2.0, 6.0], [24.0, 6.0]],
+        };
+        Key {
+            name: self.name.clone(),
+            sample: shape(self.mark, sample),
+        }
+    }
+}
+
+fn label(frame: Rect, drawn: &[(&Item, Vec<Xy>)]) -> Labels {
+    let mut labels = Labels::new(frame);
+    let labelled = || drawn.iter().filter(|(item, _)| !item.label.is_empty());
+    if labelled().next().is_none() {
+        return labels;
+    }
+    for (item, points) in drawn {
+        match (item.mark, &points[..]) {
+            (Mark::Dots(_), &[marker]) => labels.avoid(marker),
+            (Mark::Line(_) | Mark::Rule(..), line) => labels.mind(line),
+            (Mark::Barrier(_), line) => labels.avoid_line(line),
+            (Mark::Wall, outline) => labels.avoid_area(&outline[..outline.len() - 1]),
+            _ => {}
+        }
+    }
+    // A contour's label can slide along it, so the markers choose first.
+    for (item, points) in labelled() {
+        if let Mark::Dots(color) = item.mark {
+            labels.beside(&item.label, points[0], color);
+        }
+    }
+    for place in [Labels::along, Labels::point_to] {
+        for (item, points) in labelled() {
+            if let Mark::Line(pen) = item.mark {
+                place(&mut labels, &item.label, points, pen.color);
+            }
+        }
+    }
+    labels
 }
 
 fn shape(mark: Mark, points: &[Xy]) -> Shape {
     match mark {
-        Mark::Line(pen) | Mark::Rule(_, pen) => Shape::line(points, pen),
+        Mark::Line(pen) | Mark::Barrier(pen) | Mark::Rule(_, pen) => Shape::line(points, pen),
         Mark::Area(fill, edge) => Shape::area(points, fill, edge),
+        Mark::Wall => Shape::area(points, Color::CONCRETE, Some(Pen::EDGE)),
         Mark::Stretch(fill) => Shape::area(points, fill, None),
         Mark::Dots(color) => Shape::dots(points, color),
     }
@@ -226,18 +236,18 @@ mod tests {
     }
 
     #[test]
-    fn a_long_name_is_shortened_to_fit() {
-        assert_eq!(shorten("Rg".into(), 20.0), "Rg");
-        assert_eq!(shorten("α and n of the soil".into(), 40.0), "α and…");
-    }
-
-    #[test]
     fn items_that_share_a_name_share_a_line_of_the_legend() {
         let mut figure = Figure::chart(Axis::linear(""), Axis::linear(""));
         for name in ["Head", "", "Head", "Limit"] {
             figure.horizontal(name, 1.0, Pen::LIMIT);
         }
-        let names: Vec<String> = figure.legend().into_iter().map(|key| key.name).collect();
+        figure.dots("No data", [[0.0, f64::NAN]], Color::INK);
+        let names: Vec<String> = figure
+            .draw(300.0)
+            .legend
+            .into_iter()
+            .map(|key| key.name)
+            .collect();
         assert_eq!(names, ["Head", "Limit"]);
     }
 }

@@ -31,6 +31,12 @@ impl Listing {
         self.rows.is_empty()
     }
 
+    /// Whether it may run over the end of a printed page.
+    pub(super) fn is_long(&self) -> bool {
+        let lines = |row: &Vec<String>| 1 + row.iter().map(|cell| width(cell)).sum::<usize>() / 100;
+        self.rows.iter().map(lines).sum::<usize>() > 14
+    }
+
     /// For each column, whether it holds numbers, with at most a short word ("dry") among them.
     pub(super) fn numeric_columns(&self) -> Vec<bool> {
         let is_number = |cell: &str| {

@@ -27,6 +27,8 @@ impl Color {
     pub const CONCRETE: Self = Self(0x9aa1a8);
     /// A fill that sets a part of a chart apart.
     pub const SHADE: Self = Self(0xebeef0);
+    /// A fill for soil under suction.
+    pub const DRY: Self = Self(0xf6efdf);
     const NAVY: Self = Self(0x082f5c);
     pub(super) const GRID: Self = Self(0xe4e8eb);
 
@@ -47,19 +49,42 @@ impl Color {
 
     /// A pale fill for a drawing's `index`th soil.
     pub fn soil(index: usize) -> Self {
-        const FILLS: [u32; 8] = [
+        const FILLS: [u32; 12] = [
             0xf3e6c4, 0xe5dfd5, 0xe2bfa2, 0xd3dfbd, 0xddd0e4, 0xf5d3cd, 0xc9dcd8, 0xe6dc96,
+            0xc8b79a, 0xb4cba4, 0xc3bcdc, 0xe5aeb4,
         ];
         Self(FILLS[index % FILLS.len()])
     }
 
     /// From light blue at 0 to dark blue at 1, for series that have an order, such as times.
     pub fn ramp(fraction: f64) -> Self {
-        let (light, dark) = (0x8cc4ec_u32.to_be_bytes(), Self::NAVY.0.to_be_bytes());
-        Self(u32::from_be_bytes(std::array::from_fn(|i| {
-            let (light, dark) = (f64::from(light[i]), f64::from(dark[i]));
-            (light + fraction * (dark - light)) as u8
-        })))
+        Self::between(&[0x8cc4ec, Self::NAVY.0], fraction)
+    }
+
+    /// A fill for pore pressure, from next to none at 0 to the most at 1.
+    pub fn pressure(fraction: f64) -> Self {
+        Self::between(&[0xe1eef8, 0x8fbfe3, 0x3f7fc0], fraction)
+    }
+
+    /// A fill for suction, from next to none at 0 to the most at 1.
+    pub fn suction(fraction: f64) -> Self {
+        Self::between(&[Self::DRY.0, 0xcfae7c], fraction)
+    }
+
+    /// A fill for gradients, from gentle at 0 to steep at 1.
+    pub fn steepness(fraction: f64) -> Self {
+        Self::between(
+            &[0xfffbd9, 0xfed98a, 0xfb8f3f, 0xd5301f, 0x7a0a2a],
+            fraction,
+        )
+    }
+
+    fn between(stops: &[u32], fraction: f64) -> Self {
+        let place = fraction.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
+        let first = (place as usize).min(stops.len() - 2);
+        let [from, to] = [first, first + 1].map(|stop| stops[stop].to_be_bytes().map(f64::from));
+        let mix = |i: usize| (from[i] + (place - first as f64) * (to[i] - from[i])) as u8;
+        Self(u32::from_be_bytes(std::array::from_fn(mix)))
     }
 }
 
@@ -74,13 +99,15 @@ impl Display for Color {
 pub struct Pen {
     pub(super) color: Color,
     pub(super) width: f64,
-    pub(super) dashes: &'static str,
+    pub(super) dashes: Option<&'static str>,
 }
 
 impl Pen {
     /// The pen for a limit that a result must meet.
     pub const LIMIT: Self = Self::solid(Color::RED).width(1.3).dashed();
 
+    /// The edge of a zone.
+    pub const EDGE: Self = Self::thin(Color::INK).width(0.6);
     /// A line of equal head.
     pub const EQUIPOTENTIAL: Self = Self::thin(Color::BLUE);
     /// A path of the water.
@@ -95,7 +122,7 @@ impl Pen {
         Self {
             color,
             width: 1.7,
-            dashes: "none",
+            dashes: None,
         }
     }
 
@@ -106,7 +133,7 @@ impl Pen {
 
     /// The same pen, dashed.
     pub const fn dashed(mut self) -> Self {
-        self.dashes = "6 4";
+        self.dashes = Some("6 4");
         self
     }
 

@@ -11,7 +11,7 @@ use scenarios::Model;
 use tables::{Column, Table, WriteError, write_file_with};
 
 use super::CONTACT_GRADIENTS;
-use crate::exhibits::Drawings;
+use crate::exhibits::Plane;
 use crate::folder::Folder;
 
 /// The files that a solve of `model` writes.
@@ -164,7 +164,7 @@ fn boundaries(state: &State) -> Table {
 }
 
 fn phreatic_line(file: &scenarios::ModelFile, solution: &Solution) -> Table {
-    let (normal, at) = Drawings::new(file, solution).main_plane();
+    let Plane { normal, at } = Plane::main(&file.presentation.view, solution);
     let slice = solution.flow.slice(normal, at);
     let [across, up] = slice.axes().map(|axis| axis as usize);
     let (mut pieces, mut points) = (Vec::new(), Vec::new());

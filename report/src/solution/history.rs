@@ -79,7 +79,7 @@ impl<'a> History<'a> {
         drawn: &[(f64, Vec<Polyline>)],
     ) {
         let (flow, drawings) = (&self.end.flow, Drawings::new(file, self.end));
-        let mut section = drawings.section(drawings.main_plane().1).figure;
+        let mut section = drawings.main_section().figure;
         let start = match self.start {
             Start::Steady => "the steady flow under its first boundary values".to_owned(),
             Start::Hydrostatic(level) => format!("still water up to {} m", plain(*level)),

@@ -32,7 +32,7 @@ use fem3d::Polyline;
 use scenarios::ModelFile;
 use tables::WriteError;
 
-use crate::exhibits::{Drawings, contact, flow_unit, probes, water_balance};
+use crate::exhibits::{Plane, contact, flow_unit, probes, water_balance};
 use crate::folder::Folder;
 pub use files::file_names;
 use history::History;
@@ -113,7 +113,7 @@ impl<'a> Record<'a> {
             self.phreatic_lines.clear();
         }
         if history::is_sampled(moment.history.len() - 1, count, history::MOST_SERIES) {
-            let (normal, at) = Drawings::new(self.file, moment).main_plane();
+            let Plane { normal, at } = Plane::main(&self.file.presentation.view, moment);
             let lines = moment.flow.slice(normal, at).phreatic_lines();
             self.phreatic_lines.push((moment.flow.time(), lines));
         }

@@ -36,8 +36,12 @@ pub(super) fn build(record: &Record, solution: &Solution, state: &State) -> Repo
     }
     let drawings = Drawings::new(record.file, solution);
     drawings.add_flow_net(report.section(format!("Flow{when}")));
-    drawings.add_concrete_sections(&mut report);
+    drawings.add_other_sections(&mut report);
     drawings.add_plans(&mut report);
+    drawings.add_baseline_plan(&mut report);
+    drawings.add_pore_pressures(&mut report, "");
+    drawings.add_gradients(&mut report);
+    drawings.add_mesh(&mut report);
     if let Some(along) = solution.contact() {
         contact::add(
             report.section(format!("The contact{when}")),

@@ -1,60 +1,61 @@
-//! A to-scale drawing of the flow on one plane, built up layer by layer.
+//! A drawing of the flow on one plane, built up layer by layer.
 
+use fem3d::{Flow, Point, Slice, Surface};
+
+use super::planes::Plane;
+use super::window::Window;
 use crate::page::number::plain;
-use crate::page::{Axis, Color, Extent, Figure, Pen, Xy, distance, multiples, round_step};
-use fem3d::{Axis as Direction, Flow, Slice, Surface};
+use crate::page::{Color, Figure, GAP, Pen, Xy, distance, multiples, round_step};
 
 /// About how many drops in head a drawing shows.
 const HEAD_DROPS: f64 = 11.5;
 const FLOW_LINES: usize = 9;
 
-/// Separates the pieces of one line or polygon.
-const GAP: Xy = [f64::NAN; 2];
-
 /// A drawing of a slice through a flow.
 pub struct FlowNet<'a> {
     pub figure: Figure,
     pub slice: Slice<'a>,
-    flow: &'a Flow,
-    /// The points of the zones and of the equipotentials drawn so far.
-    outlines: Vec<Xy>,
-    contours: Vec<Xy>,
+    pub(super) plane: Plane,
+    pub(super) window: Window,
+    pub(super) flow: &'a Flow,
 }
 
 impl<'a> FlowNet<'a> {
-    /// An empty drawing of the plane where `normal` is `at`. A range in `crop` limits that axis.
-    pub fn new(flow: &'a Flow, normal: Direction, at: f64, crop: [Option<[f64; 2]>; 2]) -> Self {
-        let slice = flow.slice(normal, at);
-        let [across, up] = [0, 1].map(|i| {
-            let axis = Axis::linear(format!("{:?} (m)", slice.axes()[i]));
-            match crop[i] {
-                Some([low, high]) => axis.range(low, high),
-                None => axis,
-            }
-        });
+    /// An empty drawing.
+    pub(super) fn new(flow: &'a Flow, plane: Plane, window: Window) -> Self {
+        let slice = plane.cut(flow);
         Self {
-            figure: Figure::to_scale(across, up),
+            figure: window.figure(slice.axes()),
             slice,
+            plane,
+            window,
             flow,
-            outlines: Vec::new(),
-            contours: Vec::new(),
         }
     }
 
     /// Where a point of the model falls in the drawing, seen square to the plane.
-    pub fn place(&self, point: fem3d::Point) -> Xy {
+    pub fn place(&self, point: Point) -> Xy {
         self.slice.axes().map(|axis| point[axis as usize])
     }
 
-    /// Fills a region, if the plane cuts it.
-    pub fn zone(&mut self, name: &str, fill: Color) -> &mut Self {
-        let region = self.flow.mesh().region(name);
-        let outline = region.map_or(Vec::new(), |region| self.slice.outline(region));
-        if !outline.is_empty() {
-            self.outlines.extend(outline.iter().flatten());
-            self.figure.polygon(name, outline.join(&GAP), fill);
-        }
-        self
+    /// The outline of a zone, in one or more pieces; nothing if the plane misses it.
+    pub(super) fn outline(&self, zone: &str) -> Vec<Xy> {
+        let region = self.flow.mesh().region(zone);
+        region.map_or(Vec::new(), |region| self.slice.outline(region).join(&GAP))
+    }
+
+    /// The same for the line in which the plane cuts a surface.
+    pub(super) fn trace(&self, surface: &Surface) -> Vec<Xy> {
+        self.slice.joined_trace(surface).join(&GAP)
+    }
+
+    /// The points of all the equipotentials.
+    pub(super) fn where_head_is_lost(&self) -> Vec<Xy> {
+        let heads = self.slice.heads();
+        let lines = head_levels(self.flow)
+            .into_iter()
+            .flat_map(|level| heads.contours(level));
+        lines.flatten().collect()
     }
 
     /// Draws contours of head at round values, faintly where the soil is under suction.
@@ -62,9 +63,8 @@ impl<'a> FlowNet<'a> {
         let heads = self.slice.heads();
         let (wet, dry) = (Pen::EQUIPOTENTIAL, Pen::thin(Color::GREY).width(0.4));
         let mut saturated = Vec::new();
-        for level in head_levels(self.flow.heads()) {
+        for level in head_levels(self.flow) {
             for line in heads.contours(level) {
-                self.contours.extend(&line);
                 let parts = self.slice.saturated_parts(&line, level);
                 let wet_share = parts.iter().map(|part| length(part)).sum::<f64>() / length(&line);
                 if wet_share < 0.999 {
@@ -79,15 +79,6 @@ impl<'a> FlowNet<'a> {
             (self.figure).contour("Equipotential (head, m)", &plain(level), line, wet);
         }
         self
-    }
-
-    /// An enlargement of where the head is lost, if that is a small part of a wide drawing.
-    pub fn detail(&self) -> Option<Figure> {
-        let along = |points: &[Xy], axis: usize| Extent::of(points.iter().map(|point| point[axis]));
-        let (whole, active) = (along(&self.outlines, 0)?, along(&self.contours, 0)?);
-        let width = (1.25 * active.size()).max(2.0 * along(&self.outlines, 1)?.size());
-        let ends = [-0.5, 0.5].map(|side| active.middle() + side * width);
-        (width < 0.65 * whole.size()).then(|| self.figure.detail(ends))
     }
 
     /// Draws flow lines that part the flow into equal shares.
@@ -114,10 +105,7 @@ impl<'a> FlowNet<'a> {
 
     /// Draws the line in which the plane cuts a surface, if it does.
     pub fn surface(&mut self, name: &str, surface: &Surface, pen: Pen) -> &mut Self {
-        let segments = self.slice.trace(surface);
-        if !segments.is_empty() {
-            self.figure.line(name, segments.join(&GAP), pen);
-        }
+        self.figure.line(name, self.trace(surface), pen);
         self
     }
 
@@ -169,14 +157,17 @@ fn water_column(mut ends: [Xy; 2], level: f64) -> Option<[Xy; 4]> {
     Some([left, right, [right[0], level], [left[0], level]])
 }
 
-/// Round values between the lowest and highest head, clear of both: there a contour would only
-/// trace a boundary.
-fn head_levels(heads: &[f64]) -> Vec<f64> {
-    let has_a_drop = |heads: &Extent| heads.size() > 1e-6 * heads.high.abs().max(1.0);
-    let Some(Extent { low, high }) = Extent::of(heads.iter().copied()).filter(has_a_drop) else {
+fn head_levels(flow: &Flow) -> Vec<f64> {
+    levels_within(meshing::extent(flow.heads().iter().copied()), HEAD_DROPS)
+}
+
+/// Round values that part a range in about so many `steps`. They stay clear of its ends, where a
+/// contour would only trace a boundary.
+pub(super) fn levels_within([low, high]: [f64; 2], steps: f64) -> Vec<f64> {
+    if high - low <= 1e-6 * high.abs().max(1.0) {
         return Vec::new();
-    };
-    let step = round_step((high - low) / HEAD_DROPS);
+    }
+    let step = round_step((high - low) / steps);
     multiples([low + 0.05 * step, high - 0.05 * step], step).collect()
 }
 
@@ -186,9 +177,9 @@ mod tests {
 
     #[test]
     fn levels_are_round_and_leave_out_the_boundary_heads() {
-        let levels = head_levels(&[26.0, 0.0, 7.3]);
+        let levels = levels_within([0.0, 26.0], HEAD_DROPS);
         assert_eq!((levels[0], levels[11], levels.len()), (2.0, 24.0, 12));
-        assert!(head_levels(&[5.0, 5.0 + 1e-12]).is_empty());
+        assert!(levels_within([5.0, 5.0 + 1e-12], HEAD_DROPS).is_empty());
     }
 
     #[test]

@@ -1,0 +1,156 @@
+//! The parts of a model, drawn on any plane.
+
+use analysis::Solution;
+use fem3d::{Boundary, Soil};
+use meshing::{covers, extent};
+use scenarios::Model;
+use scenarios::model::{Outline, Probe, Wraparound, Zone};
+
+use super::{Drawings, FlowNet, Plane, Window};
+use crate::page::{Color, Pen, Xy, rectangle};
+
+pub(super) const CUTOFF: Pen = Pen::solid(Color::INK).width(2.5);
+const DRAIN: Pen = Pen::solid(Color::ORANGE).width(3.0);
+const CONCRETE_FACE: Pen = Pen::solid(Color::GREY).width(3.0);
+/// More names than these would hide the drawing.
+const MOST_PROBES_NAMED: usize = 60;
+
+impl<'a> Drawings<'a> {
+    /// A drawing with nothing yet but the open water.
+    pub(super) fn begin(&self, plane: Plane) -> FlowNet<'a> {
+        self.begin_in(plane, self.window_of(plane))
+    }
+
+    pub(super) fn begin_in(&self, plane: Plane, window: Window) -> FlowNet<'a> {
+        let flow = &self.solution.flow;
+        let mut net = FlowNet::new(flow, plane, window);
+        for boundary in &self.model.boundaries {
+            if plane.normal != self.frame.up
+                && let Boundary::WaterLevel(level) = &boundary.condition
+                && let Ok(surface) = flow.mesh().surface(&boundary.name)
+            {
+                net.water_over(surface, level.at(flow.time()));
+            }
+        }
+        net
+    }
+
+    pub(super) fn add_zones(&self, net: &mut FlowNet) {
+        let mut soils: Vec<&Soil> = Vec::new();
+        let built = &self.file.model.zones;
+        for Zone { soil, .. } in built {
+            if !soils.contains(&soil) {
+                soils.push(soil);
+            }
+        }
+        // A soil has one colour in every load case, so a clogged drain takes that of what clogs it.
+        let rank = |zone: &Zone| soils.iter().position(|&soil| *soil == zone.soil);
+        for zone in &self.model.zones {
+            let as_built = || rank(built.iter().find(|own| own.name == zone.name)?);
+            let color = Color::soil(rank(zone).or_else(as_built).unwrap_or(soils.len()));
+            net.figure
+                .polygon(&zone.name, net.outline(&zone.name), color);
+        }
+    }
+
+    pub(super) fn add_zone_edges(&self, net: &mut FlowNet) {
+        for zone in &self.model.zones {
+            net.figure.line("", net.outline(&zone.name), Pen::EDGE);
+        }
+    }
+
+    /// The drains, the cutoffs and the concrete.
+    pub(super) fn add_walls(&self, net: &mut FlowNet) {
+        let (model, mesh, plane) = (self.model, self.solution.flow.mesh(), net.plane);
+        let is_drawn = model.drawing().is_some();
+        if is_drawn && plane.normal == self.frame.up {
+            return self.add_walls_in_plan(net, self.solution.length);
+        }
+        let drains = model.boundaries.iter().filter(|boundary| boundary.drain);
+        for surface in drains.filter_map(|boundary| mesh.surface(&boundary.name).ok()) {
+            net.surface("Drain", surface, DRAIN);
+        }
+        if is_drawn && plane.normal == self.frame.across {
+            for line in cutoffs(self.solution, plane.at) {
+                net.figure.barrier("Cutoff", line, CUTOFF);
+            }
+            for outline in concrete(self.solution, plane.at) {
+                net.figure.wall("Concrete", outline);
+            }
+            return;
+        }
+        for surface in model
+            .concrete()
+            .iter()
+            .filter_map(|own| mesh.surface(&own.surface).ok())
+        {
+            net.figure
+                .barrier("Concrete", net.trace(surface), CONCRETE_FACE);
+        }
+    }
+
+    /// The probes that lie on the plane.
+    pub(super) fn add_probes(&self, net: &mut FlowNet) {
+        let Plane { normal, at } = net.plane;
+        let is_on = |probe: &&Probe| self.is_plane() || probe.at[normal as usize] == at;
+        mark_probes(net, "Probe", self.model.probes.iter().filter(is_on));
+    }
+}
+
+/// Of probes that lie one behind another, only the first is named.
+pub(super) fn mark_probes<'p>(
+    net: &mut FlowNet,
+    key: &str,
+    probes: impl Iterator<Item = &'p Probe>,
+) {
+    let mut marks: Vec<(&str, Xy)> = Vec::new();
+    for Probe { name, at, .. } in probes {
+        let place = net.place(*at);
+        if marks.iter().all(|&(_, other)| other != place) {
+            marks.push((name, place));
+        }
+    }
+    for &(name, place) in &marks {
+        let label = if marks.len() <= MOST_PROBES_NAMED {
+            name
+        } else {
+            ""
+        };
+        net.figure.marker(key, label, place, Color::INK);
+    }
+}
+
+/// The cutoffs of a drawn model in its section at `z`.
+pub fn cutoffs(solution: &Solution, z: f64) -> impl Iterator<Item = Outline> {
+    let present = solution
+        .model
+        .cutoffs
+        .iter()
+        .filter(move |own| covers(own.z, z));
+    present.map(|own| own.along.clone())
+}
+
+/// The outlines of its concrete there.
+pub fn concrete(
+    Solution { model, length, .. }: &Solution,
+    z: f64,
+) -> impl Iterator<Item = Outline> {
+    let structures = model.structures.iter().filter(move |own| covers(own.z, z));
+    let wall = model.wraparound.filter(|_| z < *length);
+    (structures.map(|own| own.outline.clone())).chain(wall.map(|own| wall_outline(model, own)))
+}
+
+/// Within the soil.
+pub(super) fn wall_outline(model: &Model, wall: Wraparound) -> Outline {
+    let across = ground_sides(model).filter(|[a, b]| (a[0] < wall.x) != (b[0] < wall.x));
+    let [bottom, top] =
+        extent(across.map(|[a, b]| a[1] + (b[1] - a[1]) * (wall.x - a[0]) / (b[0] - a[0])));
+    let ([left, right], base) = (wall.faces(), wall.base.unwrap_or(bottom).max(bottom));
+    rectangle([left, base], [right, wall.top.unwrap_or(top).min(top)]).to_vec()
+}
+
+/// The sides of the zones that give the soil its shape.
+pub(super) fn ground_sides(model: &Model) -> impl Iterator<Item = [Xy; 2]> {
+    let ground = model.zones.iter().filter(|zone| !zone.overlay);
+    ground.flat_map(|zone| zone.sides())
+}
