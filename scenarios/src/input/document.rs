@@ -10,7 +10,8 @@ use sha2::{Digest, Sha256};
 use toml::de::{DeTable, DeValue};
 
 use super::error::excerpt;
-use super::{Dimension, Fields, InputError, Place, Value};
+use super::record::Shelf;
+use super::{Dimension, Fields, InputError, Place, Value, foreign};
 
 /// The largest input file that is read.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -22,6 +23,7 @@ pub struct Document {
     text: Arc<str>,
     pub(super) root: Node,
     pub(super) settings: Vec<String>,
+    pub(super) shelf: Arc<Shelf>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +65,9 @@ impl Document {
                 file: place.file.clone(),
                 cause,
             })?;
+        if let Some(problem) = foreign::kind_and_fix(path, &bytes) {
+            return Err(place.error(problem));
+        }
         if bytes.len() as u64 > MAX_FILE_BYTES {
             let limit = MAX_FILE_BYTES >> 20;
             return Err(place.error(format!("the file is larger than the limit of {limit} MiB")));
@@ -89,6 +94,7 @@ impl Document {
         Ok(Self {
             path,
             text: text.into(),
+            shelf: Shelf::new(root.clone()),
             root,
             settings: Vec::new(),
         })

@@ -18,6 +18,8 @@
 mod document;
 mod error;
 mod fields;
+pub(crate) mod foreign;
+mod record;
 mod setting;
 mod shapes;
 mod slope;
@@ -32,6 +34,7 @@ mod value;
 pub use document::{Document, MAX_FILE_BYTES};
 pub use error::{InputError, Place, suggestion};
 pub use fields::{Fields, unique_names};
+pub use record::{MISSING_CODES, RECORD_KEYS};
 pub use setting::Setting;
 pub use transient::{MAX_OUTPUTS, Transient};
 pub use units::{Dimension, UnitError};

@@ -21,8 +21,12 @@ impl Value<'_> {
         items.iter().map(Value::point).collect()
     }
 
-    /// A constant, or `[time, value]` pairs in order of time. A repeated time is a jump.
+    /// A constant, a table that names a record, or `[time, value]` pairs in order of time. A
+    /// repeated time is a jump.
     pub fn series(&self, dimension: Dimension) -> Result<Series, InputError> {
+        if self.is_table() {
+            return self.recorded_series(dimension);
+        }
         if !self.is_list() {
             return Ok(Series::constant(self.quantity(dimension)?));
         }

@@ -15,6 +15,7 @@ const DEFAULT_OUTPUTS: usize = 10;
 /// [transient]
 /// start = "steady"    # or { water_table = 0.65 }, or { pressure_head = -10 }
 /// end = "30 days"     # with `outputs` equal intervals; or times = ["1 day", "30 days"]
+/// date = 2024-01-31   # of time zero, in dated records
 /// ```
 #[derive(Clone, Debug)]
 pub struct Transient {
@@ -26,10 +27,11 @@ pub struct Transient {
 
 impl Transient {
     /// The keys that [`read`](Self::read) reads. A file format may allow more in the same table.
-    pub const KEYS: [&str; 4] = ["start", "end", "outputs", "times"];
+    pub const KEYS: [&str; 5] = ["start", "end", "outputs", "times", "date"];
 
     /// Reads the table.
     pub fn read(table: &Fields) -> Result<Self, InputError> {
+        table.optional("date", |date| date.date())?;
         Ok(Self {
             start: start(table)?,
             times: times(table)?,

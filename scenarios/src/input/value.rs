@@ -33,6 +33,10 @@ impl<'a> Value<'a> {
         Self::new(self.document, node, key)
     }
 
+    pub(super) fn document(&self) -> &'a Document {
+        self.document
+    }
+
     pub(super) fn node(&self) -> &'a Node {
         self.node
     }
@@ -144,6 +148,12 @@ impl<'a> Value<'a> {
                 suggestion(&excerpt(text), choices)
             ))
         })
+    }
+
+    /// A date, with or without quotes and a time of day.
+    pub fn date(&self) -> Result<tables::DateTime, InputError> {
+        let text = self.text().unwrap_or(self.written());
+        tables::parse_date(text, None).map_err(|error| self.error(format!("that {error}")))
     }
 
     /// `true` or `false`.
