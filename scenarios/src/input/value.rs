@@ -42,7 +42,7 @@ impl<'a> Value<'a> {
     }
 
     /// A table's keys and values.
-    pub(super) fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> {
         let entries = self.node.entries().iter();
         entries.map(|(key, node)| (key.as_str(), self.field(key, node)))
     }
