@@ -3,7 +3,7 @@
 use fem3d::{Boundary, Curve, Series, Soil, Start};
 
 use crate::input::{InputError, Transient, exactly as number};
-use crate::model::{Model, NamedBoundary, Probe, Zone};
+use crate::model::{Line, Model, NamedBoundary, Probe, SafetyChecks, Zone};
 use crate::{Limit, LoadCase, ModelFile};
 
 /// Keys, with their values as a file has them.
@@ -32,6 +32,7 @@ impl ModelFile {
         }
         for (name, block) in &blocks {
             match block {
+                Block::One(entries) if entries.is_empty() => {}
                 Block::One(entries) => text += &table(&format!("[{name}]"), entries),
                 Block::List(all) => {
                     text.extend(all.iter().map(|own| table(&format!("[[{name}]]"), own)))
@@ -152,7 +153,32 @@ fn blocks(model: &Model) -> Vec<(&'static str, Block)> {
             .iter()
             .map(|run| ("transient", Block::One(transient(run)))),
     );
+    let SafetyChecks { lines, gap, piping } = &model.checks;
+    blocks.push(("line", Block::List(lines.iter().map(line).collect())));
+    let gap = gap.map_or_default(|own| {
+        numbers(&[
+            ("width", Some(own.width)),
+            ("critical_shear", Some(own.critical_shear)),
+        ])
+    });
+    let piping = piping.as_ref().map_or_default(|sand| {
+        let sizes = numbers(&[
+            ("d70", Some(sand.d70)),
+            ("length", sand.length),
+            ("thickness", sand.thickness),
+            ("relative_density", Some(sand.relative_density)),
+            ("specific_gravity", Some(sand.specific_gravity)),
+        ]);
+        [vec![("zone", quoted(&sand.zone))], sizes].concat()
+    });
+    blocks.extend([("gap", Block::One(gap)), ("piping", Block::One(piping))]);
     blocks
+}
+
+fn line(line: &Line) -> Entries {
+    let mut entries = vec![("name", quoted(&line.name)), ("along", rows(&line.along))];
+    entries.extend(line.z.map(|range| ("z", list(range.map(number)))));
+    entries
 }
 
 fn zone(zone: &Zone) -> Entries {

@@ -5,6 +5,7 @@ use scenarios::Model;
 use serde::Serialize;
 
 use super::plumb_line;
+use crate::Solution;
 
 /// A soil with no unit weight is tried at this, in kN/m³, which is lighter than any but peat. If
 /// it could then govern, there is no factor.
@@ -95,6 +96,29 @@ impl Heave {
             largest_gradient: steepest.gradient(),
             unweighed: unweighed.map(|tetrahedron| flow.zone(tetrahedron).to_owned()),
         })
+    }
+}
+
+impl Solution {
+    /// Its heave; in a transient run, that of the worst output time so far, with that time.
+    pub fn worst_heave(&self) -> Option<(&Heave, Option<f64>)> {
+        if self.history.is_empty() {
+            return Some((self.safety().heave.as_ref()?, None));
+        }
+        let all = (self.history.iter()).filter_map(|state| {
+            Some((
+                state.safety.heave.as_ref()?,
+                state.moment.as_ref().map(|own| own.time),
+            ))
+        });
+        let is_weighed = all.clone().all(|(heave, _)| heave.factor.is_some());
+        let danger = |heave: &Heave| {
+            heave
+                .factor
+                .filter(|_| is_weighed)
+                .map_or(heave.largest_gradient, f64::recip)
+        };
+        all.max_by(|a, b| danger(a.0).total_cmp(&danger(b.0)))
     }
 }
 

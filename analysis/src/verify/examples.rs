@@ -37,6 +37,11 @@ examples! {
     DRAWDOWN_SLOW = "drawdown-slow.toml",
     DRAWDOWN_INSTANT = "drawdown-instant.toml",
     CELIA = "celia.toml",
+    BLANKET = "blanket.toml",
+    LEVEE = "levee.toml",
+    GAP = "gap.toml",
+    FLOOR_ON_SAND = "floor-on-sand.toml",
+    FLOOR_ON_DEEP_GROUND = "floor-on-deep-ground.toml",
 }
 
 impl Example {

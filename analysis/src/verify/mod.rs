@@ -10,6 +10,7 @@ mod check;
 mod examples;
 mod measure;
 mod rectangle;
+mod safety;
 mod steady;
 mod tracy;
 mod transient;
@@ -60,7 +61,7 @@ pub enum CaseError {
 
 /// The cases that carry their own figures. The rectangular dam's come from its exact solution,
 /// against which a [`RectangularFlow`] can be set.
-pub const CASES: [Case; 9] = [
+pub const CASES: [Case; 13] = [
     Case {
         name: "clement",
         source: "Block with capillarity: Clement et al. (1996)",
@@ -105,5 +106,25 @@ pub const CASES: [Case; 9] = [
         name: "celia",
         source: "Dry column: Celia et al. (1990); profile from a separate finite difference solution",
         run: transient::celia,
+    },
+    Case {
+        name: "heave",
+        source: "Heave and uplift: a blanket and a sheet pile, exact; a levee, by blanket theory",
+        run: safety::heave,
+    },
+    Case {
+        name: "gap",
+        source: "Shear in a gap beside a wall: the USACE Risk Management Center's formula",
+        run: safety::gap,
+    },
+    Case {
+        name: "piping",
+        source: "Backward erosion: the rule of Sellmeijer et al. (2011)",
+        run: safety::piping,
+    },
+    Case {
+        name: "lines",
+        source: "Uplift on a floor, and flow under it: exact on a half-space",
+        run: safety::lines,
     },
 ];

@@ -1,5 +1,6 @@
 //! Model files, from their text to their flow.
 
+mod checks;
 mod drainage;
 mod errors;
 mod exact;
@@ -7,6 +8,7 @@ mod faults;
 mod files;
 mod growth;
 mod invariance;
+mod lines;
 mod storage;
 mod thirst;
 mod up;

@@ -6,7 +6,7 @@ use analysis::design::{Design, Evidence, Trial};
 use pipeline::estimate::Surrogate;
 use scenarios::Criterion;
 
-use super::text::title;
+use crate::exhibits::checks::title;
 
 /// A chart and a caption for every criterion that can be read, those with a limit first, and for the force.
 pub fn against_length(design: &Design, surrogate: &Surrogate) -> Vec<(Figure, String)> {

@@ -6,13 +6,14 @@ use pipeline::estimate::Surrogate;
 use scenarios::{Criterion, LoadCase, ModelFile};
 
 use super::charts;
-use super::text::{Text, title};
+use super::text::Text;
+use crate::exhibits::checks::{self, title};
 use crate::exhibits::{Drawings, contact, inputs, probes, water_balance};
 use crate::page::number::{count, optional, percent, plain, significant};
 use crate::page::{Listing, Report, Verdict};
 
-const LIMITS: &str = "This is Darcy flow through intact soil. It says nothing about an open gap or \
-    crack along the concrete, and a wraparound does not replace a filter.";
+const LIMITS: &str = "This is Darcy flow through intact soil. An open gap along the concrete is \
+    checked only if the file gives one, and a wraparound does not replace a filter.";
 
 /// The report of a design of `file`.
 pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
@@ -25,7 +26,12 @@ pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
         Verdict::Fail
     };
     let mut report = inputs::open("Wraparound design", &name, file);
-    let detail = [vec![outcome.detail()], outcome.cautions()].concat();
+    let detail = [
+        vec![outcome.detail()],
+        outcome.cautions(),
+        vec![checks::heave_sentence(solution)],
+    ]
+    .concat();
     report
         .verdict(verdict, outcome.headline(), detail.join(" "))
         .table(
@@ -55,6 +61,8 @@ pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
             &governing.case.limits,
         );
     }
+
+    checks::add(report.section("Checks"), solution);
 
     report
         .section("Criteria against length")

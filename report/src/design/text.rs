@@ -4,8 +4,9 @@ use std::fmt;
 
 use analysis::design::{Design, LONGEST_SHARE, STEP};
 use pipeline::design::DesignOutcome;
-use scenarios::{Criterion, Limit};
+use scenarios::Criterion;
 
+use crate::exhibits::checks::{self, bound, title};
 use crate::exhibits::contact;
 use crate::page::Listing;
 use crate::page::number::{fixed, optional, percent, plain, significant};
@@ -14,36 +15,12 @@ use crate::page::number::{fixed, optional, percent, plain, significant};
 #[derive(Clone, Copy, Debug)]
 pub struct Text<'a>(pub &'a DesignOutcome);
 
-/// A criterion's name, to start a sentence or a cell.
-pub(super) fn title(criterion: Criterion) -> &'static str {
-    match criterion {
-        Criterion::GradientReduction => "Gradient reduction",
-        Criterion::ContactGradient => "Contact gradient",
-        Criterion::TipGradient => "Tip gradient",
-        Criterion::ExitGradient => "Exit gradient",
-        Criterion::CreepRatio => "Creep ratio (Bligh)",
-        Criterion::Heave => "Factor against heave",
-        Criterion::Gap => "Factor against gap erosion",
-        Criterion::Piping => "Factor against piping",
-        Criterion::Discharge => "Discharge",
-    }
-}
-
-/// The same within a sentence.
+/// A criterion's name within a sentence.
 fn name(criterion: Criterion) -> String {
     match criterion {
         Criterion::CreepRatio => "Bligh creep ratio".to_owned(),
         other => title(other).to_lowercase(),
     }
-}
-
-fn bound(limit: Limit) -> String {
-    let side = if limit.criterion.is_minimum() {
-        "at least"
-    } else {
-        "at most"
-    };
-    format!("{side} {}", plain(limit.value))
 }
 
 impl Text<'_> {
@@ -189,6 +166,7 @@ impl fmt::Display for Text<'_> {
             writeln!(f, "In load case \"{case}\", on the finer mesh:\n{facts}")?;
             contact::others(along).map_or(Ok(()), |table| writeln!(f, "{table}"))?;
         }
+        writeln!(f, "{}", checks::facts(solution))?;
         write!(f, "{}", self.estimate())
     }
 }

@@ -67,7 +67,7 @@ pub fn assumptions(model: &Model) -> Vec<&'static str> {
     }));
     all.extend(model.concrete().first().map(|_| {
         "Concrete is impervious, and its contact is a thin layer of more pervious soil. Darcy flow \
-         says nothing about an open gap, and a wall does not replace a filter."
+         leaves an open gap to its own check, and a wall does not replace a filter."
     }));
     all
 }

@@ -1,5 +1,6 @@
 //! The drawings and tables of a solved flow that more than one report shows.
 
+pub mod checks;
 pub mod contact;
 mod drawings;
 pub mod inputs;

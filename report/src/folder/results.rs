@@ -68,6 +68,7 @@ const RESULTS: &[(&str, Writer, Mark)] = &[
     ("boundaries.csv", Solve, Header("name,inflow,seepage_top,")),
     ("phreatic_line.csv", Solve, Header("piece,x,y,z")),
     ("contact.csv", Solve, Header("distance,ground_gradient,")),
+    ("lines.csv", Solve, Header("line,distance,x,y,z,head,")),
     ("history.csv", Solve, Header("time,discharge,stored,mass_balance")),
     ("samples.parquet", Risk, Beside(&[("report.html", RISK_REPORT)])),
     ("calibrated.toml", Calibrate, Beside(&[("report.html", "<title>Calibration")])),

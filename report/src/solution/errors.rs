@@ -43,6 +43,8 @@ pub(super) fn table(solution: &Solution, state: &State) -> Option<Listing> {
     for ((name, error), value) in GRADIENTS.into_iter().zip(errors.gradients()).zip(values) {
         row(name, error, "", value, "");
     }
+    let heave = state.safety.heave.as_ref().map(|own| own.largest_gradient);
+    row("Upward gradient", errors.heave_gradient, "", heave, "");
     Some(table)
 }
 

@@ -11,7 +11,7 @@ use scenarios::Model;
 use tables::{Column, Table, WriteError, write_file_with};
 
 use super::CONTACT_GRADIENTS;
-use crate::exhibits::Plane;
+use crate::exhibits::{Plane, checks};
 use crate::folder::Folder;
 
 /// The files that a solve of `model` writes.
@@ -24,6 +24,7 @@ pub fn file_names(model: &Model) -> Vec<String> {
         "boundaries.csv",
         "phreatic_line.csv",
     ];
+    names.extend(model.checks.lines.first().map(|_| "lines.csv"));
     names.extend(model.concrete().first().map(|_| "contact.csv"));
     names.extend(
         model
@@ -48,6 +49,9 @@ pub(super) fn write(
         probes(&state.probes).write(out.join("probes.csv"))?;
         boundaries(state).write(out.join("boundaries.csv"))?;
         phreatic_line(file, solution).write(out.join("phreatic_line.csv"))?;
+        if !state.safety.lines.is_empty() {
+            checks::profiles(solution).write(out.join("lines.csv"))?;
+        }
         if !solution.history.is_empty() {
             history(&solution.history).write(out.join("history.csv"))?;
         }

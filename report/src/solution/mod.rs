@@ -12,7 +12,7 @@
 //! let folder = Guard::new(["dam.toml"], false).folder(&out, Writer::Solve, file_names(&file.model))?;
 //!
 //! let solution = analysis::solve(&file.model, &options)?;
-//! println!("{}", Text(&solution));
+//! println!("{}", Text(&solution, &file.load_cases[0].limits));
 //! Record::new(&file, &folder).finish(&solution)?;
 //! folder.publish()?;
 //! assert!(out.join("report.html").exists());
@@ -21,7 +21,7 @@
 
 mod errors;
 mod files;
-mod history;
+pub(crate) mod history;
 mod page;
 
 use std::fmt::{self, Display};
@@ -29,10 +29,10 @@ use std::fmt::{self, Display};
 use analysis::Solution;
 use analysis::contact::Measures;
 use fem3d::Polyline;
-use scenarios::ModelFile;
+use scenarios::{Limit, ModelFile};
 use tables::WriteError;
 
-use crate::exhibits::{Plane, contact, flow_unit, probes, water_balance};
+use crate::exhibits::{Plane, checks, contact, flow_unit, probes, water_balance};
 use crate::folder::Folder;
 pub use files::file_names;
 use history::History;
@@ -48,9 +48,9 @@ const CONTACT_GRADIENTS: [(&str, &str, ReadMeasure); 3] = [
 
 type ReadMeasure = fn(&Measures) -> Option<f64>;
 
-/// A solution's figures as tables of plain text.
+/// A solution's figures as tables of plain text, and how they stand against some limits.
 #[derive(Clone, Copy, Debug)]
-pub struct Text<'a>(pub &'a Solution);
+pub struct Text<'a>(pub &'a Solution, pub &'a [Limit]);
 
 impl Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -74,6 +74,13 @@ impl Display for Text<'_> {
         if let Some(along) = solution.contact() {
             writeln!(f, "{}", contact::facts(solution, along))?;
             contact::others(along).map_or(Ok(()), |table| writeln!(f, "{table}"))?;
+        }
+        writeln!(f, "{}", checks::facts(solution))?;
+        for table in [checks::lines(solution), checks::verdicts(solution, self.1)]
+            .iter()
+            .flatten()
+        {
+            writeln!(f, "{table}")?;
         }
         match errors::table(solution, &state) {
             Some(table) => writeln!(f, "{table}")?,

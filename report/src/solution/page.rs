@@ -5,7 +5,9 @@ use analysis::state::State;
 
 use super::history::History;
 use super::{CONTACT_GRADIENTS, Record, errors};
-use crate::exhibits::{Drawings, contact, flow_unit, inputs, probes, volume_unit, water_balance};
+use crate::exhibits::{
+    Drawings, checks, contact, flow_unit, inputs, probes, volume_unit, water_balance,
+};
 use crate::page::number::{count, fixed, percent, plain, significant};
 use crate::page::{Facts, Listing, Report, Verdict};
 
@@ -26,8 +28,18 @@ pub(super) fn build(record: &Record, solution: &Solution, state: &State) -> Repo
     report.verdict(
         Verdict::Neutral,
         headline(solution, state),
-        summary(solution, state),
+        format!(
+            "{} {}",
+            summary(solution, state),
+            checks::heave_sentence(solution)
+        ),
     );
+    if let Some(table) = checks::verdicts(solution, &record.file.load_cases[0].limits) {
+        report.table(
+            &table,
+            "The criteria, with no allowance for the mesh's error.",
+        );
+    }
     // In a transient run, the results are those at its end.
     let mut when = String::new();
     if let Some(history) = &history {
@@ -50,6 +62,7 @@ pub(super) fn build(record: &Record, solution: &Solution, state: &State) -> Repo
             &[],
         );
     }
+    checks::add(report.section("Checks"), solution);
     if !model.probes.is_empty() {
         report
             .section(format!("Probes{when}"))

@@ -63,7 +63,8 @@ pub fn run(args: Args, output: Output) -> Result {
             .as_mut()
             .map_or(Ok(()), |record| record.add_moment(moment))?)
     })?;
-    output.print_as(&solution, Text(&solution))?;
+    let limits = &file.load_cases[0].limits;
+    output.print_as(&solution.judged(limits), Text(&solution, limits))?;
     record.map_or(Ok(()), |record| record.finish(&solution))?;
     folder.map_or(Ok(()), Folder::publish)?;
     let is_met = solution.tolerance.is_none_or(|own| own.met);
