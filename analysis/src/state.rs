@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fem3d::{Point, UNIT_WEIGHT_OF_WATER};
+use fem3d::{Point, Rainfall, UNIT_WEIGHT_OF_WATER};
 use scenarios::Criterion;
 use scenarios::model::Probe;
 use serde::{Serialize, Serializer};
@@ -12,7 +12,8 @@ use crate::checks::{Measure, Safety};
 use crate::contact::{Measures, OtherConcrete};
 use crate::{Reading, Solution};
 
-/// A steady flow, or one moment of a transient run. Flows are m³/s, or that per metre in plane flow.
+/// A steady flow, or one moment of a transient run. Flows are m³/s, or that per metre in a
+/// plane section that is not axisymmetric.
 #[derive(Clone, Debug, Serialize)]
 pub struct State {
     /// In a transient run.
@@ -40,6 +41,15 @@ pub struct State {
     /// Each boundary's name and net inflow.
     #[serde(serialize_with = "as_map")]
     pub boundaries: Vec<(String, f64)>,
+    /// In a transient run, the net volume that each has let in since the start, m³.
+    #[serde(serialize_with = "as_map", skip_serializing_if = "Vec::is_empty")]
+    pub volumes: Vec<(String, f64)>,
+    /// What becomes of the rain on each boundary that has any.
+    #[serde(serialize_with = "as_rain", skip_serializing_if = "Vec::is_empty")]
+    pub rain: Vec<(String, Rainfall)>,
+    /// In a transient run, the same as volumes since the start, m³.
+    #[serde(serialize_with = "as_rain", skip_serializing_if = "Vec::is_empty")]
+    pub rain_volumes: Vec<(String, Rainfall)>,
     /// One for each boundary that water seeps from.
     pub seepage_faces: Vec<Face>,
     /// One for each probe.
@@ -144,8 +154,16 @@ impl Solution {
             })
         };
         let probes = self.model.probes.iter().zip(&self.probes);
+        let is_transient = self.model.transient.is_some();
+        let rain = |when: usize| {
+            flow.rainfall()
+                .map(move |(name, own)| (name.to_owned(), own[when]))
+        };
+        let volumes = flow
+            .boundary_volumes()
+            .map(|(name, own)| (name.to_owned(), own));
         State {
-            moment: self.model.transient.as_ref().map(|_| Moment {
+            moment: is_transient.then(|| Moment {
                 time: flow.time(),
                 stored: flow.stored(),
                 measures: Criterion::ALL.map(|criterion| self.measure(criterion)),
@@ -158,6 +176,9 @@ impl Solution {
             error: self.error,
             mass_balance: flow.mass_balance(),
             boundaries: self.boundary_inflows(),
+            volumes: volumes.filter(|_| is_transient).collect(),
+            rain: rain(0).collect(),
+            rain_volumes: rain(1).filter(|_| is_transient).collect(),
             seepage_faces: flow.boundary_inflows().filter_map(face).collect(),
             probes: probes
                 .map(|(probe, own)| self.probe_state(probe, own))
@@ -223,6 +244,20 @@ impl Serialize for Solution {
         };
         whole.serialize(serializer)
     }
+}
+
+fn as_rain<S: Serializer>(pairs: &[(String, Rainfall)], serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    #[serde(remote = "Rainfall")]
+    struct Fields {
+        fell: f64,
+        soaked_in: f64,
+        ran_off: f64,
+        evaporated: f64,
+    }
+    #[derive(Serialize)]
+    struct Entry(#[serde(with = "Fields")] Rainfall);
+    serializer.collect_map(pairs.iter().map(|(name, own)| (name, Entry(*own))))
 }
 
 fn as_map<S: Serializer>(pairs: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use nalgebra::Vector3;
 
-use crate::discrete::{BoundaryPatch, Conditions, Hold};
-use crate::problem::Supply;
-use crate::{Mesh, Point, Problem, Soil, SolveError, UnknownName, Work};
+use crate::discrete::{Conditions, Hold};
+use crate::rainfall::Passage;
+use crate::{Boundary, Mesh, Point, Problem, Rainfall, Soil, SolveError, UnknownName, Work};
 
 /// Heads and flows that have converged and that balance. Lengths are metres and flows m³/s, or
-/// m³/s per metre of width on a plane mesh.
+/// m³/s per metre of width on a plane mesh that is not axisymmetric.
 #[derive(Clone, Debug)]
 pub struct Flow {
     problem: Problem,
@@ -26,8 +26,11 @@ pub struct Flow {
 
 #[derive(Clone, Debug)]
 struct BoundaryFlow {
-    inflow: f64,
+    now: Passage,
+    so_far: Passage,
     seeping_nodes: Vec<u32>,
+    /// Those, and the nodes at which only rain is turned away.
+    ponded_nodes: Vec<u32>,
 }
 
 /// What a solver hands over, in the network's order.
@@ -47,6 +50,8 @@ pub(crate) struct Budget {
     pub moved: f64,
     /// In, and out.
     pub crossed: [f64; 2],
+    /// Through each boundary.
+    pub passed: Vec<Passage>,
     /// The volume of soil.
     pub volume: f64,
 }
@@ -57,9 +62,10 @@ impl Flow {
 
     pub(crate) fn new(problem: &Problem, solved: &Solved) -> Result<Self, SolveError> {
         let (ground, network) = (&problem.posed.ground, &problem.posed.network);
-        let [inflow, outflow] = solved
-            .conditions
-            .total_flows(solved.heads, solved.imbalances);
+        let [inflow, outflow, _] =
+            solved
+                .conditions
+                .total_flows(solved.heads, solved.imbalances, network.real_curves());
         let (missing, moved) = match &solved.budget {
             None => (inflow - outflow, inflow.max(outflow)),
             Some(budget) => {
@@ -201,7 +207,7 @@ impl Flow {
             let values = corners.map(|node| table.at(pressure_heads[node as usize]).value);
             table.tail + (1.0 - table.tail) * values.iter().sum::<f64>() / 4.0
         });
-        -relative * gradient.component_mul(&ground.conductivity(tetrahedron))
+        -relative * (ground.conductivity(tetrahedron) * gradient)
     }
 
     pub(crate) fn gradient(&self, tetrahedron: usize) -> Vector3<f64> {
@@ -236,7 +242,28 @@ impl Flow {
             .patches
             .iter()
             .map(|patch| patch.name.as_str());
-        names.zip(self.boundaries.iter().map(|boundary| boundary.inflow))
+        names.zip(self.boundaries.iter().map(|boundary| boundary.now.inflow()))
+    }
+
+    /// Each boundary's name, and the net volume that it has let in since the start of a transient
+    /// run, m³. They add up to [`Flow::stored`].
+    pub fn boundary_volumes(&self) -> impl Iterator<Item = (&str, f64)> {
+        let pairs = self.boundary_inflows().zip(&self.boundaries);
+        pairs.map(|((name, _), boundary)| (name, boundary.so_far.inflow()))
+    }
+
+    /// The name of each boundary that takes rain, what becomes of that now, and what has since the
+    /// start of a transient run.
+    pub fn rainfall(&self) -> impl Iterator<Item = (&str, [Rainfall; 2])> {
+        let pairs = self.problem.posed.patches.iter().zip(&self.boundaries);
+        let rainy =
+            pairs.filter(|(patch, _)| matches!(patch.boundary(), Some(Boundary::Rain { .. })));
+        rainy.map(|(patch, own)| {
+            (
+                patch.name.as_str(),
+                [own.now, own.so_far].map(Passage::rainfall),
+            )
+        })
     }
 
     fn boundary(&self, name: &str) -> Result<&BoundaryFlow, UnknownName> {
@@ -245,7 +272,7 @@ impl Flow {
 
     /// The net flow in through a boundary.
     pub fn inflow(&self, boundary: &str) -> Result<f64, UnknownName> {
-        Ok(self.boundary(boundary)?.inflow)
+        Ok(self.boundary(boundary)?.now.inflow())
     }
 
     /// The net flow out through a boundary.
@@ -259,8 +286,9 @@ impl Flow {
         Ok(&self.boundary(boundary)?.seeping_nodes)
     }
 
-    pub(crate) fn all_seeping_nodes(&self) -> impl Iterator<Item = u32> {
-        (self.boundaries.iter()).flat_map(|boundary| boundary.seeping_nodes.iter().copied())
+    /// The nodes that are held at zero pressure.
+    pub(crate) fn ponded_nodes(&self) -> impl Iterator<Item = u32> {
+        (self.boundaries.iter()).flat_map(|boundary| boundary.ponded_nodes.iter().copied())
     }
 
     pub(crate) fn is_steady(&self) -> bool {
@@ -272,7 +300,7 @@ impl Flow {
         &self.node_inflows
     }
 
-    /// All the water that enters.
+    /// All the water that enters. Rain that runs off does not.
     pub fn discharge(&self) -> f64 {
         self.discharge
     }
@@ -302,30 +330,33 @@ impl Flow {
 /// The flow through each boundary and each node.
 fn boundary_flows(problem: &Problem, solved: &Solved) -> (Vec<BoundaryFlow>, Vec<f64>) {
     let (posed, conditions) = (&problem.posed, solved.conditions);
-    let is_held = |node| conditions.is_holding(node, solved.heads[node], solved.imbalances[node]);
-    let supplies = posed.supplies(conditions, solved.time, is_held);
+    let (heads, imbalances) = (solved.heads, solved.imbalances);
+    let is_held = |node| conditions.is_holding(node, heads[node], imbalances[node]);
+    let supplies = posed.supplies(conditions, solved.time, [heads, imbalances], is_held);
     let mut node_inflows = vec![0.0; problem.mesh().nodes().len()];
-    let flow_through = |(patch, supplies): (&BoundaryPatch, Vec<Supply>)| {
+    let mut boundaries = Vec::new();
+    for (index, (patch, supplies)) in posed.patches.iter().zip(supplies).enumerate() {
         let mut flow = BoundaryFlow {
-            inflow: 0.0,
+            now: Passage::of(&supplies),
+            so_far: solved
+                .budget
+                .as_ref()
+                .map_or_default(|own| own.passed[index]),
             seeping_nodes: Vec::new(),
+            ponded_nodes: Vec::new(),
         };
-        for (Supply { demand, share }, &(mesh_node, _)) in supplies.into_iter().zip(&patch.nodes) {
-            let supplied = share * solved.imbalances[demand.node];
-            if demand.hold == Hold::Seepage && supplied < 0.0 {
-                flow.seeping_nodes.push(mesh_node);
+        for (supply, &(mesh_node, _)) in supplies.iter().zip(&patch.nodes) {
+            let node = supply.demand.node;
+            if supply.demand.hold == Hold::Seepage && supply.share * imbalances[node] < 0.0 {
+                flow.ponded_nodes.push(mesh_node);
+                // A flux that the face only turns away has not come out of the soil.
+                if imbalances[node] + conditions.inflows[node].max(0.0) < 0.0 {
+                    flow.seeping_nodes.push(mesh_node);
+                }
             }
-            let inflow = demand.inflow + supplied;
-            flow.inflow += inflow;
-            node_inflows[mesh_node as usize] += inflow;
+            node_inflows[mesh_node as usize] += supply.inflow();
         }
-        flow
-    };
-    let boundaries = posed
-        .patches
-        .iter()
-        .zip(supplies)
-        .map(flow_through)
-        .collect();
+        boundaries.push(flow);
+    }
     (boundaries, node_inflows)
 }

@@ -39,6 +39,7 @@ mod mesh;
 mod names;
 mod problem;
 mod quadratic;
+mod rainfall;
 mod read;
 mod seepage_face;
 mod sensitivity;
@@ -54,6 +55,7 @@ pub use mesh::{Axis, Location, Mesh, MeshBuilder, MeshError, Point, Region, Sect
 pub use names::{UnknownName, closest_name};
 pub use problem::{Boundary, Problem, ProblemBuilder, ProblemError, SolveError, Variant};
 pub use quadratic::QuadraticChange;
+pub use rainfall::Rainfall;
 pub use read::{MAX_FILE_BYTES, MAX_ITEMS, MeshFile, Position, ReadError, ReadFault};
 pub use seepage_face::SeepageFace;
 pub use sensitivity::{
@@ -61,7 +63,7 @@ pub use sensitivity::{
 };
 pub use series::{Series, SeriesError};
 pub use slice::{Field, Polyline, Slice};
-pub use soil::{Curve, CurvePoint, Soil, SoilError};
+pub use soil::{Curve, CurvePoint, Interpolation, Levelled, Soil, SoilError};
 pub use solve::{Start, Transient, Work};
 pub use transect::{Fence, FenceReading, Piece, Station};
 pub use vtk::{UNIT_WEIGHT_OF_WATER, series_step_path, write_series};

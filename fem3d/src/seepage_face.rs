@@ -10,7 +10,7 @@ pub struct SeepageFace {
     pub top: Point,
     /// The elevation of its foot, which is the water level if it ends in open water.
     pub bottom: f64,
-    /// In m², which for a plane mesh is its length in metres.
+    /// In m², which for a plane mesh is its length in metres, unless it is axisymmetric.
     pub area: f64,
     /// Its triangles.
     pub surface: Surface,
@@ -52,8 +52,13 @@ impl Flow {
             let waterline =
                 (heads[corners[0] as usize] - rounding).clamp(elevations[0], elevations[2]);
             bottom = bottom.min(waterline);
-            area +=
-                Triangle::new(mesh.nodes(), corners).area() * share_above(waterline, elevations);
+            let radius = corners
+                .iter()
+                .map(|&node| mesh.nodes()[node as usize][0])
+                .sum::<f64>()
+                / 3.0;
+            let whole = Triangle::new(mesh.nodes(), corners).area() * mesh.breadth(radius);
+            area += whole * share_above(waterline, elevations);
         }
         Ok(Some(SeepageFace {
             top: mesh.nodes()[top as usize],

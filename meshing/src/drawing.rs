@@ -2,7 +2,7 @@
 
 use fem3d::{Boundary, Point, Series, Soil, Start};
 
-use crate::geometry::{Bounds, Vec2, contains, touches};
+use crate::geometry::{Bounds, Vec2, contains, extent, touches};
 
 /// The corners of a polygon, or of a polyline.
 pub type Outline = Vec<[f64; 2]>;
@@ -18,6 +18,8 @@ pub struct Drawing {
     pub cutoffs: Vec<Cutoff>,
     /// How far the section is extruded; `None` for plane flow.
     pub length: Option<f64>,
+    /// Whether a section with no length is turned about x = 0.
+    pub axisymmetric: bool,
     /// With one, z = 0 is a concrete spillway wall.
     pub wraparound: Option<Wraparound>,
     /// Any other concrete.
@@ -154,13 +156,22 @@ impl NamedBoundary {
     pub fn level(&self) -> Option<&Series> {
         match &self.condition {
             Boundary::Head(level) | Boundary::WaterLevel(level) => Some(level),
-            Boundary::Flux(_) | Boundary::SeepageFace => None,
+            _ => None,
         }
     }
 
-    /// Whether its flow is given, and not its pressure.
+    /// Whether its flow is given, and not its pressure, so that it may lie on one of another kind.
     pub fn is_flux(&self) -> bool {
-        matches!(self.condition, Boundary::Flux(_))
+        matches!(self.condition, Boundary::Flux(_) | Boundary::Rain { .. })
+    }
+
+    /// The lowest and the highest head that it holds along its polylines at any time.
+    pub fn heads(&self) -> Option<[f64; 2]> {
+        let Boundary::PressureHead(head) = &self.condition else {
+            return self.level().map(Series::range);
+        };
+        let heights = extent(self.along.iter().flatten().map(|point| point[1]));
+        Some([0, 1].map(|end| heights[end] + head.range()[end]))
     }
 
     /// The lowest point of its polylines.

@@ -85,17 +85,23 @@ pub(crate) enum Fault {
         at: Spot,
     },
     #[error(
-        "boundary \"{name}\" is not on the model at {at}; the nearest point of an outline is {nearest}"
+        "boundary \"{name}\" is not on the model at {at}; the nearest point of an outline is {nearest}{hint}"
     )]
     PointOffOutline {
         name: String,
         at: Spot,
         nearest: Spot,
+        hint: &'static str,
     },
     #[error(
-        "boundary \"{name}\" leaves the outlines between {from} and {to}; list every corner that it passes"
+        "boundary \"{name}\" leaves the outlines between {from} and {to}; list every corner that it passes{hint}"
     )]
-    LegOffOutline { name: String, from: Spot, to: Spot },
+    LegOffOutline {
+        name: String,
+        from: Spot,
+        to: Spot,
+        hint: &'static str,
+    },
     #[error("the line at {at} has no length; give it two different points")]
     NoLength { at: Spot },
     #[error(

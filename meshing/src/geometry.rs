@@ -1,5 +1,7 @@
 //! Points, lines and polygons in the plane.
 
+use fem3d::{Levelled, Soil};
+
 /// A point or a direction in the section's plane.
 pub(crate) type Vec2 = nalgebra::Vector2<f64>;
 
@@ -102,6 +104,16 @@ impl Bounds {
         Self::of([point]).grown(distance)
     }
 
+    pub fn corners(self) -> [Vec2; 4] {
+        let Self { low, high } = self;
+        [
+            low,
+            Vec2::new(high.x, low.y),
+            high,
+            Vec2::new(low.x, high.y),
+        ]
+    }
+
     pub fn grown(self, margin: f64) -> Self {
         Self {
             low: self.low.add_scalar(-margin),
@@ -184,24 +196,34 @@ pub(crate) fn turn(from: Vec2, to: Vec2) -> f64 {
     }
 }
 
-/// A stretch of the axes. Each zone is meshed under the one that makes its soil isotropic, where
-/// a Delaunay mesh gives a scheme that cannot overshoot.
+/// A shear along x, then a stretch of the axes, which leave level lines level. Each zone is meshed
+/// under the one that makes its soil isotropic, where a Delaunay mesh gives a scheme that cannot
+/// overshoot.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Metric(pub Vec2);
+pub(crate) struct Metric {
+    pub stretch: Vec2,
+    /// Lines that move this far along x for a unit of y become upright.
+    pub lean: f64,
+}
 
 impl Metric {
     /// Keeps areas, so that anisotropy does not change the number of nodes.
-    pub fn isotropic(anisotropy: f64) -> Self {
+    pub fn isotropic(soil: &Soil) -> Self {
+        let Levelled {
+            anisotropy, lean, ..
+        } = soil.levelled();
         let factor = anisotropy.sqrt().sqrt();
-        Self(Vec2::new(1.0 / factor, factor))
+        let stretch = Vec2::new(1.0 / factor, factor);
+        Self { stretch, lean }
     }
 
     pub fn apply(self, point: Vec2) -> Vec2 {
-        point.component_mul(&self.0)
+        Vec2::new(point.x - self.lean * point.y, point.y).component_mul(&self.stretch)
     }
 
     pub fn undo(self, point: Vec2) -> Vec2 {
-        point.component_div(&self.0)
+        let sheared = point.component_div(&self.stretch);
+        Vec2::new(sheared.x + self.lean * sheared.y, sheared.y)
     }
 
     pub fn line(self, line: Line) -> Line {

@@ -62,7 +62,7 @@ impl Drawing {
         let (mut resistance, mut square) = (0.0, 0.0);
         for &[top, bottom] in levels.array_windows() {
             if let Some(zone) = self.zone_at([x, top.midpoint(bottom), 0.0]) {
-                let (soil, thickness) = (&self.zones[zone].soil, top - bottom);
+                let (soil, thickness) = (self.zones[zone].soil.levelled(), top - bottom);
                 let own = thickness * soil.anisotropy / soil.ks;
                 square += soil.ks * thickness * (resistance + 0.5 * own);
                 resistance += own;

@@ -124,7 +124,10 @@ impl Mesher {
         }
         let mut boundaries = drawing.boundaries.iter();
         (section.edges).retain(|_| boundaries.next().is_some_and(|own| covers(own.z, z)));
-        (section.plane().weighted(&self.section.weights, &[0.0; 2])).build()
+        match drawing.axisymmetric {
+            true => section.plane().axisymmetric().build(),
+            false => (section.plane().weighted(&self.section.weights, &[0.0; 2])).build(),
+        }
     }
 
     /// The planes for a wraparound of `length`, which counts as none if it has no width.

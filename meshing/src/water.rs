@@ -15,7 +15,10 @@ pub fn water_levels(
     let levels = boundaries.iter().map(|boundary| match &boundary.condition {
         Boundary::Head(head) => range(head),
         Boundary::WaterLevel(level) => [range(level)[0].max(lowest(boundary)), range(level)[1]],
-        Boundary::SeepageFace => [lowest(boundary), f64::NEG_INFINITY],
+        Boundary::PressureHead(head) => range(head).map(|head| head + lowest(boundary)),
+        Boundary::SeepageFace | Boundary::Rain { .. } | Boundary::FreeDrainage => {
+            [lowest(boundary), f64::NEG_INFINITY]
+        }
         Boundary::Flux(_) => NOWHERE,
     });
     levels.fold(NOWHERE, widen)
@@ -45,8 +48,8 @@ pub(crate) struct Swing {
 impl Drawing {
     /// The lowest and the highest head that a boundary holds.
     pub(crate) fn given_heads(&self) -> [f64; 2] {
-        let levels = self.boundaries.iter().filter_map(NamedBoundary::level);
-        levels.map(Series::range).fold(NOWHERE, widen)
+        let heads = self.boundaries.iter().filter_map(NamedBoundary::heads);
+        heads.fold(NOWHERE, widen)
     }
 
     /// No head can rise above the highest that is given, unless water is forced in.
@@ -63,7 +66,7 @@ impl Drawing {
     pub(crate) fn swing(&self) -> Option<Swing> {
         let (mut levels, goes_beyond) = (self.given_heads(), self.fluxes());
         let drops = |level: &Series| level.points().array_windows().any(|[a, b]| b[1] < a[1]);
-        let mut falls = (self.boundaries.iter().filter_map(NamedBoundary::level)).any(drops);
+        let mut falls = self.held_values().any(drops);
         let mut starts_beyond = [false; 2];
         match self.start {
             None if goes_beyond == [false; 2] => return None,
@@ -95,15 +98,24 @@ impl Drawing {
         if !starts_at_rest || self.fluxes().contains(&true) {
             return f64::INFINITY;
         }
-        let stretches = levels().flat_map(|level| level.points().array_windows());
+        let stretches = self
+            .held_values()
+            .flat_map(|level| level.points().array_windows());
         let speeds = stretches.map(|[a, b]| (b[1] - a[1]) / (b[0] - a[0]));
         speeds.fold(0.0, f64::max)
+    }
+
+    /// The series of the boundaries that hold a head.
+    fn held_values(&self) -> impl Iterator<Item = &Series> {
+        let holding = self.boundaries.iter().filter(|own| !own.is_flux());
+        holding.filter_map(|own| own.condition.value())
     }
 
     /// Whether a flux ever takes water out, and whether one ever lets it in.
     fn fluxes(&self) -> [bool; 2] {
         let ranges = (self.boundaries.iter()).filter_map(|boundary| match &boundary.condition {
-            Boundary::Flux(inflow) => Some(inflow.range()),
+            Boundary::Flux(rate) | Boundary::Rain { rate, .. } => Some(rate.range()),
+            Boundary::FreeDrainage => Some([f64::NEG_INFINITY, 0.0]),
             _ => None,
         });
         let [least, most] = ranges.fold(NOWHERE, widen);

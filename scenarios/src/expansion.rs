@@ -1,7 +1,8 @@
 //! The model file that a dam file stands for.
 
-use fem3d::{Boundary, Curve, Series, Soil, Start};
+use fem3d::{Boundary, Curve, Interpolation, Series, Soil, Start};
 
+use crate::input::soil::TIGHTEST_BULK;
 use crate::input::{InputError, Transient, exactly as number};
 use crate::model::{Line, Model, NamedBoundary, Probe, SafetyChecks, Zone};
 use crate::{Limit, LoadCase, ModelFile};
@@ -202,6 +203,9 @@ fn boundary(boundary: &NamedBoundary) -> Entries {
         points => rows(points),
     };
     let condition = match &boundary.condition {
+        Boundary::PressureHead(head) => ("pressure_head", series(head)),
+        Boundary::Rain { rate, .. } => ("rain", series(rate)),
+        Boundary::FreeDrainage => ("free_drainage", "true".into()),
         Boundary::WaterLevel(level) => ("water_level", series(level)),
         Boundary::Head(head) => ("head", series(head)),
         Boundary::Flux(inflow) => ("flux", series(inflow)),
@@ -212,6 +216,9 @@ fn boundary(boundary: &NamedBoundary) -> Entries {
         ("along", along),
         condition,
     ];
+    if let Boundary::Rain { driest, .. } = boundary.condition {
+        entries.push(("driest", number(driest)));
+    }
     entries.extend(boundary.drain.then(|| ("drain", "true".into())));
     entries
 }
@@ -253,6 +260,8 @@ fn soil(soil: &Soil) -> String {
         ]
     };
     let mut own = numbers(soil).to_vec();
+    own.extend((soil.angle != 0.0).then_some(("angle", soil.angle)));
+    own.extend(soil.unit_weight.map(|weight| ("unit_weight", weight)));
     let mut entries = match (
         &soil.curve,
         Soil::PRESETS
@@ -274,13 +283,29 @@ fn soil(soil: &Soil) -> String {
                 alpha,
                 n,
                 air_entry,
+                l,
             },
             _,
         ) => {
             own.splice(1..1, [("alpha", alpha), ("n", n), ("air_entry", air_entry)]);
+            own.extend((l != Curve::MUALEM_L).then_some(("l", l)));
             Vec::new()
         }
-        (Curve::Tabulated(points), _) => {
+        (
+            &Curve::BrooksCorey {
+                air_entry,
+                lambda,
+                l,
+            },
+            _,
+        ) => {
+            own.splice(
+                1..1,
+                [("air_entry", air_entry), ("lambda", lambda), ("l", l)],
+            );
+            vec![("curve", quoted("brooks-corey"))]
+        }
+        (Curve::Tabulated(points, way), _) => {
             let drainable = soil.theta_s - soil.theta_r;
             let conductivity = points
                 .iter()
@@ -293,10 +318,16 @@ fn soil(soil: &Soil) -> String {
                 own.retain(|(key, _)| !key.starts_with("theta"));
                 tables.push(("water_content", rows(&Vec::from_iter(content))));
             }
+            if *way != Interpolation::default() {
+                tables.push(("interpolation", quoted(way.name())));
+            }
             tables
         }
     };
-    entries.extend(own.into_iter().map(|(key, value)| (key, number(value))));
+    entries.extend(own.into_iter().map(|(key, value)| match key {
+        "ks" if value < TIGHTEST_BULK => (key, quoted(&format!("{} m/s", number(value)))),
+        _ => (key, number(value)),
+    }));
     inline(&entries)
 }
 

@@ -1,6 +1,6 @@
 //! A dam and a probe as columns: the fifteen inputs of the surrogate, and the values that they omit.
 
-use fem3d::{Curve, Point, Soil};
+use fem3d::{Curve, Interpolation, Point, Soil};
 use sha2::{Digest, Sha256};
 
 use crate::dam::{Dam, Foundation};
@@ -116,6 +116,7 @@ pub fn soil_details(table: &str, soil: Option<&Soil>) -> impl Iterator<Item = (S
             alpha,
             n,
             air_entry,
+            ..
         }) => [alpha, n, air_entry].map(Some),
         Some(&Curve::Gardner { alpha }) => [Some(alpha), None, None],
         _ => [None; 3],
@@ -141,9 +142,17 @@ fn curve_name(curve: &Curve) -> String {
     match curve {
         Curve::Saturated => "saturated".into(),
         Curve::Sharp => "sharp".into(),
-        Curve::VanGenuchten { .. } => "van-genuchten".into(),
+        Curve::VanGenuchten {
+            l: Curve::MUALEM_L, ..
+        } => "van-genuchten".into(),
+        Curve::VanGenuchten { l, .. } => format!("van-genuchten-{l}"),
+        Curve::BrooksCorey {
+            air_entry,
+            lambda,
+            l,
+        } => format!("brooks-corey-{air_entry}-{lambda}-{l}"),
         Curve::Gardner { .. } => "gardner".into(),
-        Curve::Tabulated(points) => {
+        Curve::Tabulated(points, way) => {
             let numbers = points
                 .iter()
                 .flat_map(|point| [point.suction, point.saturation, point.conductivity]);
@@ -151,7 +160,11 @@ fn curve_name(curve: &Curve) -> String {
             let bytes: Vec<u8> = numbers
                 .flat_map(|number| (number as f32).to_le_bytes())
                 .collect();
-            format!("tabulated-{}", hex::encode(&Sha256::digest(bytes)[..4]))
+            let hash = hex::encode(&Sha256::digest(bytes)[..4]);
+            match way {
+                Interpolation::LogLog => format!("tabulated-{hash}"),
+                _ => format!("tabulated-{}-{hash}", way.name()),
+            }
         }
     }
 }

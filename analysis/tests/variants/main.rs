@@ -123,6 +123,7 @@ fn block(length: Option<f64>) -> Model {
         geometry: Geometry::Section {
             length,
             element_size: Some(0.25),
+            axisymmetric: false,
         },
         zones: vec![Zone::new("sand", outline, Soil::saturated(1e-4))],
         boundaries: vec![end("left", 0.0, 5.0), end("right", 8.0, 4.0)],

@@ -1,91 +1,11 @@
 //! What the boundaries ask of each node at one time.
 
-use super::ground::Ground;
+use std::ops::Range;
+
+use super::draw::{Draw, Law};
+use super::link::Curves;
 use super::network::Network;
-use crate::{Boundary, Series};
-
-/// A boundary, reduced to nodes.
-#[derive(Clone, Debug)]
-pub(crate) struct BoundaryPatch {
-    pub name: String,
-    /// Independent nodes of the mesh, with the area that each stands for.
-    pub nodes: Vec<(u32, f64)>,
-    pub rule: Rule,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Rule {
-    Uniform(Boundary<Series>),
-    /// One head for each of the patch's nodes.
-    Heads(Vec<f64>),
-}
-
-/// How a node's head is constrained.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Hold {
-    Free,
-    /// Above the datum.
-    Fixed(f64),
-    /// Pressure is at most zero, and water leaves only where it is zero.
-    Seepage,
-}
-
-/// One node of one patch.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Demand {
-    /// The network's number for it.
-    pub node: usize,
-    pub area: f64,
-    pub hold: Hold,
-    /// m³/s.
-    pub inflow: f64,
-}
-
-impl Demand {
-    /// The derivative of its inflow by the boundary's value.
-    pub fn flux_area(&self) -> f64 {
-        if self.hold == Hold::Free {
-            self.area
-        } else {
-            0.0
-        }
-    }
-}
-
-impl BoundaryPatch {
-    pub fn demands<'a>(
-        &'a self,
-        ground: &'a Ground,
-        network: &'a Network,
-        time: f64,
-    ) -> impl Iterator<Item = Demand> + Clone + 'a {
-        let uniform = match &self.rule {
-            Rule::Uniform(boundary) => boundary.at(time),
-            Rule::Heads(_) => Boundary::Flux(0.0),
-        };
-        self.nodes
-            .iter()
-            .enumerate()
-            .map(move |(index, &(node, area))| {
-                let fixed = |head: f64| Hold::Fixed(head - ground.datum);
-                // Meshers put waterline nodes a rounding error to either side of the level.
-                let is_under = |level: f64| ground.mesh.elevation(node) <= level + 1e-9;
-                let (hold, flux) = match (&self.rule, uniform) {
-                    (Rule::Heads(heads), _) => (fixed(heads[index]), 0.0),
-                    (_, Boundary::Head(head)) => (fixed(head), 0.0),
-                    (_, Boundary::WaterLevel(level)) if is_under(level) => (fixed(level), 0.0),
-                    (_, Boundary::WaterLevel(_) | Boundary::SeepageFace) => (Hold::Seepage, 0.0),
-                    (_, Boundary::Flux(flux)) => (Hold::Free, flux),
-                };
-                Demand {
-                    node: network.number(ground, node),
-                    area,
-                    hold,
-                    inflow: flux * area,
-                }
-            })
-    }
-}
+use super::patch::{Demand, Hold};
 
 /// The head at which nodes that conduct nothing are fixed. Their links are then saturated, and cheap.
 const ABSENT: f64 = 1e12;
@@ -103,8 +23,12 @@ pub(crate) struct Conditions {
     pub ceilings: Vec<f64>,
     /// Whether it must have that head.
     pub is_fixed: Vec<bool>,
-    /// From flux boundaries, m³/s.
+    /// From fluxes and rain, m³/s.
     pub inflows: Vec<f64>,
+    /// The part of those that may run off; empty if none may.
+    rains: Vec<f64>,
+    /// In order of their nodes.
+    pub draws: Vec<Draw>,
     /// The nodes of the boundaries, each once.
     bounded: Vec<usize>,
     /// Those from which a flux takes water, each with its [`driest_head`].
@@ -138,7 +62,11 @@ impl Limit {
 
 impl Conditions {
     /// Where boundaries meet, a fixed head overrules a seepage face and any later fixed head.
-    pub fn new(demands: impl Iterator<Item = Demand>, network: &Network) -> Self {
+    pub fn new(
+        demands: impl Iterator<Item = Demand>,
+        mut draws: Vec<Draw>,
+        network: &Network,
+    ) -> Self {
         let mut is_fixed: Vec<_> = network
             .saturated_diagonal
             .iter()
@@ -147,12 +75,20 @@ impl Conditions {
         let ceiling = |&is_absent: &bool| if is_absent { ABSENT } else { f64::INFINITY };
         let mut ceilings: Vec<_> = is_fixed.iter().map(ceiling).collect();
         let (mut inflows, mut bounded) = (vec![0.0; ceilings.len()], Vec::new());
-        let mut is_listed = vec![false; ceilings.len()];
+        let (mut is_listed, mut rains) = (vec![false; ceilings.len()], Vec::new());
         for Demand {
-            node, hold, inflow, ..
+            node,
+            hold,
+            inflow,
+            is_rain,
+            ..
         } in demands
         {
             inflows[node] += inflow;
+            if is_rain {
+                rains.resize(inflows.len(), 0.0);
+                rains[node] += inflow;
+            }
             match hold {
                 Hold::Fixed(head) if !is_fixed[node] => {
                     (ceilings[node], is_fixed[node]) = (head, true)
@@ -166,6 +102,18 @@ impl Conditions {
                 bounded.push(node);
             }
         }
+        // Open water takes the rain that falls on it, and supplies what evaporates.
+        let is_flooded = |node: usize| ceilings[node] >= network.numbering.elevations[node] - 1e-9;
+        for &node in bounded.iter().filter(|&&node| !is_flooded(node)) {
+            if let Some(rain) = rains.get_mut(node) {
+                *rain = 0.0;
+            }
+        }
+        draws.retain(|draw| {
+            let is_open_water = is_fixed[draw.node] && is_flooded(draw.node);
+            !(is_open_water && matches!(draw.law, Law::Evaporation { .. }))
+        });
+        draws.sort_by_key(|draw| draw.node);
         let is_sink = |&&node: &&usize| inflows[node] < 0.0 && !is_fixed[node];
         let sinks = bounded.iter().filter(is_sink);
         Self {
@@ -175,6 +123,8 @@ impl Conditions {
             ceilings,
             is_fixed,
             inflows,
+            rains,
+            draws,
             bounded,
         }
     }
@@ -223,17 +173,50 @@ impl Conditions {
         Limit { ceiling, is_fixed }.is_holding(head, imbalance)
     }
 
-    /// All that enters through the boundaries, and all that leaves, m³/s.
-    pub fn total_flows(&self, heads: &[f64], imbalances: &[f64]) -> [f64; 2] {
-        let mut totals = [0.0; 2];
+    /// Whether any flow that is not held depends on the heads.
+    pub fn has_rain_or_draws(&self) -> bool {
+        !(self.rains.is_empty() && self.draws.is_empty())
+    }
+
+    #[inline(always)]
+    pub fn has_draws_among(&self, mut nodes: Range<usize>) -> bool {
+        !self.draws.is_empty() && nodes.any(|node| self.draws_from(node).next().is_some())
+    }
+
+    /// Those from one node.
+    pub fn draws_from(&self, node: usize) -> impl Iterator<Item = &Draw> {
+        let first = self.draws.partition_point(|draw| draw.node < node);
+        (self.draws[first..].iter()).take_while(move |draw| draw.node == node)
+    }
+
+    /// The rain at a node that may run off, m³/s.
+    pub fn rain(&self, node: usize) -> f64 {
+        self.rains.get(node).copied().unwrap_or(0.0)
+    }
+
+    /// The part of it that does, if the node is held.
+    pub fn runoff(&self, node: usize, imbalance: f64) -> f64 {
+        match self.is_fixed[node] {
+            true => self.rain(node),
+            false => self.rain(node).min(-imbalance).max(0.0),
+        }
+    }
+
+    /// All that enters through the boundaries, all that leaves, and all that runs off, m³/s.
+    pub fn total_flows(&self, heads: &[f64], imbalances: &[f64], curves: Curves) -> [f64; 3] {
+        let mut totals = [0.0; 3];
         for &node in &self.bounded {
-            let is_held = self.is_holding(node, heads[node], imbalances[node]);
-            for inflow in [
-                self.inflows[node],
-                if is_held { imbalances[node] } else { 0.0 },
-            ] {
+            let (supplied, runoff) = match self.is_holding(node, heads[node], imbalances[node]) {
+                true => (imbalances[node], self.runoff(node, imbalances[node])),
+                false => (0.0, 0.0),
+            };
+            for inflow in [self.inflows[node] - runoff, supplied + runoff] {
                 totals[usize::from(inflow < 0.0)] += inflow.abs();
             }
+            totals[2] += runoff;
+        }
+        for draw in &self.draws {
+            totals[1] += draw.at(heads[draw.node], curves)[0];
         }
         totals
     }

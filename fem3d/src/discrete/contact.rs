@@ -14,12 +14,12 @@ pub(crate) struct Contact {
     faces: Arc<Vec<Face>>,
 }
 
-/// One triangle of a contact.
+/// One triangle of a surface.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Face {
     pub corners: [u32; 3],
     /// The tetrahedra on either side; one twice on the outside of the mesh.
-    beside: [u32; 2],
+    pub beside: [u32; 2],
 }
 
 impl Face {
@@ -63,7 +63,11 @@ impl Contact {
     }
 }
 
-fn faces(mesh: &Mesh, Surface { name, triangles }: &Surface) -> Result<Vec<Face>, ProblemError> {
+/// A surface's triangles, with the tetrahedra beside them.
+pub(super) fn faces(
+    mesh: &Mesh,
+    Surface { name, triangles }: &Surface,
+) -> Result<Vec<Face>, ProblemError> {
     let mut is_corner = vec![false; mesh.nodes().len()];
     for &node in triangles.as_flattened() {
         is_corner[node as usize] = true;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use nalgebra::Vector3;
+use nalgebra::{Matrix3, Vector3};
 
 use super::contact::Contact;
 use crate::mesh::{Column, Prisms};
@@ -205,7 +205,7 @@ impl Ground {
         &self.zones[self.zone_of[tetrahedron] as usize].soil
     }
 
-    /// A tetrahedron's saturated horizontal conductivity.
+    /// A tetrahedron's saturated conductivity along its bedding.
     #[inline]
     pub fn ks(&self, tetrahedron: usize) -> f64 {
         match &self.element_ks {
@@ -220,13 +220,21 @@ impl Ground {
         values.fold(f64::MAX, f64::min)
     }
 
-    /// A tetrahedron's saturated conductivity along each axis.
+    /// A tetrahedron's saturated conductivity.
     #[inline(always)]
-    pub fn conductivity(&self, tetrahedron: usize) -> Vector3<f64> {
-        let ks = self.ks(tetrahedron);
-        let vertical = ks / self.soil(tetrahedron).anisotropy;
-        let up = self.mesh.up() as usize;
-        Vector3::from([0, 1, 2].map(|axis| if axis == up { vertical } else { ks }))
+    pub fn conductivity(&self, tetrahedron: usize) -> Matrix3<f64> {
+        let (ks, soil) = (self.ks(tetrahedron), self.soil(tetrahedron));
+        let (up, vertical) = (self.mesh.up() as usize, ks / soil.anisotropy);
+        let along_axes =
+            Vector3::from([0, 1, 2].map(|axis| if axis == up { vertical } else { ks }));
+        let mut tensor = Matrix3::from_diagonal(&along_axes);
+        if soil.dips() {
+            let [level, upward, between] = soil.tensor().map(|part| part * (ks / soil.ks));
+            let x = usize::from(up == 0);
+            (tensor[(x, x)], tensor[(up, up)]) = (level, upward);
+            (tensor[(x, up)], tensor[(up, x)]) = (between, between);
+        }
+        tensor
     }
 }
 

@@ -1,8 +1,9 @@
 //! How the nodes' imbalances change with the conductivities, while the heads stay as they are.
 
 use super::assembly::Spans;
+use super::conditions::Conditions;
+use super::draw::Law;
 use super::ground::Ground;
-use super::link::Curves;
 use super::linking::Linker;
 use super::network::Network;
 use super::numbering::Numbering;
@@ -41,16 +42,20 @@ pub(crate) struct Leverage<'a> {
     by_tightness: Vec<f64>,
     /// Each zone's part in the least conductivity. Those that tie for it share it equally.
     least_shares: Vec<f64>,
+    /// The node and the element of each part of any free drainage, and its outflow.
+    drainage: Vec<(usize, usize, f64)>,
 }
 
 impl<'a> Leverage<'a> {
-    pub fn new(ground: &'a Ground, network: &'a Network, heads: &[f64]) -> Self {
+    pub fn new(
+        ground: &'a Ground,
+        network: &'a Network,
+        conditions: &Conditions,
+        heads: &[f64],
+    ) -> Self {
         let (spans, numbering, planes) = (Spans::new(ground), &*network.numbering, network.planes);
         let linker = Linker::new(ground, numbering, &network.tables, network.averaging);
-        let curves = Curves {
-            tables: &network.tables,
-            least: 0.0,
-        };
+        let curves = network.real_curves();
         let mut by_conductance = vec![0.0; spans.list.len() * planes];
         let mut by_tightness = by_conductance.clone();
         for (index, span) in spans.list.iter().enumerate() {
@@ -71,7 +76,14 @@ impl<'a> Leverage<'a> {
         let least_ks = ground.least_ks();
         let is_least = ground.zones.iter().map(|zone| zone.soil.ks == least_ks);
         let ties = is_least.clone().map(f64::from).sum::<f64>();
+        let drainage = conditions.draws.iter().filter_map(|draw| match draw.law {
+            Law::Drainage { element, .. } => {
+                Some((draw.node, element, draw.at(heads[draw.node], curves)[0]))
+            }
+            Law::Evaporation { .. } => None,
+        });
         Self {
+            drainage: drainage.collect(),
             least_shares: is_least
                 .map(|is_least| f64::from(is_least) / ties)
                 .collect(),
@@ -99,6 +111,9 @@ impl<'a> Leverage<'a> {
             imbalances[from] += flow;
             imbalances[to] -= flow;
         });
+        for &(node, element, outflow) in &self.drainage {
+            imbalances[node] += outflow * change.elements[element];
+        }
         imbalances
     }
 
@@ -121,6 +136,9 @@ impl<'a> Leverage<'a> {
                 sums.contacts[contact] += conductance * worths[slot];
             }
         });
+        for &(node, element, outflow) in &self.drainage {
+            sums.elements[element] += outflow * weights[node];
+        }
         sums
     }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::assembly::Spans;
 use super::averaging::Averaging;
 use super::ground::{Ground, widen};
-use super::link::Link;
+use super::link::{Curves, Link};
 use super::linking::Linker;
 use super::numbering::Numbering;
 use super::table::CurveTable;
@@ -118,6 +118,14 @@ impl Network {
             wetting_range,
             hierarchy,
         })
+    }
+
+    /// The soils' real curves, with no floor under them.
+    pub fn real_curves(&self) -> Curves<'_> {
+        Curves {
+            tables: &self.tables,
+            least: 0.0,
+        }
     }
 
     pub fn node_count(&self) -> usize {

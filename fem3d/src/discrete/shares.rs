@@ -109,8 +109,8 @@ pub(crate) fn for_each_share(ground: &Ground, mut visit: impl FnMut(Share)) {
 fn of_tetrahedron(ground: &Ground, index: usize, visit: &mut impl FnMut(Share)) {
     let (corners, shape) = (ground.mesh.tetrahedra()[index], ground.mesh.shape(index));
     let (reach, gradients) = (ground.reach(&corners), shape.gradients());
-    let weighted = ground.conductivity(index) * shape.volume();
-    let flows = gradients.map(|gradient| gradient.component_mul(&weighted));
+    let weighted = ground.conductivity(index) * ground.mesh.volume_of(index, &shape);
+    let flows = gradients.map(|gradient| weighted * gradient);
     let diagonal = [0, 1, 2, 3].map(|i| flows[i].dot(&gradients[i]));
     for i in 0..4 {
         for j in 0..i {
@@ -186,7 +186,7 @@ fn of_column(ground: &Ground, prisms: &Prisms, column: &Column, visit: &mut impl
     }
     for (corner, area) in corners.into_iter().zip(cells.areas) {
         let extent = Extent::Along(prisms, column);
-        visit(share([corner; 2], conductivity.z * area, extent));
+        visit(share([corner; 2], conductivity.m33 * area, extent));
     }
 }
 

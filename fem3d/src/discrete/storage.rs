@@ -9,6 +9,8 @@ use super::table::CurveTable;
 use crate::Curve;
 use crate::groups::Groups;
 use crate::lanes::{Lanes, WIDE, runs};
+use crate::mesh::base;
+use crate::mesh::cells::Cells;
 use crate::mesh::shape::Triangle;
 
 #[derive(Debug)]
@@ -56,10 +58,10 @@ impl Storage {
         let (mesh, planes) = (&ground.mesh, network.planes);
         let mut cells: Vec<Vec<Cell>> = vec![Vec::new(); network.node_count() / planes];
         let mut cell_volumes = Vec::new();
-        // `add` puts the element's share for one corner on the planes of that corner's cell.
-        let mut share_out = |corners: &[u32], zone, add: &dyn Fn(&mut [f64])| {
+        // `add` puts the element's share for the corner with an index on the planes of its cell.
+        let mut share_out = |corners: &[u32], zone, add: &dyn Fn(usize, &mut [f64])| {
             let reach = ground.reach(corners);
-            for &node in corners {
+            for (corner, &node) in corners.iter().enumerate() {
                 let (number, elevation) = (network.number(ground, node), ground.elevation(node));
                 let band = reach.map(|limit| 0.5 * (limit + elevation));
                 let list = &mut cells[number / planes];
@@ -76,7 +78,7 @@ impl Storage {
                     list.len() - 1
                 });
                 list[place].band = widen(list[place].band, band);
-                add(&mut cell_volumes[list[place].first..][..planes]);
+                add(corner, &mut cell_volumes[list[place].first..][..planes]);
             }
         };
         if let Some(layers) = ground.layers() {
@@ -84,13 +86,20 @@ impl Storage {
             for column in ground.columns.iter() {
                 let corners = column.corners(mesh.tetrahedra());
                 let area = Triangle::new(mesh.nodes(), corners).area() / 3.0;
-                let add = |volumes: &mut [f64]| layers.lump(area, &column.layers, volumes);
+                let add = |_, volumes: &mut [f64]| layers.lump(area, &column.layers, volumes);
                 share_out(&corners, ground.zone_of[column.tetrahedron], &add);
+            }
+        } else if mesh.is_axisymmetric() && ground.has_whole_prisms {
+            for (index, &corners) in mesh.tetrahedra().iter().enumerate().step_by(3) {
+                let corners = base(corners);
+                let rings = Cells::new(mesh, corners, ground.conductivity(index)).areas;
+                let add = |corner: usize, volumes: &mut [f64]| volumes[0] += rings[corner];
+                share_out(&corners, ground.zone_of[index], &add);
             }
         } else {
             for (index, corners) in mesh.tetrahedra().iter().enumerate() {
-                let volume = mesh.shape(index).volume() / 4.0;
-                share_out(corners, ground.zone_of[index], &|volumes| {
+                let volume = mesh.volume_of(index, &mesh.shape(index)) / 4.0;
+                share_out(corners, ground.zone_of[index], &|_, volumes| {
                     volumes[0] += volume
                 });
             }

@@ -27,6 +27,14 @@ pub enum MeshError {
         /// The node.
         at: Point,
     },
+    /// An axisymmetric mesh crosses its axis.
+    #[error(
+        "a node is at {at:.3?}, but x is the radius; move the axis to x = 0, and keep one half"
+    )]
+    BeyondAxis {
+        /// The node.
+        at: Point,
+    },
     /// A tetrahedron has no volume.
     #[error("the tetrahedron at {at:.3?} has no volume; remesh that place")]
     Flat {
@@ -57,6 +65,7 @@ impl MeshBuilder {
             surfaces: Vec::new(),
             up: Axis::Z,
             is_plane: false,
+            is_axisymmetric: false,
             is_extruded: false,
             prisms: None,
             weights: None,
@@ -109,6 +118,18 @@ impl MeshBuilder {
         self
     }
 
+    /// Turns the section about x = 0, so that flows, areas and volumes are those of whole rings.
+    /// Weights then have no effect.
+    ///
+    /// # Panics
+    ///
+    /// If the mesh is not from [`Section::plane`](crate::Section::plane).
+    pub fn axisymmetric(mut self) -> Self {
+        assert!(self.0.is_plane);
+        self.0.is_axisymmetric = true;
+        self
+    }
+
     pub(super) fn plane(mut self) -> Self {
         self.0.is_plane = true;
         self
@@ -140,6 +161,11 @@ impl MeshBuilder {
         let is_sane = |node: &Point| node.iter().all(|x| x.abs() <= 1e9);
         if let Some(&at) = parts.nodes.iter().find(|node| !is_sane(node)) {
             return Err(MeshError::NotFinite { at });
+        }
+        if parts.is_axisymmetric
+            && let Some(&at) = parts.nodes.iter().find(|node| node[0] < -1e-9)
+        {
+            return Err(MeshError::BeyondAxis { at });
         }
         let (nodes, tetrahedra) = (&parts.nodes, &mut parts.tetrahedra);
         if let Some(prisms) = &parts.prisms {

@@ -4,7 +4,7 @@
 //! lines that conducts too well, and meeting nearer the fine side removes most of the error (Druskin
 //! and Knizhnerman 1999). The cells here are a power diagram's, so uniform flow stays exact.
 
-use nalgebra::Vector3;
+use nalgebra::{Matrix3, Vector3};
 
 use super::Mesh;
 use super::shape::Triangle;
@@ -23,13 +23,23 @@ pub(crate) struct Cells {
 const LEAST_SHARE: f64 = 0.02;
 
 impl Cells {
-    /// For a sheet with this `conductivity` along each axis.
+    /// For a sheet with this `conductivity`.
     #[inline(always)]
-    pub fn new(mesh: &Mesh, corners: [u32; 3], conductivity: Vector3<f64>) -> Self {
+    pub fn new(mesh: &Mesh, corners: [u32; 3], conductivity: Matrix3<f64>) -> Self {
+        let mut cells = Self::flat(mesh, corners, conductivity);
+        if mesh.is_axisymmetric() {
+            cells.turn(mesh, corners, Self::meeting(mesh, corners, conductivity));
+        }
+        cells
+    }
+
+    /// The same, before any turn about an axis.
+    #[inline(always)]
+    fn flat(mesh: &Mesh, corners: [u32; 3], conductivity: Matrix3<f64>) -> Self {
         let shape = Triangle::new(mesh.nodes(), corners);
         let (area, gradients) = (shape.area(), shape.gradients());
         let stiffness = gradients.map(|gradient| {
-            let flow = gradient.component_mul(&conductivity);
+            let flow = conductivity * gradient;
             gradients.map(|other| flow.dot(&other))
         });
         let across = |corner: usize| [(corner + 1) % 3, (corner + 2) % 3];
@@ -38,7 +48,8 @@ impl Cells {
             areas: [area / 3.0; 3],
             lift: 0.0,
         };
-        if let Some(weights) = mesh.weights() {
+        if let Some(weights) = mesh.weights().filter(|_| !mesh.is_axisymmetric()) {
+            let conductivity = conductivity.diagonal();
             let weights = corners.map(|node| Vector3::from(weights[node as usize]));
             let weights = weights.map(|own| (own - weights[0]).component_div(&conductivity).sum());
             let [a, b, c] = [0, 1, 2].map(across).map(|[a, b]| stiffness[a][b]);
@@ -71,11 +82,11 @@ impl Cells {
     }
 
     /// Where the three cells meet, as each corner's share in that point.
-    pub fn meeting(mesh: &Mesh, corners: [u32; 3], conductivity: Vector3<f64>) -> [f64; 3] {
+    pub fn meeting(mesh: &Mesh, corners: [u32; 3], conductivity: Matrix3<f64>) -> [f64; 3] {
         let gradients = Triangle::new(mesh.nodes(), corners).gradients();
-        let conductances = Self::new(mesh, corners, conductivity).conductances;
+        let conductances = Self::flat(mesh, corners, conductivity).conductances;
         let shares = [0, 1, 2].map(|k| {
-            conductances[k] * gradients[k].component_mul(&conductivity).dot(&gradients[k])
+            conductances[k] * (conductivity * gradients[k]).dot(&gradients[k])
         });
         shares.map(|share| share / shares.iter().sum::<f64>())
     }
@@ -84,25 +95,44 @@ impl Cells {
     pub fn meeting_on_side(
         mesh: &Mesh,
         corners: [u32; 3],
-        conductivity: Vector3<f64>,
+        conductivity: Matrix3<f64>,
         apart: usize,
     ) -> [f64; 3] {
         let gradients = Triangle::new(mesh.nodes(), corners).gradients();
         let (shares, square) = (
             Self::meeting(mesh, corners, conductivity),
-            gradients[apart].component_mul(&conductivity),
+            conductivity * gradients[apart],
         );
         [0, 1, 2].map(|k| {
             shares[k] - shares[apart] * square.dot(&gradients[k]) / square.dot(&gradients[apart])
         })
     }
+
+    /// Sweeps the cells round the axis. Each border and each cell then counts by the circle through
+    /// its own centroid, which keeps upright flow exact. `shares` give their [`Self::meeting`].
+    fn turn(&mut self, mesh: &Mesh, corners: [u32; 3], shares: [f64; 3]) {
+        let breadths = corners.map(|node| mesh.breadth(mesh.nodes()[node as usize][0]));
+        let (at_meeting, mut parts) = (Vector3::from(shares).dot(&Vector3::from(breadths)), [0.0; 3]);
+        for corner in 0..3 {
+            let ends = [(corner + 1) % 3, (corner + 2) % 3];
+            let at_middle = breadths[ends[0]].midpoint(breadths[ends[1]]);
+            self.conductances[corner] *= at_middle.midpoint(at_meeting);
+            for end in ends {
+                parts[end] += shares[corner] * (breadths[end] + at_middle + at_meeting) / 6.0;
+            }
+        }
+        let mean = breadths.iter().sum::<f64>() / 3.0;
+        let parts = parts.map(|part| part.max(LEAST_SHARE * mean));
+        let scale = 3.0 * self.areas[0] * mean / (parts.iter().sum::<f64>() + f64::MIN_POSITIVE);
+        self.areas = parts.map(|part| part * scale);
+    }
 }
 
 impl Mesh {
     /// The part of a triangle's area that each of its corners stands for: a third, unless the mesh
-    /// is [weighted](crate::MeshBuilder::weighted).
+    /// is [weighted](crate::MeshBuilder::weighted). On an axisymmetric mesh, they are whole rings.
     pub fn corner_areas(&self, triangle: [u32; 3]) -> [f64; 3] {
-        Cells::new(self, triangle, Vector3::repeat(1.0)).areas
+        Cells::new(self, triangle, Matrix3::identity()).areas
     }
 }
 

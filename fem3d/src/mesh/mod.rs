@@ -64,6 +64,7 @@ struct Parts {
     surfaces: Vec<Surface>,
     up: Axis,
     is_plane: bool,
+    is_axisymmetric: bool,
     is_extruded: bool,
     prisms: Option<Prisms>,
     weights: Option<Vec<Point>>,
@@ -120,6 +121,22 @@ impl Mesh {
         self.0.is_plane
     }
 
+    /// Whether it is a plane mesh that stands for its section turned about x = 0.
+    pub fn is_axisymmetric(&self) -> bool {
+        self.0.is_axisymmetric
+    }
+
+    /// What a length, area or volume of the mesh at `x` counts for: the circle through it if the
+    /// mesh is axisymmetric, and otherwise 1.
+    #[inline]
+    pub fn breadth(&self, x: f64) -> f64 {
+        if self.is_axisymmetric() {
+            std::f64::consts::TAU * x
+        } else {
+            1.0
+        }
+    }
+
     /// The number of nodes with a head of their own: all of them, or half in a plane mesh.
     pub fn independent_nodes(&self) -> usize {
         self.nodes().len() / if self.is_plane() { 2 } else { 1 }
@@ -134,7 +151,7 @@ impl Mesh {
     /// The total volume in m³.
     pub fn volume(&self) -> f64 {
         (0..self.tetrahedra().len())
-            .map(|index| self.shape(index).volume())
+            .map(|index| self.volume_of(index, &self.shape(index)))
             .sum()
     }
 
@@ -164,6 +181,16 @@ impl Mesh {
 
     pub(crate) fn elevation(&self, node: u32) -> f64 {
         self.nodes()[node as usize][self.up() as usize]
+    }
+
+    /// The volume that a tetrahedron of this `shape` stands for.
+    #[inline]
+    pub(crate) fn volume_of(&self, tetrahedron: usize, shape: &Tetrahedron) -> f64 {
+        if !self.is_axisymmetric() {
+            return shape.volume();
+        }
+        let radii = self.tetrahedra()[tetrahedron].map(|node| self.nodes()[node as usize][0]);
+        shape.volume() * self.breadth(radii.iter().sum::<f64>() / 4.0)
     }
 
     #[inline]

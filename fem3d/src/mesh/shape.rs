@@ -62,7 +62,8 @@ impl Triangle {
         Self(corners.map(|node| Vector3::from(nodes[node as usize])))
     }
 
-    fn normal(&self) -> Vector3<f64> {
+    /// Twice its area long.
+    pub fn normal(&self) -> Vector3<f64> {
         let [a, b, c] = &self.0;
         (b - a).cross(&(c - a))
     }

@@ -170,7 +170,38 @@ fn patch(ground: &Ground, name: String, given: Given) -> Result<BoundaryPatch, P
             Rule::Heads(checked.collect::<Result<_, _>>()?)
         }
     };
-    Ok(BoundaryPatch { name, nodes, rule })
+    let patch = BoundaryPatch::new(name, nodes, rule);
+    check_facing(ground, &patch)?;
+    Ok(patch)
+}
+
+/// Refuses rain that can fall on nothing, and free drainage that nothing can fall through.
+fn check_facing(ground: &Ground, patch: &BoundaryPatch) -> Result<(), ProblemError> {
+    let Some(exposure) = patch.exposure(ground)? else {
+        return Ok(());
+    };
+    let mut facets = exposure.facets.iter();
+    let (is_exposed, way, effect) = match patch.boundary() {
+        Some(Boundary::FreeDrainage) => (
+            facets.any(|facet| facet.drainage(ground) > 0.0),
+            "down",
+            "no water can fall out of it; put free drainage on the base, or make this a seepage face",
+        ),
+        _ => (
+            facets.any(|facet| facet.plan_share(ground) > 0.0),
+            "up",
+            "no rain can fall on it; put the rain on the ground's surface, or make this a flux",
+        ),
+    };
+    if is_exposed || exposure.facets.is_empty() {
+        return Ok(());
+    }
+    let surface = patch.name.clone();
+    Err(ProblemError::FacesAway {
+        surface,
+        way,
+        effect,
+    })
 }
 
 pub(super) fn uniform_rule(
@@ -179,6 +210,12 @@ pub(super) fn uniform_rule(
 ) -> Result<Rule, ProblemError> {
     for [_, value] in boundary.value().map_or(&[][..], Series::points) {
         check_value(surface, *value, -LARGEST)?;
+    }
+    if let Boundary::Rain { driest: value, .. } = boundary
+        && !Boundary::DRIEST_RANGE.contains(&value)
+    {
+        let surface = surface.to_owned();
+        return Err(ProblemError::BadDriest { surface, value });
     }
     Ok(Rule::Uniform(boundary))
 }

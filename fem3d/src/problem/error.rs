@@ -66,15 +66,35 @@ pub enum ProblemError {
         /// The value.
         value: f64,
     },
-    /// A contact's triangle is not a face of any tetrahedron.
+    /// A contact's triangle, or one that takes rain or drains freely, is not a face of any tetrahedron.
     #[error(
-        "contact \"{surface}\" is not on the faces of the mesh at {at:.3?}; mesh the two together"
+        "surface \"{surface}\" is not on the faces of the mesh at {at:.3?}; mesh the two together"
     )]
     DetachedContact {
         /// The surface's name.
         surface: String,
         /// A corner of the triangle.
         at: Point,
+    },
+    /// The limit of evaporation is no suction, or beyond the soils' curves.
+    #[error(
+        "`driest` on surface \"{surface}\" is {value}; give a pressure head from -1e5 to -0.001 m"
+    )]
+    BadDriest {
+        /// The surface's name.
+        surface: String,
+        /// The value.
+        value: f64,
+    },
+    /// Nothing can fall through a boundary.
+    #[error("boundary \"{surface}\" has no part that faces {way}, so {effect}")]
+    FacesAway {
+        /// The surface's name.
+        surface: String,
+        /// "up" or "down".
+        way: &'static str,
+        /// What follows, and what to do.
+        effect: &'static str,
     },
     /// The mesh is in pieces.
     #[error(
@@ -94,6 +114,16 @@ pub enum SolveError {
         "no boundary fixes a head, so there is no single steady flow; add a head, or a water level that reaches its boundary"
     )]
     NoFixedHead,
+    /// Fluxes let in more than can leave.
+    #[error(
+        "the fluxes let in {inflow:.3e} m³/s, but even saturated soil drains only {capacity:.3e} m³/s, so there is no steady flow; reduce them, or give them as rain, which can run off"
+    )]
+    Flooded {
+        /// What the fluxes let in, m³/s.
+        inflow: f64,
+        /// The most that can leave, m³/s.
+        capacity: f64,
+    },
     /// Newton's method did not reach its tolerance.
     #[error("the flow did not converge{} in {steps} Newton steps: the head at {at:.3?} is still {residual:.1e} m out of balance; check the soil and boundaries there (a flux may be more than the soil can carry), or refine the mesh", .time.map_or(String::new(), |time| format!(" at {time:.6e} s")))]
     NotConverged {

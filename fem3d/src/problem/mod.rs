@@ -21,7 +21,7 @@ pub(crate) use supply::Supply;
 pub use variant::Variant;
 
 use crate::blocks::within_pool;
-use crate::discrete::{Averaging, BoundaryPatch, Conditions, Ground, Network};
+use crate::discrete::{Averaging, BoundaryPatch, Conditions, Draw, Ground, Network};
 use crate::{Flow, Mesh, Point, Start, Transient, UnknownName};
 
 /// Flow through a mesh, with its equations set up. Clones share their data.
@@ -94,7 +94,16 @@ impl Problem {
         (0..self.element_count()).map(centre).collect()
     }
 
-    /// The saturated horizontal conductivity of each element, m/s.
+    /// The plan area that a boundary's rain falls on, m²; 0 for any other kind.
+    pub fn catchment(&self, boundary: &str) -> Result<f64, UnknownName> {
+        let patch = &self.posed.patches[self.posed.patch(boundary)?];
+        Ok(patch
+            .catchments(&self.posed.ground)
+            .iter()
+            .fold(0.0, |sum, area| sum + area))
+    }
+
+    /// The saturated conductivity of each element along its bedding, m/s.
     pub fn element_conductivities(&self) -> Vec<f64> {
         let ground = &self.posed.ground;
         let ks = |element| ground.ks(ground.tetrahedra(element).start);
@@ -239,7 +248,9 @@ impl Posed {
             .patches
             .iter()
             .flat_map(|patch| patch.demands(&self.ground, &self.network, time));
-        Conditions::new(demands, &self.network)
+        let patches = self.patches.iter().enumerate();
+        let draws = patches.flat_map(|patch| Draw::all(patch, &self.ground, &self.network, time));
+        Conditions::new(demands, draws.collect(), &self.network)
     }
 
     /// Where the node with a network's number is.

@@ -19,18 +19,16 @@ pub(super) fn steady(ground: &Ground, patches: &[BoundaryPatch]) -> Averaging {
 
 /// Fronts and delayed drainage need [`Averaging::AtLevel`], if the mesh is fine enough for it.
 pub(super) fn transient(ground: &Ground, patches: &[BoundaryPatch], start: &Start) -> Averaging {
-    let ranges = patches.iter().filter_map(|patch| match &patch.rule {
-        Rule::Uniform(Boundary::Head(level) | Boundary::WaterLevel(level)) => Some(level.range()),
-        _ => None,
-    });
+    let ranges = patches
+        .iter()
+        .filter_map(|patch| level_range(ground, patch));
     let (levels, swing) = match *start {
         Start::Steady => {
             let swings = ranges.clone().map(|[low, high]| high - low);
             (ranges.fold(NOWHERE, widen), swings.fold(0.0, f64::max))
         }
         Start::Hydrostatic(level) => {
-            let seeps =
-                |patch: &&BoundaryPatch| matches!(patch.rule, Rule::Uniform(Boundary::SeepageFace));
+            let seeps = |patch: &&BoundaryPatch| is_outlet(patch);
             let outlets = patches
                 .iter()
                 .filter(seeps)
@@ -66,19 +64,36 @@ fn has_pond(ground: &Ground, patches: &[BoundaryPatch]) -> bool {
     let (mut highest_bed, mut outlet) = (f64::NEG_INFINITY, f64::INFINITY);
     for patch in patches {
         let bed = lowest_point(ground, patch);
-        match &patch.rule {
-            Rule::Uniform(Boundary::Head(level) | Boundary::WaterLevel(level)) => {
-                let [low, high] = level.range();
-                outlet = outlet.min(low.max(bed));
-                if high >= bed - ROUNDING * ground.height {
-                    highest_bed = highest_bed.max(bed);
-                }
+        if let Some([low, high]) = level_range(ground, patch) {
+            outlet = outlet.min(low.max(bed));
+            if high >= bed - ROUNDING * ground.height {
+                highest_bed = highest_bed.max(bed);
             }
-            Rule::Uniform(Boundary::SeepageFace) => outlet = outlet.min(bed),
-            Rule::Uniform(Boundary::Flux(_)) | Rule::Heads(_) => {}
+        } else if is_outlet(patch) {
+            outlet = outlet.min(bed);
         }
     }
     highest_bed - outlet > 0.05 * ground.height
+}
+
+/// The lowest and highest head that it holds, at its lowest point.
+fn level_range(ground: &Ground, patch: &BoundaryPatch) -> Option<[f64; 2]> {
+    match patch.boundary()? {
+        Boundary::Head(level) | Boundary::WaterLevel(level) => Some(level.range()),
+        Boundary::PressureHead(head) => {
+            Some(head.range().map(|head| head + lowest_point(ground, patch)))
+        }
+        _ => None,
+    }
+}
+
+/// Whether water can leave by it, though it holds no head.
+fn is_outlet(patch: &BoundaryPatch) -> bool {
+    use Boundary::{FreeDrainage, Rain, SeepageFace};
+    matches!(
+        patch.boundary(),
+        Some(SeepageFace | Rain { .. } | FreeDrainage)
+    )
 }
 
 /// Levels that differ by this share of the model's height are one.
@@ -96,7 +111,11 @@ fn drives_unsaturated_flow(ground: &Ground, patch: &BoundaryPatch) -> bool {
         Rule::Uniform(Boundary::Head(head)) => {
             !patch.nodes.is_empty() && nodes.all(|node| is_suction(node, head.range()[0]))
         }
-        Rule::Uniform(Boundary::Flux(flux)) => flux.range() != [0.0; 2],
+        Rule::Uniform(Boundary::PressureHead(head)) => head.range()[0] < 0.0,
+        Rule::Uniform(Boundary::Flux(rate) | Boundary::Rain { rate, .. }) => {
+            rate.range() != [0.0; 2]
+        }
+        Rule::Uniform(Boundary::FreeDrainage) => true,
         Rule::Uniform(Boundary::WaterLevel(_) | Boundary::SeepageFace) => false,
     }
 }

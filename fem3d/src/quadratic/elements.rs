@@ -3,7 +3,7 @@
 //! Head is linear between the nodes, plus a bulge 4 λᵢ λⱼ on each edge. A tetrahedron's integrals
 //! then follow from its linear stiffness matrix, and so do those of a contact's triangle.
 
-use nalgebra::Vector3;
+use nalgebra::{Matrix3, Vector3};
 
 use crate::discrete::Ground;
 use crate::mesh::halving::{EDGES, Edges};
@@ -102,9 +102,9 @@ impl<const N: usize, const E: usize> Simplex<N, E> {
         corners: [u32; N],
         edges: [u32; E],
         gradients: [Vector3<f64>; N],
-        conductivity_times_volume: Vector3<f64>,
+        conductivity_times_volume: Matrix3<f64>,
     ) -> Self {
-        let flows = gradients.map(|own| own.component_mul(&conductivity_times_volume));
+        let flows = gradients.map(|own| conductivity_times_volume * own);
         let conductance = |edge: usize| -flows[EDGES[edge][0]].dot(&gradients[EDGES[edge][1]]);
         Self {
             corners,

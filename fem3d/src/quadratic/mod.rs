@@ -6,14 +6,13 @@
 mod elements;
 mod water_table;
 
-use crate::discrete::Hold;
 use crate::linear::{add_scaled, dot};
 use crate::mesh::halving::{EDGES, Edges};
 use crate::mesh::shape::Triangle;
 use crate::problem::Posed;
 use crate::sensitivity::System;
 use crate::solve::steady_jacobian;
-use crate::{Flow, Mesh, Point, SensitivityError};
+use crate::{Boundary, Flow, Mesh, Point, SensitivityError};
 use elements::{Elements, Values};
 
 /// Steps end when one adds less than this share to the change's energy.
@@ -71,7 +70,9 @@ impl Flow {
             &inverse_diagonal,
             residual,
         );
-        let entering = held.iter().filter(|&&node| imbalances[node] > 0.0);
+        let entering = held
+            .iter()
+            .filter(|&&node| imbalances[node] + conditions.rain(node) > 0.0);
         Ok(QuadraticChange {
             discharge: entering.map(|&node| gains[node]).sum(),
             at_water_table: wetness.share_of_energy(network, &heads, &numbers),
@@ -104,29 +105,39 @@ fn apply_boundaries(
     inverse_diagonal: &mut [f64],
     outflows: &mut [f64],
 ) {
-    let mesh = &posed.ground.mesh;
-    for patch in &posed.patches {
-        let demand = patch.demands(&posed.ground, &posed.network, 0.0).next();
-        let flux = demand
-            .filter(|own| own.hold == Hold::Free)
-            .map(|own| own.inflow / own.area);
-        for &corners in mesh
-            .surface(&patch.name)
-            .iter()
-            .flat_map(|own| &own.triangles)
+    let (ground, mesh) = (&posed.ground, &posed.ground.mesh);
+    let mut apply = |corners: [u32; 3], flux: f64, can_hold: bool| {
+        for edge in edges
+            .of_triangle(corners)
+            .into_iter()
+            .flatten()
+            .map(|edge| edge as usize)
         {
-            for edge in edges
-                .of_triangle(corners)
-                .into_iter()
-                .flatten()
-                .map(|edge| edge as usize)
-            {
-                if let Some(flux) = flux {
-                    outflows[edge] -= flux * Triangle::new(mesh.nodes(), corners).area() / 3.0;
-                } else if edges.ends[edge].into_iter().all(&is_held) {
-                    inverse_diagonal[edge] = 0.0;
-                }
+            outflows[edge] -= flux * Triangle::new(mesh.nodes(), corners).area() / 3.0;
+            if can_hold && edges.ends[edge].into_iter().all(&is_held) {
+                inverse_diagonal[edge] = 0.0;
             }
+        }
+    };
+    for patch in &posed.patches {
+        let facets = patch
+            .exposure(ground)
+            .into_iter()
+            .flatten()
+            .flat_map(|own| &own.facets);
+        let triangles = mesh
+            .surface(&patch.name)
+            .into_iter()
+            .flat_map(|own| &own.triangles);
+        match patch.boundary().map(|own| own.at(0.0)) {
+            Some(Boundary::Flux(flux)) => triangles.for_each(|&own| apply(own, flux, false)),
+            Some(Boundary::Rain { rate, .. }) => {
+                facets.for_each(|own| apply(own.corners, rate * own.plan_share(ground), true));
+            }
+            Some(Boundary::FreeDrainage) => {
+                facets.for_each(|own| apply(own.corners, -own.drainage(ground), false));
+            }
+            _ => triangles.for_each(|&own| apply(own, 0.0, true)),
         }
     }
 }

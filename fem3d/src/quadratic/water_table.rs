@@ -1,7 +1,7 @@
 //! Which nodes of a flow are in saturated soil, and how much of the flow passes where that ends.
 
 use crate::Flow;
-use crate::discrete::{Curves, Network};
+use crate::discrete::Network;
 use crate::lanes::Lanes;
 
 /// A value for each node of the mesh.
@@ -55,10 +55,7 @@ impl Wetness {
     pub fn share_of_energy(&self, network: &Network, heads: &[f64], numbers: &[usize]) -> f64 {
         let mut jumps = vec![0.0; heads.len()];
         (numbers.iter().zip(&self.jumps)).for_each(|(&node, &jump)| jumps[node] = jump);
-        let curves = Curves {
-            tables: &network.tables,
-            least: 0.0,
-        };
+        let curves = network.real_curves();
         let (mut doubtful, mut whole) = (0.0, f64::MIN_POSITIVE);
         for (link, conductances) in (0..network.links.len()).map(|index| network.link(index)) {
             for (lane, &conductance) in conductances.iter().enumerate() {

@@ -30,7 +30,7 @@ pub enum SensitivityError {
         /// How many there are.
         count: usize,
     },
-    /// A seepage face was taken as a parameter.
+    /// A seepage face or free drainage was taken as a parameter.
     #[error("boundary \"{surface}\" has no value to vary; choose a head, a water level or a flux")]
     NoValue {
         /// Its name.

@@ -1,14 +1,14 @@
 //! What the boundaries do in one steady flow, which small changes leave as it is.
 
 use super::error::SensitivityError;
-use crate::Boundary;
-use crate::discrete::{Conditions, Hold, Rule};
+use crate::discrete::{Conditions, Hold};
 use crate::problem::{Posed, Supply};
 
 #[derive(Debug)]
 pub(super) struct Frame<'a> {
     pub posed: &'a Posed,
     pub conditions: Conditions,
+    pub heads: Vec<f64>,
     pub imbalances: Vec<f64>,
     /// Those of each boundary.
     pub supplies: Vec<Vec<Supply>>,
@@ -40,7 +40,10 @@ impl Frame<'_> {
     /// The index of a boundary that has a value.
     pub fn valued_patch(&self, surface: &str) -> Result<usize, SensitivityError> {
         let index = self.posed.patch(surface)?;
-        if let Rule::Uniform(Boundary::SeepageFace) = self.posed.patches[index].rule {
+        if self.posed.patches[index]
+            .boundary()
+            .is_some_and(|own| own.value().is_none())
+        {
             let surface = surface.to_owned();
             return Err(SensitivityError::NoValue { surface });
         }

@@ -34,7 +34,7 @@ pub enum Parameter<'a> {
     Element(usize),
     /// The natural logarithm of a contact's extra thickness.
     Contact(&'a str),
-    /// A boundary's head or level, m, or its flux, m/s. A head field rises as a whole.
+    /// A boundary's head or level, m, or its flux or rain, m/s. A head field rises as a whole.
     Boundary(&'a str),
     /// A multiple of these inflows, m³/s, one for each node, which no boundary counts as its own.
     Sources(&'a [f64]),
@@ -86,15 +86,18 @@ impl Flow {
         let posed = &*self.problem().posed;
         let (ground, network) = (&posed.ground, &*posed.network);
         let (imbalances, jacobian) = steady_jacobian(network, &conditions, &heads);
+        let is_held = |node| held.binary_search(&node).is_ok();
+        let leverage = Leverage::new(ground, network, &conditions, &heads);
         let frame = Frame {
-            supplies: posed.supplies(&conditions, 0.0, |node| held.binary_search(&node).is_ok()),
+            supplies: posed.supplies(&conditions, 0.0, [&heads, &imbalances], is_held),
             posed,
             conditions,
+            heads,
             imbalances,
         };
         Ok(Linearisation {
             frame: Arc::new(frame),
-            leverage: Leverage::new(ground, network, &heads),
+            leverage,
             system: System::new(network, jacobian, held),
         })
     }
@@ -110,7 +113,7 @@ impl Flow {
         let conditions = posed.conditions(0.0);
         let mut heads = (posed.network_heads(self.heads())).expect("a flow's heads are sound");
         let mut is_held = conditions.is_fixed.clone();
-        for node in self.all_seeping_nodes() {
+        for node in self.ponded_nodes() {
             is_held[posed.network.number(&posed.ground, node)] = true;
         }
         let held: Vec<usize> = (0..heads.len()).filter(|&node| is_held[node]).collect();
@@ -127,10 +130,13 @@ impl<'a> Linearisation<'a> {
         let (frame, ground) = (&self.frame, &self.frame.posed.ground);
         let zeros = || vec![0.0; frame.imbalances.len()];
         let (mut heads, mut pushes, mut patch) = (zeros(), zeros(), None);
-        let by_conductors = |set: &dyn Fn(&mut ByConductor)| {
+        let mut elements = Vec::new();
+        let mut by_conductors = |set: &dyn Fn(&mut ByConductor)| {
             let mut change = ByConductor::zeros(ground);
             set(&mut change);
-            self.leverage.apply(&change)
+            let pushes = self.leverage.apply(&change);
+            elements = change.elements;
+            pushes
         };
         match parameter {
             Parameter::Zone(name) => {
@@ -159,7 +165,7 @@ impl<'a> Linearisation<'a> {
                     heads[node] = 1.0;
                 }
                 for supply in &frame.supplies[index] {
-                    pushes[supply.demand.node] -= supply.demand.flux_area();
+                    pushes[supply.demand.node] -= supply.flux_area;
                 }
             }
             Parameter::Sources(sources) => {
@@ -174,6 +180,7 @@ impl<'a> Linearisation<'a> {
             frame: Arc::clone(frame),
             heads,
             imbalances,
+            elements,
             patch,
         })
     }
@@ -198,10 +205,13 @@ impl<'a> Linearisation<'a> {
         for (sum, (followers, supplies)) in boundaries.iter_mut().zip(parts) {
             *sum += followers.iter().map(|&node| by_heads[node]).sum::<f64>();
             for supply in supplies {
-                *sum -= adjoint[supply.demand.node] * supply.demand.flux_area();
+                *sum -= adjoint[supply.demand.node] * supply.flux_area;
             }
         }
-        let conductors = self.leverage.apply_transposed(&adjoint);
+        let mut conductors = self.leverage.apply_transposed(&adjoint);
+        for &(element, weight) in &weights.elements {
+            conductors.elements[element] += weight;
+        }
         Ok(Sensitivities::new(frame, conductors, boundaries, &adjoint))
     }
 

@@ -6,6 +6,7 @@ use std::ops::{Add, Mul, Sub};
 use super::error::{SensitivityError, check_index};
 use super::frame::Frame;
 use crate::Point;
+use crate::discrete::Law;
 
 /// A weighted sum of heads and boundary flows.
 ///
@@ -35,6 +36,8 @@ pub(super) struct Weights {
     pub imbalances: Vec<(usize, f64)>,
     /// By the values of flux boundaries, which it counts directly.
     pub fluxes: Vec<(usize, f64)>,
+    /// By the logarithms of elements' conductivities, where it counts those directly.
+    pub elements: Vec<(usize, f64)>,
 }
 
 impl Quantity {
@@ -102,9 +105,22 @@ impl Weights {
             if supply.share > 0.0 {
                 (self.imbalances).push((supply.demand.node, weight * supply.share));
             }
-            area += supply.demand.flux_area();
+            area += supply.flux_area;
         }
         self.fluxes.push((patch, weight * area));
+        for draw in frame
+            .conditions
+            .draws
+            .iter()
+            .filter(|own| own.place[0] == patch)
+        {
+            let [outflow, slope] =
+                draw.at(frame.heads[draw.node], frame.posed.network.real_curves());
+            self.heads.push((draw.node, -weight * slope));
+            if let Law::Drainage { element, .. } = draw.law {
+                self.elements.push((element, -weight * outflow));
+            }
+        }
     }
 
     fn add_discharge(&mut self, frame: &Frame, weight: f64) {
@@ -112,11 +128,11 @@ impl Weights {
             let mut area = 0.0;
             for supply in supplies {
                 let node = supply.demand.node;
-                if supply.share > 0.0 && frame.imbalances[node] > 0.0 {
+                if supply.feeds() {
                     self.imbalances.push((node, weight * supply.share));
                 }
-                if frame.conditions.inflows[node] >= 0.0 {
-                    area += supply.demand.flux_area();
+                if frame.conditions.inflows[node] >= 0.0 && supply.drawn == 0.0 {
+                    area += supply.flux_area;
                 }
             }
             self.fluxes.push((patch, weight * area));

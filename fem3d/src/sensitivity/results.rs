@@ -14,6 +14,8 @@ pub struct Response<'a> {
     /// In the network's order.
     pub(super) heads: Vec<f64>,
     pub(super) imbalances: Vec<f64>,
+    /// Of the logarithm of each element's conductivity; empty if none changes.
+    pub(super) elements: Vec<f64>,
     /// The boundary that is the parameter, if one is.
     pub(super) patch: Option<usize>,
 }
@@ -33,6 +35,9 @@ impl Response<'_> {
         };
         Ok(sum(&weights.heads, &|node| self.heads[node])
             + sum(&weights.imbalances, &|node| self.imbalances[node])
+            + sum(&weights.elements, &|element| {
+                self.elements.get(element).copied().unwrap_or(0.0)
+            })
             + sum(&weights.fluxes, &|patch| {
                 f64::from(self.patch == Some(patch))
             }))

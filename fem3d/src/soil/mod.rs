@@ -2,16 +2,20 @@
 
 mod curve;
 mod presets;
+mod rows;
 
-pub use curve::{Curve, CurvePoint};
+pub use curve::Curve;
+pub use rows::{CurvePoint, Interpolation};
 
 /// A soil, in SI units.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Soil {
-    /// Saturated horizontal conductivity, m/s.
+    /// Saturated conductivity along the bedding, m/s.
     pub ks: f64,
-    /// Horizontal over vertical conductivity.
+    /// Conductivity along the bedding over that across it.
     pub anisotropy: f64,
+    /// How steeply the bedding rises towards +x, in degrees; towards +y where x is up.
+    pub angle: f64,
     /// Residual water content.
     pub theta_r: f64,
     /// Saturated water content.
@@ -22,6 +26,17 @@ pub struct Soil {
     pub unit_weight: Option<f64>,
     /// How conductivity and saturation fall with suction.
     pub curve: Curve,
+}
+
+/// A soil as it is where x is replaced by x − `lean` × elevation, which levels its bedding.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Levelled {
+    /// The conductivity of a level layer that no water leaves, m/s.
+    pub ks: f64,
+    /// That over the vertical conductivity.
+    pub anisotropy: f64,
+    /// How far water that falls at unit gradient moves along x, for each metre of elevation.
+    pub lean: f64,
 }
 
 /// A soil property outside its physical range.
@@ -61,11 +76,41 @@ impl Soil {
         Self {
             ks,
             anisotropy: 1.0,
+            angle: 0.0,
             theta_r: 0.0,
             theta_s: 0.4,
             specific_storage: 0.0,
             unit_weight: None,
             curve: Curve::Saturated,
+        }
+    }
+
+    /// Whether its conductivity depends on its `angle`, and that is not level.
+    #[inline]
+    pub fn dips(&self) -> bool {
+        self.angle != 0.0 && self.angle.abs() != 180.0 && self.anisotropy != 1.0
+    }
+
+    /// Its saturated conductivity in a section, m/s: along x, upward, and between the two.
+    pub fn tensor(&self) -> [f64; 3] {
+        let (along, across) = (self.ks, self.ks / self.anisotropy);
+        let (sin, cos) = self.angle.to_radians().sin_cos();
+        let turned = (along - across) * sin;
+        [along - turned * sin, across + turned * sin, turned * cos]
+    }
+
+    /// The same, as level bedding and a shear.
+    pub fn levelled(&self) -> Levelled {
+        let (mut ks, mut anisotropy, mut lean) = (self.ks, self.anisotropy, 0.0);
+        if self.dips() {
+            let [_, upward, between] = self.tensor();
+            ks *= self.ks / self.anisotropy / upward;
+            (anisotropy, lean) = (ks / upward, between / upward);
+        }
+        Levelled {
+            ks,
+            anisotropy,
+            lean,
         }
     }
 
@@ -83,6 +128,8 @@ impl Soil {
         let ratio = "from 1e-4 to 1e4 (horizontal over vertical conductivity)";
         let is_ratio = (1e-4..=1e4).contains(&anisotropy);
         require(is_ratio, "anisotropy", anisotropy, ratio)?;
+        let is_angle = (-180.0..=180.0).contains(&self.angle);
+        require(is_angle, "angle", self.angle, "from -180 to 180 degrees")?;
         let fraction = "above 0 and at most 1; enter a fraction, not a percentage";
         let is_fraction = theta_s > 0.0 && theta_s <= 1.0;
         require(is_fraction, "theta_s", theta_s, fraction)?;

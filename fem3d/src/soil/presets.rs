@@ -14,6 +14,7 @@ const fn texture(ks: f64, alpha: f64, n: f64, theta_r: f64, theta_s: f64) -> Soi
     Soil {
         ks,
         anisotropy: 1.0,
+        angle: 0.0,
         theta_r,
         theta_s,
         specific_storage: MEDIUM_HARD_CLAY,
@@ -22,6 +23,7 @@ const fn texture(ks: f64, alpha: f64, n: f64, theta_r: f64, theta_s: f64) -> Soi
             alpha,
             n,
             air_entry,
+            l: Curve::MUALEM_L,
         },
     }
 }

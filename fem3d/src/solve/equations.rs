@@ -8,7 +8,8 @@ use crate::discrete::{Conditions, Curves, Network, Storage, Transfer};
 use crate::lanes::{Lanes, NARROW, WIDE, runs};
 use crate::linear::Matrix;
 
-/// What must balance: flow to neighbours, plus the rate of storage, less flux from boundaries.
+/// What must balance: flow to neighbours, plus the rate of storage, less flux from boundaries,
+/// plus what drains or evaporates.
 #[derive(Clone, Copy)]
 pub(super) struct Equations<'a> {
     pub network: &'a Network,
@@ -84,7 +85,25 @@ impl<'a> Equations<'a> {
                 jacobian.diagonal[b] += transfer.slopes[1].0[0];
             }
         }
+        for draw in &self.conditions.draws {
+            let [outflow, slope] = draw.at(heads[draw.node], self.curves());
+            imbalances[draw.node] += outflow;
+            jacobian.diagonal[draw.node] += slope;
+        }
         filling
+    }
+
+    /// What drains or evaporates from `N` nodes from `first`, and its derivative.
+    pub fn drawn<const N: usize>(&self, first: usize, heads: Lanes<f64, N>) -> [Lanes<f64, N>; 2] {
+        let [mut outflows, mut slopes] = [Lanes::splat(0.0); 2];
+        for lane in 0..N {
+            for draw in self.conditions.draws_from(first + lane) {
+                let [outflow, slope] = draw.at(heads.0[lane], self.curves());
+                outflows.0[lane] += outflow;
+                slopes.0[lane] += slope;
+            }
+        }
+        [outflows, slopes]
     }
 
     /// Along one link, for one of its [`runs`].

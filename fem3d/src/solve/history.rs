@@ -4,6 +4,7 @@
 //! holds beyond what reached it is its surplus, which later steps take back, so that none is lost.
 
 use crate::discrete::Network;
+use crate::rainfall::Passage;
 
 #[derive(Clone, Debug)]
 pub(super) struct State {
@@ -16,6 +17,8 @@ pub(super) struct State {
     pub imbalances: Vec<f64>,
     /// The volumes that have crossed the boundaries: in, and out.
     pub crossed: [f64; 2],
+    /// The same, through each boundary.
+    pub passed: Vec<Passage>,
     /// The most that the nodes' gains and losses of water have added up to so far.
     pub most_moved: f64,
 }
@@ -56,6 +59,15 @@ impl<'a> Stride<'a> {
     /// What a volume would come to with no flow at the step's end.
     pub fn carry(&self, now: f64, before: f64) -> f64 {
         now + self.momentum * (now - before)
+    }
+
+    /// The volumes through each boundary by the step's end, given its `flows` then.
+    pub fn passed(&self, flows: impl Iterator<Item = Passage>) -> Vec<Passage> {
+        let earlier = self.now.passed.iter().zip(&self.before.passed);
+        let passed = earlier.zip(flows).map(|((now, before), flow)| {
+            std::array::from_fn(|i| self.carry(now.0[i], before.0[i]) + flow.0[i] / self.rate)
+        });
+        passed.map(Passage).collect()
     }
 
     /// Each node's history, and the surplus that it leaves to later steps; none is left at `stop`.

@@ -137,6 +137,13 @@ impl Misfit {
         }
     }
 
+    /// The same, where the boundaries let so much in and out, and so much runs off. Runoff has
+    /// counted both as it came and as it went, and can be far more than the soil ever sees.
+    pub fn through(self, [inflow, outflow, runoff]: [f64; 3]) -> Self {
+        let flow = f64::max(self.flow - 2.0 * runoff, inflow + outflow);
+        Self { flow, ..self }
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self {
             squares: self.squares + other.squares,

@@ -194,9 +194,15 @@ impl<'a> Newton<'a> {
         for (node, shortfall) in parched {
             (self.is_held[node], self.imbalances[node]) = (true, shortfall);
         }
-        misfits
+        let misfit = misfits
             .into_iter()
-            .fold(Misfit::with_flow(filling), Misfit::and)
+            .fold(Misfit::with_flow(filling), Misfit::and);
+        match equations.conditions {
+            own if own.has_rain_or_draws() => {
+                misfit.through(own.total_flows(heads, &self.imbalances, equations.curves()))
+            }
+            _ => misfit,
+        }
     }
 
     /// Returns the number of linear iterations.

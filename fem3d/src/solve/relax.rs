@@ -205,6 +205,11 @@ impl<'a> Sweep<'a> {
         let wet = highest.max(Lanes::splat(network.wetting_range[node][1]));
         let inflows = Lanes::load(&equations.conditions.inflows, node);
         highest = zero.at_least(inflows, highest, wet);
+        let is_drawn = equations.conditions.has_draws_among(node..node + N);
+        let inflows = match is_drawn {
+            true => inflows - equations.drawn(node, heads)[0],
+            false => inflows,
+        };
         if !inflows.all(|inflow| inflow >= 0.0) {
             let driest = Lanes::load(&network.wetting_range, node).map(driest_head);
             // A soil that never dries sets no limit, and needs none.
@@ -230,6 +235,10 @@ impl<'a> Sweep<'a> {
         let mut allowed = unlimited;
         for _ in 0..30 {
             let (mut imbalance, mut slope) = equations.own_terms(point, plane, heads);
+            if is_drawn {
+                let [outflows, slopes] = equations.drawn(node, heads);
+                (imbalance, slope) = (imbalance + outflows, slope + slopes);
+            }
             let mut own_end = arms[0].far_end;
             for (index, arm) in arms.iter().enumerate() {
                 if index == 0 || !arm.link.is_like(arms[index - 1].link) {

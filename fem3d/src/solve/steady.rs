@@ -3,7 +3,7 @@
 use super::equations::Equations;
 use super::misfit::Goal;
 use super::newton::{Newton, Stop};
-use crate::discrete::Conditions;
+use crate::discrete::{Conditions, Law, Network};
 use crate::flow::Solved;
 use crate::{Flow, Problem, SolveError};
 
@@ -16,7 +16,7 @@ const MOST_LINEAR_ITERATIONS: usize = 2000;
 pub(crate) fn steady(problem: &Problem, guess: Option<Vec<f64>>) -> Result<Flow, SolveError> {
     let posed = &problem.posed;
     let (network, conditions) = (&posed.network, posed.conditions(0.0));
-    let range = HeadRange::new(posed.ground.height, &conditions)?;
+    let range = HeadRange::new(posed.ground.height, network, &conditions)?;
     let equations = Equations {
         bounds: range.bounds,
         ..Equations::new(network, &conditions)
@@ -88,6 +88,7 @@ fn is_confined(equations: &Equations) -> bool {
     let (network, conditions) = (equations.network, equations.conditions);
     let mut limits = conditions.ceilings.iter().zip(&conditions.is_fixed);
     network.planes == 1
+        && conditions.draws.is_empty()
         && (network.wetting_range.iter()).all(|&[_, wet]| wet <= equations.bounds[0])
         && limits.all(|(ceiling, &is_fixed)| is_fixed || ceiling.is_infinite())
 }
@@ -102,14 +103,29 @@ struct HeadRange {
 }
 
 impl HeadRange {
-    fn new(height: f64, conditions: &Conditions) -> Result<Self, SolveError> {
-        let [low, high] = conditions.head_range();
-        let inflows = conditions.inflows.iter();
-        if !(high.is_finite() || (low.is_finite() && inflows.clone().sum::<f64>() > 0.0)) {
+    fn new(height: f64, network: &Network, conditions: &Conditions) -> Result<Self, SolveError> {
+        let [mut low, high] = conditions.head_range();
+        let (inflows, draws) = (conditions.inflows.iter(), conditions.draws.iter());
+        let inflow: f64 = inflows.clone().sum();
+        let capacity: f64 = draws.clone().map(|draw| draw.most).sum();
+        if low.is_infinite() && capacity > 0.0 && inflow > capacity {
+            return Err(SolveError::Flooded { inflow, capacity });
+        }
+        for draw in draws {
+            // Soil that never dries drains alike at any head.
+            if let Law::Drainage { zone, .. } = draw.law
+                && network.tables[zone].is_some()
+            {
+                low = low.min(network.numbering.elevations[draw.node]);
+            }
+        }
+        if !(high.is_finite() || (low.is_finite() && inflow > 0.0)) {
             return Err(SolveError::NoFixedHead);
         }
         let high = high.max(low);
-        let has_flux = [-1.0, 1.0].map(|sign| inflows.clone().any(|inflow| sign * inflow > 0.0));
+        let mut has_flux =
+            [-1.0, 1.0].map(|sign| inflows.clone().any(|inflow| sign * inflow > 0.0));
+        has_flux[0] |= capacity > 0.0;
         let is_driven = has_flux.contains(&true);
         let scale = (high - low).max(if is_driven { height } else { 1e-4 * height });
         // A flux may take heads anywhere; obtuse elements only a little outside the range.

@@ -25,6 +25,14 @@ impl Step<'_> {
         parts.enumerate().for_each(|(block, (heads, is_stale))| {
             take_in_block(self, equations, block * length, heads, is_stale);
         });
+        for draw in &equations.conditions.draws {
+            let (before, head) = (self.from[draw.node], &mut heads[draw.node]);
+            if let Some(bend) = draw.bend(equations.curves())
+                && (before - bend) * (*head - bend) < 0.0
+            {
+                (*head, is_stale[draw.node]) = (bend, true);
+            }
+        }
     }
 }
 

@@ -7,9 +7,10 @@ use super::misfit::Goal;
 use super::newton::Newton;
 use super::step_error::{Judge, water_error};
 use crate::blocks::within_pool;
-use crate::discrete::{Conditions, Rule, Storage};
+use crate::discrete::{Conditions, Storage};
 use crate::flow::{Budget, Solved};
-use crate::{Flow, Problem, SolveError};
+use crate::rainfall::Passage;
+use crate::{Flow, Problem, Series, SolveError};
 
 /// The state at time 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,14 +71,11 @@ impl Transient {
         let storage = Storage::new(&posed.ground, network);
         let water = storage.water(&heads);
 
-        let series = posed.patches.iter().filter_map(|patch| match &patch.rule {
-            Rule::Uniform(boundary) => boundary.value(),
-            Rule::Heads(_) => None,
-        });
-        let mut corners: Vec<f64> = series
-            .flat_map(|series| series.points())
-            .map(|point| point[0])
-            .collect();
+        let series = posed
+            .patches
+            .iter()
+            .filter_map(|patch| patch.boundary()?.value());
+        let mut corners: Vec<f64> = series.flat_map(Series::corners).collect();
         corners.sort_by(f64::total_cmp);
         corners.dedup_by(|later, earlier| is_same_time(*earlier, *later));
 
@@ -94,6 +92,7 @@ impl Transient {
                 water,
                 imbalances,
                 crossed: [0.0; 2],
+                passed: vec![Passage::default(); posed.patches.len()],
                 most_moved: 0.0,
             }],
             corners,
@@ -128,11 +127,10 @@ impl Transient {
         newton.work = self.work;
         let size = problem.posed.network.node_count();
         while self.now().time < time {
-            let next_corner = self
+            let next = self
                 .corners
-                .iter()
-                .find(|&&corner| corner > self.now().time);
-            let corner = next_corner.copied().unwrap_or(f64::INFINITY);
+                .partition_point(|&corner| corner <= self.now().time);
+            let corner = self.corners.get(next).copied().unwrap_or(f64::INFINITY);
             within_pool(size, || self.step_towards(corner.min(time), &mut newton))?;
             if self.now().time == corner {
                 self.states.drain(..self.states.len() - 1);
@@ -155,6 +153,7 @@ impl Transient {
                 stored: gains.sum(),
                 moved: now.most_moved,
                 crossed: now.crossed,
+                passed: now.passed.clone(),
                 volume: self.storage.volumes.iter().sum(),
             }),
             work: self.work,
@@ -257,7 +256,9 @@ impl Transient {
                 }
             }
         }
-        let flows = conditions.total_flows(&heads, &imbalances);
+        let flows = conditions.total_flows(&heads, &imbalances, network.real_curves());
+        let is_held = |node| conditions.is_holding(node, heads[node], imbalances[node]);
+        let supplies = posed.supplies(conditions, time, [&heads, &imbalances], is_held);
         let crossed = |way: usize| stride.carry(now.crossed[way], before.crossed[way]);
         let water = self.storage.water(&heads);
         let moved = water
@@ -273,6 +274,7 @@ impl Transient {
             heads,
             imbalances,
             crossed: [0, 1].map(|way| crossed(way) + flows[way] / rate),
+            passed: stride.passed(supplies.iter().map(|own| Passage::of(own))),
         })
     }
 }

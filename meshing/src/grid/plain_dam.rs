@@ -83,7 +83,9 @@ impl<'a> PlainDam<'a> {
         let has_no_more = drawing.is_uniform()
             && drawing.structures.is_empty()
             && drawing.cutoffs.is_empty()
-            && drawing.element_size.is_none();
+            && drawing.element_size.is_none()
+            // A grid's right angles are not right as dipping soil sees them.
+            && !drawing.zones.iter().any(|zone| zone.soil.dips());
         (has_zones && has_boundaries && has_no_more && dam.is_in_proportion() && !dam.is_crowded())
             .then_some(dam)
     }

@@ -1,11 +1,28 @@
-//! Finds the segments that a boundary's polyline runs along.
+//! Finds the segments that a boundary's polyline runs along, and draws those of a drain in the soil.
 
 use std::collections::HashMap;
+
+use fem3d::Boundary;
 
 use super::layout::Layout;
 use crate::drawing::{NamedBoundary, meet};
 use crate::error::{Culprit, DrawingError, Fault};
-use crate::geometry::Vec2;
+use crate::geometry::{Line, Vec2};
+
+/// Rain and free drainage need a face.
+fn can_be_buried(boundary: &NamedBoundary) -> bool {
+    !matches!(
+        boundary.condition,
+        Boundary::Rain { .. } | Boundary::FreeDrainage
+    )
+}
+
+fn hint(boundary: &NamedBoundary, is_in_soil: bool) -> &'static str {
+    match is_in_soil && can_be_buried(boundary) {
+        true => ". If it is a drain that runs through the soil, give it drain = true",
+        false => "",
+    }
+}
 
 impl Layout {
     /// Marks the segments of `boundaries[index]`.
@@ -45,17 +62,22 @@ impl Layout {
         along: &[[f64; 2]],
     ) -> Result<(), Fault> {
         let name = || boundaries[index].name.to_owned();
+        let places = Vec::from_iter(along.iter().map(|&point| self.local(point)));
+        let is_buried = self.may_be_buried(&boundaries[index], &places);
         let mut corners = Vec::new();
-        for &point in along {
-            let place = self.local(point);
-            corners.push(
-                self.attach(place)
-                    .map_err(|nearest| Fault::PointOffOutline {
+        for place in places {
+            corners.push(match self.attach(place) {
+                Ok(corner) => corner,
+                Err(_) if is_buried && self.holds(place) => self.point_at(place),
+                Err(nearest) => {
+                    return Err(Fault::PointOffOutline {
                         name: name(),
                         at: self.spot(place),
                         nearest: self.spot(nearest),
-                    })?,
-            );
+                        hint: hint(&boundaries[index], self.holds(place)),
+                    });
+                }
+            });
         }
         corners.dedup();
         if let [only] = corners[..] {
@@ -64,12 +86,18 @@ impl Layout {
             });
         }
         for leg in corners.windows(2) {
-            let path = self.path([leg[0], leg[1]]).ok_or_else(|| {
-                let [from, to] = [leg[0], leg[1]].map(|point| self.spot(self.points[point]));
+            let ends = [leg[0], leg[1]];
+            let path = self
+                .path(ends)
+                .or_else(|| is_buried.then(|| self.bury(ends))?);
+            let path = path.ok_or_else(|| {
+                let [from, to] = ends.map(|point| self.spot(self.points[point]));
+                let is_in_soil = !is_buried && self.holds(self.line(ends).at(0.5));
                 Fault::LegOffOutline {
                     name: name(),
                     from,
                     to,
+                    hint: hint(&boundaries[index], is_in_soil),
                 }
             })?;
             for segment in path {
@@ -94,6 +122,35 @@ impl Layout {
             }
         }
         Ok(())
+    }
+
+    fn holds(&self, place: Vec2) -> bool {
+        self.boxed_outlines.iter().any(|own| own.contains(place))
+    }
+
+    /// Whether a polyline may run through the soil. Unless it is called a drain, a leg that slopes
+    /// away from an outline, or cuts from one to another, is more likely a slip.
+    fn may_be_buried(&self, boundary: &NamedBoundary, places: &[Vec2]) -> bool {
+        let is_off = |place: Vec2| {
+            self.nearest_segment(place, self.reach(), |_| true)
+                .is_none()
+        };
+        let is_meant = |&[from, to]: &[Vec2; 2]| match [from, to].map(is_off) {
+            [true, true] => true,
+            [false, false] => !is_off(Line(from, to).at(0.5)),
+            _ => (to - from).amin() <= self.tolerance,
+        };
+        can_be_buried(boundary) && (boundary.drain || places.array_windows().all(is_meant))
+    }
+
+    /// The segments from one point to another through the soil, made where there are none.
+    fn bury(&mut self, ends: [usize; 2]) -> Option<Vec<usize>> {
+        let points = self.points_along(self.line(ends));
+        let pieces = points.array_windows().map(|&piece| {
+            let segment = self.segment_between(piece).ok()?;
+            (self.segments[segment].zones != [None; 2]).then_some(segment)
+        });
+        pieces.collect()
     }
 
     /// The point of the outlines that `place` stands for or, if it is too far off, the nearest place on them.

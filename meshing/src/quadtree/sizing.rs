@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::grading::Grading;
-use super::guides::{Guide, guides};
+use super::guides::{Guide, guides, rings};
 use super::layout::Layout;
 use super::rows::Row;
 use super::sparing;
@@ -29,7 +29,7 @@ impl Feature {
             Self::Line(line) => Self::Line(metric.line(line)),
             Self::Inlet(line) => Self::Inlet(metric.line(line)),
             Self::Area(area) => Self::Area(Bounds::of(
-                [area.low, area.high].map(|corner| metric.apply(corner)),
+                area.corners().map(|corner| metric.apply(corner)),
             )),
         }
     }
@@ -119,14 +119,14 @@ impl Sizes {
         let zone_sizes = |zone: usize| {
             let metric = survey.metrics[zone];
             let grading = gradings
-                .entry(metric.0.map(f64::to_bits))
+                .entry(metric.stretch.push(metric.lean).map(f64::to_bits))
                 .or_insert_with(|| {
                     let features =
                         (features.iter()).map(|(own, size)| (own.under(metric), size * scale));
                     let sparing = is_sparing.then(|| drawing.height());
                     Arc::new(Grading::new(features, sparing, refine))
                 });
-            let (soil, stretch) = (survey.soil(zone), metric.0.y);
+            let (soil, stretch) = (survey.soil(zone), metric.stretch.y);
             let rows = (swing.iter())
                 .flat_map(|swing| swing.rows(soil, largest / stretch, 1.0 / scale))
                 .map(|Row { level, height }| Row {
@@ -146,7 +146,10 @@ impl Sizes {
         Self {
             zones: (0..layout.stacks.len()).map(zone_sizes).collect(),
             largest,
-            guides: guides(&survey, scale),
+            guides: match drawing.axisymmetric {
+                true => rings(&survey, scale),
+                false => guides(&survey, scale),
+            },
         }
     }
 

@@ -57,18 +57,20 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn new(drawing: &'a Drawing, layout: &'a Layout) -> Self {
-        let is_column = is_column(layout) && !drawing.is_3d();
+        let dips = drawing.zones.iter().any(|zone| zone.soil.dips());
+        let is_column = is_column(layout) && !drawing.is_3d() && !dips;
         let (base, metrics) = if is_column {
             // Squeezed until it is far narrower than any element, so that it is one element wide.
             let extent = layout.bounds().extent();
             let base = extent.y / COLUMN_ELEMENTS;
+            let stretch = Vec2::new(1e-3 * base / extent.x, 1.0);
             (
                 base,
-                vec![Metric(Vec2::new(1e-3 * base / extent.x, 1.0)); layout.stacks.len()],
+                vec![Metric { stretch, lean: 0.0 }; layout.stacks.len()],
             )
         } else {
-            let metrics = (0..layout.stacks.len())
-                .map(|zone| Metric::isotropic(layout.soil(drawing, zone).anisotropy));
+            let metrics =
+                (0..layout.stacks.len()).map(|zone| Metric::isotropic(layout.soil(drawing, zone)));
             (base_size(layout), metrics.collect())
         };
         let wet_limit = drawing.highest_head() - layout.origin.y + layout.tolerance;
@@ -92,20 +94,33 @@ impl<'a> Survey<'a> {
 
     pub fn role_of(&self, boundary: usize) -> Role {
         match &self.drawing.boundaries[boundary].condition {
-            Boundary::Head(_) => Role::Head,
+            Boundary::Head(_) | Boundary::PressureHead(_) => Role::Head,
             Boundary::WaterLevel(level) => {
                 let [lowest, highest] = level.range();
                 Role::WaterLevel { lowest, highest }
             }
-            Boundary::SeepageFace => Role::SeepageFace,
-            Boundary::Flux(_) => Role::Flux,
+            Boundary::SeepageFace | Boundary::FreeDrainage => Role::SeepageFace,
+            Boundary::Flux(_) | Boundary::Rain { .. } => Role::Flux,
         }
     }
 
     /// That of the boundary that holds a segment's head, or lets it seep.
     pub fn role(&self, segment: &Segment) -> Option<Role> {
         let mut roles = segment.boundaries.iter().map(|&own| self.role_of(own));
-        roles.find(|&role| role != Role::Flux)
+        let is_rain = |&own: &usize| {
+            matches!(
+                self.drawing.boundaries[own].condition,
+                Boundary::Rain { .. }
+            )
+        };
+        let under_rain = || {
+            segment
+                .boundaries
+                .iter()
+                .any(is_rain)
+                .then_some(Role::SeepageFace)
+        };
+        roles.find(|&role| role != Role::Flux).or_else(under_rain)
     }
 
     pub fn soil(&self, zone: usize) -> &'a Soil {

@@ -73,7 +73,7 @@ impl Sketch {
         let place = |point: u32| Vec2::from(section.points[point as usize]);
         let mut uses = HashMap::<_, u32>::new();
         for ((outline, soil), (_, triangles)) in self.zones.iter().zip(&section.regions) {
-            let metric = Metric::isotropic(soil.anisotropy);
+            let metric = Metric::isotropic(soil);
             let mut area = area(outline);
             let mut conductances = HashMap::<_, f64>::new();
             for corners in triangles

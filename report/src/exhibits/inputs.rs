@@ -154,6 +154,9 @@ fn conditions(model: &Model) -> Listing {
             Boundary::WaterLevel(_) => ("water level", "m"),
             Boundary::Flux(_) => ("inflow", "m/s"),
             Boundary::SeepageFace => ("seepage face", ""),
+            Boundary::PressureHead(_) => ("pressure head", "m"),
+            Boundary::Rain { .. } => ("rain", "m/s"),
+            Boundary::FreeDrainage => ("free drainage", ""),
         };
         let value = optional(condition.value(), |series| match series.points() {
             [[_, value]] => format!("{} {unit}", plain(*value)),

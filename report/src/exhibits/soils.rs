@@ -24,11 +24,15 @@ pub fn add_soils(report: &mut Report, zones: &[Zone]) {
             Curve::Saturated => ("always saturated".to_owned(), [None; 3]),
             Curve::Sharp => ("sharp water table".to_owned(), [None; 3]),
             Curve::Gardner { alpha } => ("Gardner".to_owned(), [Some(alpha), None, None]),
-            Curve::Tabulated(points) => (format!("table of {} points", points.len()), [None; 3]),
+            Curve::BrooksCorey { air_entry, .. } => {
+                ("Brooks-Corey".to_owned(), [None, None, Some(air_entry)])
+            }
+            Curve::Tabulated(points, _) => (format!("table of {} points", points.len()), [None; 3]),
             Curve::VanGenuchten {
                 alpha,
                 n,
                 air_entry,
+                ..
             } => ("van Genuchten".to_owned(), [alpha, n, air_entry].map(Some)),
         };
         let conductivity = [significant(soil.ks, 3), plain(soil.anisotropy), curve];

@@ -51,6 +51,7 @@ impl Dam {
             geometry: Geometry::Section {
                 length: Some(self.length),
                 element_size: None,
+                axisymmetric: false,
             },
             zones: self.model_zones(ends),
             boundaries: boundaries.collect(),

@@ -2,11 +2,11 @@
 
 use fem3d::{Curve, Soil};
 
-use super::soil_curve::tabulated;
+use super::soil_curve::{tabulated, wettest_conductivity};
 use super::{Dimension, Fields, InputError, Value};
 
 /// A soil's numbers, which [`assign`] sets.
-pub(crate) const PROPERTIES: [(&str, Dimension); 9] = [
+pub(crate) const PROPERTIES: [(&str, Dimension); 12] = [
     ("ks", Dimension::Velocity),
     ("anisotropy", Dimension::Ratio),
     ("alpha", Dimension::PerLength),
@@ -16,7 +16,25 @@ pub(crate) const PROPERTIES: [(&str, Dimension); 9] = [
     ("theta_s", Dimension::Ratio),
     ("specific_storage", Dimension::PerLength),
     ("unit_weight", Dimension::UnitWeight),
+    ("angle", Dimension::Angle),
+    ("lambda", Dimension::Ratio),
+    ("l", Dimension::Ratio),
 ];
+
+/// The keys of a tabulated curve.
+const TABLE_KEYS: [&str; 4] = [
+    "conductivity",
+    "water_content",
+    "suction_unit",
+    "interpolation",
+];
+
+/// Below these, in m/s, a bare number is more likely a permeability in m² than a conductivity: of
+/// any zone, even a geomembrane; and of the soil that most of the water passes through.
+const TIGHTEST_BARRIER: f64 = 1e-15;
+pub(crate) const TIGHTEST_BULK: f64 = 1e-13;
+/// ρg/μ of water at 20 °C, in 1/(m s).
+const CONDUCTIVITY_PER_PERMEABILITY: f64 = 9.77e6;
 
 impl<'a> Value<'a> {
     /// A soil: the name of a preset, or a table. With `ks` alone it has a sharp water table.
@@ -36,7 +54,45 @@ impl<'a> Value<'a> {
                 Some(value) => value.error(format!("must be {}", error.requirement)),
                 None => self.problem(error),
             })?;
+        self.question_ks(&soil, TIGHTEST_BARRIER)?;
         Ok(soil)
+    }
+
+    /// Questions `soil`, which was read from this, if no natural soil or fill is as tight.
+    pub(crate) fn question_bulk_ks(&self, soil: &Soil) -> Result<(), InputError> {
+        self.question_ks(soil, TIGHTEST_BULK)
+    }
+
+    fn question_ks(&self, soil: &Soil, least: f64) -> Result<(), InputError> {
+        if soil.ks >= least {
+            return Ok(());
+        }
+        let table = self.soil_table()?;
+        let given = match table.get("ks") {
+            Some(ks) => ks,
+            None => wettest_conductivity(&table.required("conductivity")?, soil.ks)?,
+        };
+        if given.has_unit() {
+            return Ok(());
+        }
+        Err(given.error(format!(
+            "that is far below any soil's conductivity in m/s. If it is a permeability in m², write {:.2e}, which is that for water at 20 °C; if it is meant, write \"{:e} m/s\"",
+            soil.ks * CONDUCTIVITY_PER_PERMEABILITY,
+            soil.ks
+        )))
+    }
+
+    /// Whether it is anything but bare numbers.
+    pub(crate) fn has_unit(&self) -> bool {
+        match self.list() {
+            Ok(items) => items.last().is_some_and(Self::has_unit),
+            Err(_) => {
+                self.is_table()
+                    || self
+                        .text()
+                        .is_ok_and(|own| Dimension::Ratio.parse(own).is_err())
+            }
+        }
     }
 
     /// A soil for a transient run, whose timing depends on the water that the soil holds. Unless a
@@ -58,10 +114,10 @@ impl<'a> Value<'a> {
         let table = self.soil_table()?;
         let has_preset = table.get("preset").is_some();
         let needed = match soil.curve {
-            Curve::Tabulated(_) if has_preset => vec!["water_content"],
+            Curve::Tabulated(..) if has_preset => vec!["water_content"],
             _ if has_preset => Vec::new(),
             Curve::Saturated => vec!["specific_storage"],
-            Curve::Tabulated(_) => [&["water_content"], storage].concat(),
+            Curve::Tabulated(..) => [&["water_content"], storage].concat(),
             _ => [&["theta_s"], storage].concat(),
         };
         let missing = needed.into_iter().filter(|key| table.get(key).is_none());
@@ -86,14 +142,8 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn soil_table(&self) -> Result<Fields<'a>, InputError> {
-        let others = [
-            "preset",
-            "curve",
-            "conductivity",
-            "water_content",
-            "suction_unit",
-        ];
-        self.table(&[&PROPERTIES.map(|(key, _)| key)[..], &others].concat())
+        let properties = PROPERTIES.map(|(key, _)| key);
+        self.table(&[&properties[..], &["preset", "curve"], &TABLE_KEYS].concat())
     }
 
     fn preset(&self) -> Result<(&'static str, Soil), InputError> {
@@ -116,6 +166,7 @@ pub(crate) fn blank(table: &Fields) -> Result<Soil, InputError> {
         .map(|(_, soil)| soil);
     let curves = [
         "van-genuchten",
+        "brooks-corey",
         "gardner",
         "tabulated",
         "sharp",
@@ -124,24 +175,27 @@ pub(crate) fn blank(table: &Fields) -> Result<Soil, InputError> {
     let curve = match table.optional("curve", |value| value.choice(&curves))? {
         Some(curve) => curve,
         None if has("conductivity") || has("water_content") => "tabulated",
-        None if has("preset") || has("alpha") || has("n") || has("air_entry") => "van-genuchten",
+        None if has("lambda") => "brooks-corey",
+        None if ["preset", "alpha", "n", "air_entry", "l"]
+            .into_iter()
+            .any(has) =>
+        {
+            "van-genuchten"
+        }
         None => "sharp",
     };
     let (needed, allowed): (&[&str], &[&str]) = match curve {
-        "van-genuchten" if has("preset") => (&[], &["alpha", "n", "air_entry"]),
-        "van-genuchten" => (&["alpha", "n"], &["air_entry"]),
+        "van-genuchten" if has("preset") => (&[], &["alpha", "n", "air_entry", "l"]),
+        "van-genuchten" => (&["alpha", "n"], &["air_entry", "l"]),
+        "brooks-corey" => (&["air_entry", "lambda"], &["l"]),
         "gardner" => (&["alpha"], &[]),
-        "tabulated" => (&["conductivity"], &["water_content", "suction_unit"]),
+        "tabulated" => (&["conductivity"], &TABLE_KEYS),
         _ => (&[], &[]),
     };
-    for key in [
-        "alpha",
-        "n",
-        "air_entry",
-        "conductivity",
-        "water_content",
-        "suction_unit",
-    ] {
+    for key in ["alpha", "n", "air_entry", "lambda", "l"]
+        .into_iter()
+        .chain(TABLE_KEYS)
+    {
         match table.get(key) {
             None if needed.contains(&key) => {
                 return Err(table.error(format!("a {curve} curve needs `{key}`; add it")));
@@ -159,6 +213,11 @@ pub(crate) fn blank(table: &Fields) -> Result<Soil, InputError> {
     let curve = match curve {
         "tabulated" => return tabulated(table, soil),
         "gardner" => Curve::Gardner { alpha: f64::NAN },
+        "brooks-corey" => Curve::BrooksCorey {
+            air_entry: f64::NAN,
+            lambda: f64::NAN,
+            l: Curve::BROOKS_COREY_L,
+        },
         "sharp" => Curve::Sharp,
         "saturated" => Curve::Saturated,
         _ if has("preset") && !(has("alpha") && has("n")) => return Ok(soil),
@@ -172,13 +231,19 @@ pub(crate) fn assign(soil: &mut Soil, key: &str, number: f64) {
     match (key, &mut soil.curve) {
         ("ks", _) => soil.ks = number,
         ("anisotropy", _) => soil.anisotropy = number,
+        ("angle", _) => soil.angle = number,
         ("theta_r", _) => soil.theta_r = number,
         ("theta_s", _) => soil.theta_s = number,
         ("specific_storage", _) => soil.specific_storage = number,
         ("unit_weight", _) => soil.unit_weight = Some(number),
         ("alpha", Curve::VanGenuchten { alpha, .. } | Curve::Gardner { alpha }) => *alpha = number,
         ("n", Curve::VanGenuchten { n, .. }) => *n = number,
-        ("air_entry", Curve::VanGenuchten { air_entry, .. }) => *air_entry = number,
+        (
+            "air_entry",
+            Curve::VanGenuchten { air_entry, .. } | Curve::BrooksCorey { air_entry, .. },
+        ) => *air_entry = number,
+        ("lambda", Curve::BrooksCorey { lambda, .. }) => *lambda = number,
+        ("l", Curve::VanGenuchten { l, .. } | Curve::BrooksCorey { l, .. }) => *l = number,
         _ => unreachable!("`blank` refuses {key} for this curve"),
     }
 }

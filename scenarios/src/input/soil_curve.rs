@@ -1,7 +1,7 @@
 //! Tabulated soil curves, in the form that other programs export: conductivity against suction
 //! and water content against suction, each at its own suctions.
 
-use fem3d::{Curve, CurvePoint, Soil};
+use fem3d::{Curve, CurvePoint, Interpolation, Soil};
 
 use super::{Dimension, Fields, InputError, Value};
 
@@ -43,8 +43,27 @@ pub(super) fn tabulated(table: &Fields, mut soil: Soil) -> Result<Soil, InputErr
                 .map(|row| point(row[0], (row[1] - soil.theta_r) / drainable, 1.0)),
         );
     }
-    soil.curve = merged(conducting, retaining);
+    let way = table.optional("interpolation", interpolation)?;
+    soil.curve = merged(conducting, retaining, way.unwrap_or_default());
     Ok(soil)
+}
+
+fn interpolation(value: Value) -> Result<Interpolation, InputError> {
+    let name = value.choice(&Interpolation::ALL.map(Interpolation::name))?;
+    let mut ways = Interpolation::ALL.into_iter();
+    Ok(ways
+        .find(|way| way.name() == name)
+        .expect("it is one of them"))
+}
+
+/// The value in a list of conductivities that gave `ks`.
+pub(super) fn wettest_conductivity<'a>(list: &Value<'a>, ks: f64) -> Result<Value<'a>, InputError> {
+    let mut values = list
+        .list()?
+        .into_iter()
+        .filter_map(|row| row.list().ok()?.pop());
+    let found = values.find(|value| value.quantity(Dimension::Velocity).ok() == Some(ks));
+    Ok(found.unwrap_or_else(|| list.clone()))
 }
 
 fn point(suction: f64, saturation: f64, conductivity: f64) -> CurvePoint {
@@ -56,7 +75,7 @@ fn point(suction: f64, saturation: f64, conductivity: f64) -> CurvePoint {
 }
 
 /// One curve with a point at every suction of either list.
-fn merged(conducting: Vec<CurvePoint>, retaining: Vec<CurvePoint>) -> Curve {
+fn merged(conducting: Vec<CurvePoint>, retaining: Vec<CurvePoint>, way: Interpolation) -> Curve {
     let mut suctions: Vec<f64> = conducting
         .iter()
         .chain(&retaining)
@@ -64,7 +83,7 @@ fn merged(conducting: Vec<CurvePoint>, retaining: Vec<CurvePoint>) -> Curve {
         .collect();
     suctions.sort_by(f64::total_cmp);
     suctions.dedup();
-    let (conducting, retaining) = (Curve::Tabulated(conducting), Curve::Tabulated(retaining));
+    let [conducting, retaining] = [conducting, retaining].map(|own| Curve::Tabulated(own, way));
     let points = suctions
         .into_iter()
         .scan(point(0.0, 1.0, 1.0), |wetter, suction| {
@@ -78,7 +97,7 @@ fn merged(conducting: Vec<CurvePoint>, retaining: Vec<CurvePoint>) -> Curve {
             *wetter = point(suction, saturation, conductivity);
             Some(*wetter)
         });
-    Curve::Tabulated(points.collect())
+    Curve::Tabulated(points.collect(), way)
 }
 
 /// `[suction, value]` rows from wet to dry, in whichever order they were listed.

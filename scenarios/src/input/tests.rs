@@ -117,6 +117,7 @@ fn soils_are_read_as_typed_and_presets_keep_their_air_entry() {
         alpha,
         n,
         air_entry,
+        l: Curve::MUALEM_L,
     };
     assert_eq!(curve("{ ks = 1e-3 }"), Curve::Sharp);
     for (text, air_entry) in [

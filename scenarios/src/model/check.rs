@@ -5,10 +5,10 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use fem3d::{Mesh, Start};
+use fem3d::{Boundary, Mesh, Start};
 use meshing::{Culprit, Drawing};
 
-use super::{Geometry, Model, NamedBoundary, Origin, Parts, Wraparound};
+use super::{Geometry, Model, NamedBoundary, Origin, Parts, Wraparound, turned};
 use crate::input::{InputError, Place, rounded, suggestion};
 
 /// A table of a model file, its position if it is one of a list, and one of its keys.
@@ -210,6 +210,9 @@ impl Model {
         if drawing.length.is_none() && !self.structures.is_empty() {
             return Err(Entry::item("structure", 0).fault(NEEDS_LENGTH));
         }
+        if drawing.axisymmetric {
+            turned::check(drawing)?;
+        }
         if let Some(size) = drawing.element_size {
             Entry::field("section", "element_size").require(size > 0.0, size, "above 0")?;
         }
@@ -265,7 +268,8 @@ impl Model {
     /// Fluxes alone leave the level of a steady flow undecided.
     fn check_outlet(&self) -> Checked {
         let needs_steady = (self.transient.as_ref()).is_none_or(|run| run.start == Start::Steady);
-        if needs_steady && self.boundaries.iter().all(NamedBoundary::is_flux) {
+        let is_forced = |own: &NamedBoundary| matches!(own.condition, Boundary::Flux(_));
+        if needs_steady && self.boundaries.iter().all(is_forced) {
             let problem =
                 "a steady flow needs a [[boundary]] with a head or a water_level; add one";
             return Err(Entry::item("boundary", 0).fault(problem));

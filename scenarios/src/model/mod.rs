@@ -19,11 +19,13 @@
 //! # Ok::<(), scenarios::input::InputError>(())
 //! ```
 
+mod boundary;
 mod check;
 pub(crate) mod clogging;
 mod mesh_file;
 mod parse;
 mod safety;
+mod turned;
 mod up;
 
 use std::fmt::Display;
@@ -82,6 +84,8 @@ pub enum Geometry {
         length: Option<f64>,
         /// The largest element, if it is not to be chosen.
         element_size: Option<f64>,
+        /// Whether it is turned about x = 0 instead, so that flows are totals.
+        axisymmetric: bool,
     },
     /// A mesh whose regions and surfaces have the zones' and the boundaries' names.
     Mesh {
@@ -97,6 +101,7 @@ impl Default for Geometry {
         Self::Section {
             length: None,
             element_size: None,
+            axisymmetric: false,
         }
     }
 }
@@ -184,6 +189,7 @@ impl Model {
         let Geometry::Section {
             length,
             element_size,
+            axisymmetric,
         } = self.geometry
         else {
             return None;
@@ -193,6 +199,7 @@ impl Model {
             boundaries: self.boundaries.clone(),
             cutoffs: self.cutoffs.clone(),
             length,
+            axisymmetric,
             wraparound: self.wraparound,
             structures: self.structures.clone(),
             element_size,
@@ -247,9 +254,17 @@ impl Parts {
         }
     }
 
-    /// Whether the flow is in the plane of a section, per metre of width.
+    /// Whether the flow is in the plane of a section: per metre of width, unless it is axisymmetric.
     pub fn is_plane(&self) -> bool {
         matches!(self.geometry, Geometry::Section { length: None, .. })
+    }
+
+    /// Whether that section is turned about x = 0, so that flows are totals.
+    pub fn is_axisymmetric(&self) -> bool {
+        match &self.geometry {
+            Geometry::Section { axisymmetric, .. } => *axisymmetric,
+            Geometry::Mesh { mesh, .. } => mesh.is_axisymmetric(),
+        }
     }
 
     /// The file that the mesh was read from, if any.

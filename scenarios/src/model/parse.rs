@@ -1,15 +1,13 @@
-//! From a model file's tables to a [`Model`]. These are the only lists of its keys.
+//! From a model file's tables to a [`Model`]. With those in `boundary`, these are the only lists of its keys.
 
 use std::sync::Arc;
 
-use fem3d::{Boundary, Series, Start};
-
 use super::{
-    ContactSettings, Cutoff, Geometry, Model, NamedBoundary, Origin, Outline, Parts, Probe,
-    SafetyChecks, Structure, Wraparound, Zone, mesh_file,
+    ContactSettings, Cutoff, Geometry, Model, Origin, Parts, Probe, SafetyChecks, Structure, Wraparound, Zone,
+    boundary, mesh_file,
 };
 use crate::file::COMMON_TABLES;
-use crate::input::Dimension::{self, Length, Ratio, Velocity};
+use crate::input::Dimension::{Length, Ratio};
 use crate::input::{Document, Fields, InputError, Transient, Value};
 
 const KEYS: [&str; 10] = [
@@ -24,7 +22,6 @@ const KEYS: [&str; 10] = [
     "probe",
     "transient",
 ];
-const CONDITIONS: [&str; 4] = ["water_level", "head", "seepage_face", "flux"];
 
 impl Model {
     /// A mesh file that `like` has read is not read again.
@@ -48,10 +45,14 @@ impl Model {
             Some((_, value)) => parts.geometry = mesh_file::read(document, &value, like)?,
             None => {}
         }
-        let keys = [&["name", "along", "z", "drain"][..], &CONDITIONS].concat();
+        let keys = [&boundary::KEYS[..], &boundary::CONDITIONS].concat();
         parts.boundaries = each(&root, "boundary", &keys, |own| parts.read_boundary(own))?;
         let keys = ["name", "outline", "soil", "z", "drain", "overlay"];
         parts.zones = each(&root, "zone", &keys, |own| parts.read_zone(own))?;
+        let zones = parts.zones.iter().zip(root.tables("zone", &keys)?);
+        if let Some((zone, table)) = zones.max_by(|a, b| a.0.soil.ks.total_cmp(&b.0.soil.ks)) {
+            table.required("soil")?.question_bulk_ks(&zone.soil)?;
+        }
         parts.cutoffs = each(&root, "cutoff", &["name", "along", "z"], |table| {
             let (along, z) = (
                 table.required("along")?.points(2)?,
@@ -90,15 +91,18 @@ fn length(value: Value) -> Result<f64, InputError> {
     value.quantity(Length)
 }
 
-fn range(value: Value) -> Result<[f64; 2], InputError> {
+pub(super) fn range(value: Value) -> Result<[f64; 2], InputError> {
     value.row([Length; 2], "from, to")
 }
 
 fn section(value: &Value) -> Result<Geometry, InputError> {
-    let table = value.table(&["length", "element_size"])?;
+    let table = value.table(&["length", "element_size", "axisymmetric"])?;
     Ok(Geometry::Section {
         length: table.optional("length", |own| own.positive(Length))?,
         element_size: table.optional("element_size", |own| own.positive(Length))?,
+        axisymmetric: table
+            .optional("axisymmetric", |own| own.flag())?
+            .unwrap_or(false),
     })
 }
 
@@ -148,26 +152,6 @@ impl Parts {
         })
     }
 
-    fn read_boundary(&self, table: &Fields) -> Result<NamedBoundary, InputError> {
-        let name = table.required("name")?.name()?;
-        let along = self.drawn(table, "along", polylines)?;
-        let (key, value) = table.one_of(&CONDITIONS)?;
-        let condition = match key {
-            "water_level" => Boundary::WaterLevel(self.series(&value, Length)?),
-            "head" => Boundary::Head(self.series(&value, Length)?),
-            "flux" => Boundary::Flux(self.series(&value, Velocity)?),
-            _ if value.flag()? => Boundary::SeepageFace,
-            _ => return Err(value.error("must be true; to close a boundary, leave it out")),
-        };
-        Ok(NamedBoundary {
-            name,
-            along,
-            condition,
-            z: table.optional("z", range)?,
-            drain: table.optional("drain", |own| own.flag())?.unwrap_or(false),
-        })
-    }
-
     fn read_probe(&self, table: &Fields) -> Result<Probe, InputError> {
         let point = |value: Value, z: f64| match self.is_plane() {
             true => value.point().map(|[x, y]| [x, y, z]),
@@ -185,7 +169,7 @@ impl Parts {
     }
 
     /// A key that a section needs, and that a mesh has no use for.
-    fn drawn<T: Default>(
+    pub(super) fn drawn<T: Default>(
         &self,
         table: &Fields,
         key: &str,
@@ -202,33 +186,5 @@ impl Parts {
                 .problem("with a [mesh], the name picks a group of the mesh file; remove this")),
             None => Ok(T::default()),
         }
-    }
-
-    fn series(&self, value: &Value, dimension: Dimension) -> Result<Series, InputError> {
-        if self.transient.is_none() && value.is_list() {
-            return Err(value
-                .problem("a time series needs a [transient] table; add one, or give one value"));
-        }
-        value.series(dimension)
-    }
-
-    /// Whether a run starts under suction, and no boundary holds water above the soil.
-    fn only_wets(&self, start: &Start) -> bool {
-        let holds_no_pressure = |boundary: &NamedBoundary| {
-            let is_below = |head: &Series| head.range()[1] <= boundary.lowest();
-            (boundary.level()).is_none_or(|head| !boundary.along.is_empty() && is_below(head))
-        };
-        matches!(start, &Start::PressureHead(head) if head < 0.0)
-            && self.boundaries.iter().all(holds_no_pressure)
-    }
-}
-
-/// One polyline, or a list of them.
-fn polylines(value: Value) -> Result<Vec<Outline>, InputError> {
-    let first = |value: &Value<'_>| value.list().ok()?.first().map(|item| item.is_list());
-    let items = value.list()?;
-    match items.first().and_then(first) {
-        Some(true) => items.iter().map(|line| line.points(2)).collect(),
-        _ => Ok(vec![value.points(2)?]),
     }
 }

@@ -221,7 +221,8 @@ fn every_value_that_a_study_can_vary_is_a_column() {
             assert!(read(&with_key).is_err(), "vary {table}.{key} above");
         }
     }
-    let mut of_flow = (soil::PROPERTIES.iter()).filter(|(key, _)| *key != "unit_weight");
+    let mut of_flow = (soil::PROPERTIES.iter())
+        .filter(|(key, _)| !["unit_weight", "angle", "l", "lambda"].contains(key));
     assert!(of_flow.all(|(key, _)| family.index("dam", key).is_some()));
 
     let case = study.cases().unwrap().swap_remove(0);

@@ -61,7 +61,7 @@ impl<'a> DamTables<'a> {
             crest_width: body.required("crest_width")?.quantity(Length)?,
             upstream_slope: body.required("upstream_slope")?.slope()?,
             downstream_slope: body.required("downstream_slope")?.slope()?,
-            soil: self.soil(&body.required("soil")?)?,
+            soil: self.bulk_soil(&body.required("soil")?)?,
             reservoir_level: body.required("reservoir_level")?.quantity(Length)?,
             tailwater_level: self.number("dam", "tailwater_level", Length, 0.0)?,
             foundation: self
@@ -94,6 +94,13 @@ impl<'a> DamTables<'a> {
         }
     }
 
+    /// The same, for one that cannot be a thin barrier.
+    fn bulk_soil(&self, value: &Value) -> Result<Soil, InputError> {
+        let soil = self.soil(value)?;
+        value.question_bulk_ks(&soil)?;
+        Ok(soil)
+    }
+
     fn foundation(&self, table: &Fields) -> Result<Foundation, InputError> {
         let thickness = table.required("thickness")?;
         if thickness.quantity(Length)? == 0.0 {
@@ -106,7 +113,7 @@ impl<'a> DamTables<'a> {
         }
         Ok(Foundation {
             thickness: thickness.quantity(Length)?,
-            soil: self.soil(&table.required("soil")?)?,
+            soil: self.bulk_soil(&table.required("soil")?)?,
             cutoff_depth: self.number("foundation", "cutoff_depth", Length, 0.0)?,
             cutoff_soil: table.optional("cutoff_soil", |value| self.soil(&value))?,
             extent: table.optional("extent", |value| value.quantity(Length))?,
