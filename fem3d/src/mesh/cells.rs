@@ -85,9 +85,8 @@ impl Cells {
     pub fn meeting(mesh: &Mesh, corners: [u32; 3], conductivity: Matrix3<f64>) -> [f64; 3] {
         let gradients = Triangle::new(mesh.nodes(), corners).gradients();
         let conductances = Self::flat(mesh, corners, conductivity).conductances;
-        let shares = [0, 1, 2].map(|k| {
-            conductances[k] * (conductivity * gradients[k]).dot(&gradients[k])
-        });
+        let shares =
+            [0, 1, 2].map(|k| conductances[k] * (conductivity * gradients[k]).dot(&gradients[k]));
         shares.map(|share| share / shares.iter().sum::<f64>())
     }
 
@@ -112,7 +111,10 @@ impl Cells {
     /// its own centroid, which keeps upright flow exact. `shares` give their [`Self::meeting`].
     fn turn(&mut self, mesh: &Mesh, corners: [u32; 3], shares: [f64; 3]) {
         let breadths = corners.map(|node| mesh.breadth(mesh.nodes()[node as usize][0]));
-        let (at_meeting, mut parts) = (Vector3::from(shares).dot(&Vector3::from(breadths)), [0.0; 3]);
+        let (at_meeting, mut parts) = (
+            Vector3::from(shares).dot(&Vector3::from(breadths)),
+            [0.0; 3],
+        );
         for corner in 0..3 {
             let ends = [(corner + 1) % 3, (corner + 2) % 3];
             let at_middle = breadths[ends[0]].midpoint(breadths[ends[1]]);

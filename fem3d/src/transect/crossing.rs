@@ -181,7 +181,7 @@ impl Placed<'_> {
         let velocity: Point = flow
             .velocity(tetrahedron, flow.gradient(tetrahedron), pressure_heads)
             .into();
-        Some(Xy::new(velocity[0], velocity[1]).perp(&step))
+        Some(mesh.breadth(start.x + step.x / 2.0) * Xy::new(velocity[0], velocity[1]).perp(&step))
     }
 }
 

@@ -191,15 +191,18 @@ impl<'a> Placed<'a> {
 
     /// On one piece, per metre along the third axis.
     fn force(&self, leg: &Leg, piece: &Piece, across: f64) -> f64 {
-        let ends = self.stations(leg, piece, across);
-        let [a, b] = ends.map(|end| end.head - end.at[self.flow.mesh().up() as usize]);
-        let wet = match (a.min(b), a.max(b)) {
-            (0.0.., _) => 1.0,
-            (_, ..=0.0) => 0.0,
-            (low, high) => high / (high - low),
+        let (mesh, [from, to]) = (self.flow.mesh(), self.stations(leg, piece, across));
+        let [a, b] = [from, to].map(|end| end.head - end.at[mesh.up() as usize]);
+        if a.max(b) <= 0.0 {
+            return 0.0;
+        }
+        let wet = [(a, 0.0), (b, 1.0)].map(|(own, end)| if own < 0.0 { a / (a - b) } else { end });
+        let load = |share: f64| {
+            (a + share * (b - a)) * mesh.breadth(from.at[0] + share * (to.at[0] - from.at[0]))
         };
-        let length = wet * (ends[1].distance - ends[0].distance);
-        UNIT_WEIGHT_OF_WATER * length * a.max(0.0).midpoint(b.max(0.0))
+        // Simpson's rule is exact, since the pressure and the breadth are both linear.
+        let mean = (load(wet[0]) + 4.0 * load(wet[0].midpoint(wet[1])) + load(wet[1])) / 6.0;
+        UNIT_WEIGHT_OF_WATER * (wet[1] - wet[0]) * (to.distance - from.distance) * mean
     }
 
     fn profile(&self, lines: &[[Xy; 2]]) -> Vec<Vec<Station>> {

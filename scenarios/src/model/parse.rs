@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    ContactSettings, Cutoff, Geometry, Model, Origin, Parts, Probe, SafetyChecks, Structure, Wraparound, Zone,
-    boundary, mesh_file,
+    ContactSettings, Cutoff, Geometry, Model, Origin, Parts, Probe, SafetyChecks, Structure,
+    Wraparound, Zone, boundary, mesh_file,
 };
 use crate::file::COMMON_TABLES;
 use crate::input::Dimension::{Length, Ratio};
