@@ -8,10 +8,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 /// One margin for each check; infinite where there is nothing to limit.
-pub(super) type Margins = Vec<f64>;
+pub(crate) type Margins = Vec<f64>;
 
 /// Steps from 0 to `last`: doubling up to `spacing` apart, and later a fifth longer each.
-pub(super) fn survey(last: usize, spacing: f64) -> BTreeSet<usize> {
+pub(crate) fn survey(last: usize, spacing: f64) -> BTreeSet<usize> {
     let next = |&step: &usize| Some(step + (step + 1).min(spacing as usize).max(step / 5).max(1));
     std::iter::successors(Some(0), next)
         .take_while(|&step| step < last)
@@ -21,7 +21,7 @@ pub(super) fn survey(last: usize, spacing: f64) -> BTreeSet<usize> {
 
 /// What the search found.
 #[derive(Debug, PartialEq)]
-pub(super) struct Found {
+pub(crate) struct Found {
     pub is_enough: bool,
     /// The first step that passes, or else the one that comes closest. Both meshes have solved it.
     pub step: usize,
@@ -31,13 +31,13 @@ pub(super) struct Found {
 
 /// The two meshes.
 #[derive(Clone, Copy)]
-pub(super) enum Mesh {
+pub(crate) enum Mesh {
     Cheap,
     /// Asked only about steps that the cheap one has solved.
     Costly,
 }
 
-pub(super) struct Search {
+pub(crate) struct Search {
     coarse: BTreeMap<usize, Margins>,
     fine: BTreeMap<usize, Margins>,
 }
