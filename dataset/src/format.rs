@@ -13,6 +13,12 @@ pub const FORMAT_VERSION: u32 = 1;
 /// The key of [`FORMAT_VERSION`] in a dataset's metadata.
 pub(crate) const FORMAT_KEY: &str = "seepwrap.format_version";
 
+/// The key, in a dataset's metadata, of the version of the solver that made it.
+pub const SOLVER_KEY: &str = "seepwrap.solver_version";
+
+/// The key of a JSON object from column to unit.
+pub(crate) const UNITS_KEY: &str = "seepwrap.units";
+
 /// The writer of the datasets that have no checksum.
 const UNSIGNED: &str = "Polars";
 

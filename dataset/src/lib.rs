@@ -1,7 +1,7 @@
 //! The parallel, resumable seepage sweep and its datasets.
 //!
-//! A [`Sweep`] solves every scenario of a study and writes one row per scenario and probe. It saves
-//! each dam as it finishes, so a rerun goes on where the last one stopped, and machines that share
+//! A [`Sweep`] solves every scenario of a study, and writes its rows. It saves each dam or sample
+//! as it finishes, so a rerun goes on where the last one stopped, and machines that share
 //! a disk can each take a [`Shard`]. [`read`] opens such a dataset, or a user's own CSV file.
 //!
 //! ```
@@ -23,10 +23,12 @@
 
 mod format;
 mod redundancy;
+mod samples;
 mod sweep;
 
-pub use format::{FORMAT_VERSION, NewerFormat, read};
+pub use format::{FORMAT_VERSION, NewerFormat, SOLVER_KEY, read};
+pub use samples::{Input, LOAD_CASE, SAMPLE, SampleRow, SampleWriter};
 pub use sweep::{
-    FailedScenarios, RecallError, SOLVER_KEY, Shard, ShardError, Sweep, SweepError, SweepEvent,
-    SweepOutcome, recall_details,
+    FailedScenarios, RecallError, Shard, ShardError, Sweep, SweepError, SweepEvent, SweepOutcome,
+    recall_details,
 };

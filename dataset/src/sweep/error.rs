@@ -17,9 +17,9 @@ pub enum SweepError {
     /// The resolution is out of range.
     #[error(transparent)]
     Refine(#[from] RefineError),
-    /// A dam's mesh would be past the size limit at this resolution.
+    /// A mesh would be past the size limit at this resolution, or the base cannot be meshed.
     #[error(transparent)]
-    TooLarge(AnalysisError),
+    Meshing(AnalysisError),
     /// The output is a folder, or has another ending.
     #[error("{}: the output must be a file whose name ends in .parquet", .0.display())]
     NotParquet(PathBuf),
@@ -41,11 +41,20 @@ pub enum SweepError {
     #[error(transparent)]
     Unreadable(#[from] TableError),
     /// Work or the dataset could not be saved.
-    #[error("{0}; the dams saved so far are kept, and the same command goes on from them")]
+    #[error("{0}; the work saved so far is kept, and the same command goes on from it")]
     Write(WriteError),
-    /// The dams saved so far are kept, and the next run goes on from them.
+    /// The work saved so far is kept, and the next run goes on from it.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+impl From<AnalysisError> for SweepError {
+    fn from(error: AnalysisError) -> Self {
+        match error {
+            AnalysisError::Cancelled(cancelled) => cancelled.into(),
+            error => Self::Meshing(error),
+        }
+    }
 }
 
 impl SweepError {

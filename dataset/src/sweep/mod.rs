@@ -1,57 +1,45 @@
-//! Solving a study, dam by dam, into a dataset.
+//! The one runner, which solves a study task by task into a dataset.
 
 mod error;
-mod fingerprint;
+mod family;
 mod outcome;
-mod recall;
-mod record;
-mod rows;
+mod plan;
 mod shard;
-#[cfg(test)]
-mod tests;
+mod variation;
 mod work;
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use analysis::{AnalysisError, Options, SOLVER_VERSION, check_refine};
+use analysis::{Options, SOLVER_VERSION, check_refine};
 use progress::{Progress, Tally};
-use rayon::iter::Either;
 use rayon::prelude::*;
-use scenarios::study::{Case, Study};
-use tables::{
-    Metadata, TableError, TableFault, is_parquet, remove_drafts, write_file_with, write_parquet,
-};
+use scenarios::study::AnyStudy;
+use tables::{Metadata, TableError, TableFault, is_parquet, remove_drafts};
 
 pub use error::SweepError;
+pub use family::{RecallError, recall_details};
 pub use outcome::{FailedScenarios, SweepOutcome};
-pub use recall::{RecallError, recall_details};
 pub use shard::{Shard, ShardError};
 
-use crate::format::{FORMAT_KEY, FORMAT_VERSION, read_metadata};
-use fingerprint::fingerprint;
-use record::DamRecord;
-use work::{Access, WorkFolder};
+use crate::format::{FORMAT_KEY, FORMAT_VERSION, SOLVER_KEY, read_metadata};
+use family::Family;
+use outcome::Failures;
+use plan::{Plan, with_pairs};
+use work::{Access, WorkFolder, digest};
 
 const FINGERPRINT_KEY: &str = "seepwrap.fingerprint";
 const FAILED_KEY: &str = "seepwrap.failed";
 const FIRST_FAILURE_KEY: &str = "seepwrap.first_failure";
 const SUMMARY_KEY: &str = "seepwrap.summary";
 const STUDY_KEY: &str = "seepwrap.study";
-const HEIGHTS_KEY: &str = "seepwrap.heights";
-const DAMS_KEY: &str = "seepwrap.dams_per_height";
 const SEED_KEY: &str = "seepwrap.seed";
-
-/// The key, in a dataset's metadata, of the version of the solver that made it.
-pub const SOLVER_KEY: &str = "seepwrap.solver_version";
-
-/// The table is written this many scenarios at a time, so that memory does not grow with the study.
-const ROW_GROUP_SCENARIOS: usize = 1000;
 
 /// A study at a resolution, and the file that its dataset goes to.
 pub struct Sweep {
-    study: Study,
-    cases: Vec<Case>,
+    study: AnyStudy,
+    plan: Box<dyn Plan>,
     refine: f64,
     out: PathBuf,
     force: bool,
@@ -75,19 +63,27 @@ pub enum SweepEvent {
 }
 
 impl Sweep {
-    /// Draws the study's dams. `refine` divides every element size, and `out` names a `.parquet` file.
-    pub fn new(study: Study, refine: f64, out: impl Into<PathBuf>) -> Result<Self, SweepError> {
-        let out = out.into();
+    /// `refine` divides every element size, and `out` names a `.parquet` file.
+    pub fn new(
+        study: impl Into<AnyStudy>,
+        refine: f64,
+        out: impl Into<PathBuf>,
+    ) -> Result<Self, SweepError> {
+        let (study, out) = (study.into(), out.into());
         if !is_parquet(&out) || out.is_dir() {
             return Err(SweepError::NotParquet(out));
         }
         check_refine(refine)?;
-        let cases = study.cases()?;
-        let fingerprint = fingerprint(&cases, refine);
+        let plan: Box<dyn Plan> = match study.clone() {
+            AnyStudy::Family(study) => Box::new(Family::new(*study)?),
+            AnyStudy::Variation(study) => study,
+        };
+        let settings = format!("{FORMAT_VERSION} {SOLVER_VERSION} {refine} ");
+        let fingerprint = digest([settings.into_bytes(), plan.hash()].concat());
         let work = WorkFolder::beside(&out, &fingerprint);
         Ok(Self {
             study,
-            cases,
+            plan,
             refine,
             out,
             force: false,
@@ -102,7 +98,7 @@ impl Sweep {
     }
 
     /// The study that is solved.
-    pub fn study(&self) -> &Study {
+    pub fn study(&self) -> &AnyStudy {
         &self.study
     }
 
@@ -111,19 +107,19 @@ impl Sweep {
         &self.out
     }
 
-    /// Where solved dams are kept. No other study, resolution or solver version shares it.
+    /// Where solved dams or samples are kept. No other study, resolution or solver version shares it.
     pub fn work_folder(&self) -> &Path {
         self.work.path()
     }
 
-    /// The number of dams, which is the most shards that can have work.
-    pub fn dam_count(&self) -> usize {
-        self.cases.len()
+    /// The number of dams or samples, which is the most shards that can have work.
+    pub fn task_count(&self) -> usize {
+        self.plan.size().tasks
     }
 
     /// Solves what no earlier run has saved, on rayon's threads, and writes the dataset.
     ///
-    /// `progress` counts scenarios. Cancelling takes effect once the dams in hand are saved.
+    /// `progress` counts scenarios. Cancelling takes effect within a solve, and loses only the tasks in hand.
     pub fn run(
         &self,
         progress: &Progress,
@@ -138,14 +134,14 @@ impl Sweep {
         if let Some(outcome) = self.finished()? {
             return Ok(outcome);
         }
-        let outcome = self.solve(self.cases.iter().collect(), progress, tell)?;
+        let outcome = self.solve(Shard::WHOLE, progress, tell)?;
         // So may anything else, in the hours since.
         self.finished()?;
         self.write_dataset(&outcome)?;
         Ok(outcome)
     }
 
-    /// Solves and saves one share of the dams. A later [`run`](Self::run) writes the dataset.
+    /// Solves and saves one share of the tasks. A later [`run`](Self::run) writes the dataset.
     pub fn run_shard(
         &self,
         shard: Shard,
@@ -157,7 +153,7 @@ impl Sweep {
         let _turn = self.work.take_turn(Access::Shared, progress, waiting)?;
         Ok(SweepOutcome {
             shard: Some(shard),
-            ..self.solve(shard.of(&self.cases).collect(), progress, tell)?
+            ..self.solve(shard, progress, tell)?
         })
     }
 
@@ -173,7 +169,7 @@ impl Sweep {
                 Ok(failed.map(|failed| SweepOutcome {
                     failed,
                     first_failure: found.get(FIRST_FAILURE_KEY).cloned(),
-                    ..SweepOutcome::unsolved(self, &self.cases)
+                    ..SweepOutcome::unsolved(self, Shard::WHOLE)
                 }))
             }
             _ if self.force => Ok(None),
@@ -190,95 +186,68 @@ impl Sweep {
 
     fn solve(
         &self,
-        cases: Vec<&Case>,
+        shard: Shard,
         progress: &Progress,
         mut tell: impl FnMut(SweepEvent),
     ) -> Result<SweepOutcome, SweepError> {
-        let mut outcome = SweepOutcome::unsolved(self, cases.iter().copied());
-        let (mut failures, left): (Vec<_>, Vec<&Case>) =
-            cases
-                .into_par_iter()
-                .partition_map(|case| match self.work.load(case) {
-                    Some(record) => Either::Left(record.failures(case)),
-                    None => Either::Right(case),
-                });
-        outcome.solved = left.iter().map(|case| case.scenarios.len()).sum();
+        let (plan, size) = (&*self.plan, self.plan.size());
+        let mut outcome = SweepOutcome::unsolved(self, shard);
+        // The bridge hands out one task at a time, so no thread idles while another has a queue.
+        let tasks = || shard.of(size.tasks).par_bridge();
+        let saved = |task| self.work.load(plan.id(task));
+        outcome.solved = size.scenarios * tasks().filter(|&task| saved(task).is_none()).count();
         tell(SweepEvent::Started {
             saved: outcome.scenarios - outcome.solved,
             left: outcome.solved,
         });
         let tally = Tally::start(progress, "Scenarios", outcome.solved)?;
-
-        let (refine, progress) = (self.refine, progress.clone());
-        let options = Options {
-            progress,
-            ..Options::refined(refine)
-        };
-        // The bridge hands out one dam at a time, so no thread idles while another has a queue.
-        let solved = left.into_iter().par_bridge().map(|case| {
-            let record = DamRecord::solve(case, &options).map_err(|error| match error {
-                AnalysisError::Cancelled(cancelled) => cancelled.into(),
-                error => SweepError::TooLarge(error),
-            })?;
-            self.work.save(case, &record).map_err(SweepError::Write)?;
-            tally.add(case.scenarios.len())?;
-            Ok(record.failures(case))
+        let solve = plan.solver(Options {
+            progress: progress.clone(),
+            ..Options::refined(self.refine)
+        })?;
+        let failures = tasks().map(|task| -> Result<_, SweepError> {
+            if let Some(record) = saved(task) {
+                return Ok(Failures::of(task, record));
+            }
+            let record = size.guarded(|| solve(task))?;
+            (self.work.save(plan.id(task), &record)).map_err(SweepError::Write)?;
+            tally.add(size.scenarios)?;
+            Ok(Failures::of(task, record))
         });
-        failures.extend(solved.collect::<Result<Vec<_>, SweepError>>()?);
-        outcome.failed = failures.iter().map(Vec::len).sum();
-        let first = failures.into_iter().flatten().min();
-        outcome.first_failure = first.map(|(id, reason)| format!("scenario {id}: {reason}"));
+        let failures = failures.try_reduce(Failures::default, |a, b| Ok(a.and(b)))?;
+        outcome.failed = failures.count;
+        outcome.first_failure = (failures.first).map(|(task, scenario, reason)| {
+            format!("{}: {reason}", plan.scenario_name(task, scenario))
+        });
         Ok(outcome)
     }
 
     fn write_dataset(&self, outcome: &SweepOutcome) -> Result<(), SweepError> {
-        let dams = (ROW_GROUP_SCENARIOS * self.cases.len()).div_ceil(outcome.scenarios);
-        let parts = self.cases.chunks(dams).map(|cases| {
-            let records = cases
-                .par_iter()
-                .map(|case| self.work.load(case))
-                .collect::<Option<Vec<_>>>();
-            let records =
-                records.ok_or_else(|| io::Error::other("saved work was removed meanwhile"))?;
-            Ok(rows::table(cases, &records))
-        });
+        let records = |tasks: Range<usize>| {
+            let records = (tasks.into_par_iter()).map(|task| self.work.load(self.plan.id(task)));
+            let records: Option<Vec<_>> = records.collect();
+            records.ok_or_else(|| io::Error::other("saved work was removed meanwhile"))
+        };
         // A draft that stays costs only space.
         let _ = remove_drafts(&self.out);
-        write_file_with(&self.out, |file| {
-            write_parquet(file, parts, self.metadata(outcome))
-        })
-        .map_err(SweepError::Write)
+        (self.plan.write(&self.out, &records, self.metadata(outcome))).map_err(SweepError::Write)
     }
 
     fn metadata(&self, outcome: &SweepOutcome) -> Metadata {
-        let Self { study, refine, .. } = self;
-        let (name, heights, dams) = (study.name(), study.heights(), study.dams_per_height());
-        let summary = format!(
-            "study {name}, heights {heights:?}, {dams} dams each, seed {}, refine {refine}, solver version {SOLVER_VERSION}",
-            study.seed()
-        );
+        let (name, drawn, refine) = (self.study.name(), self.plan.summary(), self.refine);
+        let summary =
+            format!("study {name}, {drawn}, refine {refine}, solver version {SOLVER_VERSION}");
         let pairs = [
             (FORMAT_KEY, FORMAT_VERSION.to_string()),
             (FINGERPRINT_KEY, self.fingerprint.clone()),
             (SUMMARY_KEY, summary),
             (FAILED_KEY, outcome.failed.to_string()),
             ("seepwrap.study_name", name.to_owned()),
-            (STUDY_KEY, study.text().to_owned()),
-            (HEIGHTS_KEY, format!("{heights:?}")),
-            (DAMS_KEY, dams.to_string()),
-            (SEED_KEY, study.seed().to_string()),
             ("seepwrap.refine", refine.to_string()),
             (SOLVER_KEY, SOLVER_VERSION.to_string()),
-            ("seepwrap.units", rows::units(&self.cases[0])),
         ];
-        let failure = outcome
-            .first_failure
-            .clone()
-            .map(|failure| (FIRST_FAILURE_KEY, failure));
-        pairs
-            .into_iter()
-            .chain(failure)
-            .map(|(key, value)| (key.to_owned(), value))
-            .collect()
+        let failure = outcome.first_failure.iter().cloned();
+        let failure = failure.map(|failure| (FIRST_FAILURE_KEY.to_owned(), failure));
+        with_pairs(failure.collect(), pairs)
     }
 }

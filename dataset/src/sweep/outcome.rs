@@ -2,28 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use scenarios::study::Case;
 use serde::{Serialize, Serializer};
 
+use super::plan::Record;
 use super::{Shard, Sweep};
 
 /// What a run came to, over the whole study or its shard.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct SweepOutcome {
-    /// All scenarios.
+    /// All scenarios: each length of each dam, or each load case of each sample.
     pub scenarios: usize,
     /// Those that have no result. Their rows give the reason.
     pub failed: usize,
     /// The first of those, with its reason.
     pub first_failure: Option<String>,
-    /// One per scenario and probe.
+    /// One per scenario, and in a family of dams, per probe.
     pub rows: usize,
     /// The scenarios that this run computed, and did not find saved.
     pub solved: usize,
     /// The dataset's file, which a shard does not write.
     #[serde(serialize_with = "as_displayed")]
     pub out: PathBuf,
-    /// Where the solved dams are kept.
+    /// Where the solved dams or samples are kept.
     #[serde(serialize_with = "as_displayed")]
     pub work: PathBuf,
     /// The share that was solved, unless it was all.
@@ -52,17 +52,40 @@ impl SweepOutcome {
         })
     }
 
-    pub(super) fn unsolved<'a>(sweep: &Sweep, cases: impl IntoIterator<Item = &'a Case>) -> Self {
-        let mut outcome = Self {
+    pub(super) fn unsolved(sweep: &Sweep, shard: Shard) -> Self {
+        let size = sweep.plan.size();
+        let scenarios = shard.of(size.tasks).len() * size.scenarios;
+        Self {
+            scenarios,
+            rows: scenarios * size.rows,
             out: sweep.out().into(),
             work: sweep.work_folder().into(),
             ..Self::default()
-        };
-        for case in cases {
-            outcome.scenarios += case.scenarios.len();
-            outcome.rows += case.scenarios.len() * case.dam.all_probes().len();
         }
-        outcome
+    }
+}
+
+/// The scenarios that have no result, among some tasks.
+#[derive(Default)]
+pub(super) struct Failures {
+    pub count: usize,
+    /// Its task, its place among that task's scenarios, and the reason.
+    pub first: Option<(usize, usize, String)>,
+}
+
+impl Failures {
+    pub fn of(task: usize, record: Record) -> Self {
+        let count = record.iter().filter(|result| result.is_err()).count();
+        let mut results = record.into_iter().enumerate();
+        let first = results.find_map(|(scenario, result)| Some((task, scenario, result.err()?)));
+        Self { count, first }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            count: self.count + other.count,
+            first: self.first.into_iter().chain(other.first).min(),
+        }
     }
 }
 

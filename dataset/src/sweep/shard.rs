@@ -1,6 +1,8 @@
 //! One machine's share of a sweep.
 
 use std::fmt;
+use std::iter::StepBy;
+use std::ops::Range;
 use std::str::FromStr;
 
 /// Share `I` of `N`, counted from 0 and written `I/N`.
@@ -18,6 +20,8 @@ pub struct Shard {
 pub struct ShardError;
 
 impl Shard {
+    pub(super) const WHOLE: Self = Self { index: 0, count: 1 };
+
     /// Share `index` of `count`.
     pub fn new(index: usize, count: usize) -> Result<Self, ShardError> {
         (index < count)
@@ -25,9 +29,9 @@ impl Shard {
             .ok_or(ShardError)
     }
 
-    /// Every Nth item, so that each shard gets dams of every height.
-    pub(super) fn of<T>(self, items: &[T]) -> impl Iterator<Item = &T> {
-        items.iter().skip(self.index).step_by(self.count)
+    /// Every Nth of `count` tasks, so that each shard gets dams of every height.
+    pub(super) fn of(self, count: usize) -> StepBy<Range<usize>> {
+        (self.index..count).step_by(self.count)
     }
 }
 
@@ -57,8 +61,7 @@ mod tests {
         for count in [1, 3, 10, 25] {
             let shards =
                 (0..count).map(|index| format!("{index}/{count}").parse::<Shard>().unwrap());
-            let mut dealt: Vec<usize> =
-                shards.flat_map(|shard| shard.of(&items)).copied().collect();
+            let mut dealt: Vec<usize> = shards.flat_map(|shard| shard.of(10)).collect();
             dealt.sort_unstable();
             assert_eq!(dealt, items);
         }

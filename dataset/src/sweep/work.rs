@@ -1,19 +1,18 @@
-//! The folder in which solved dams wait for the table.
+//! The folder in which solved dams or samples wait for the table.
 //!
-//! `study.parquet.work/FINGERPRINT/` holds one file per dam: a checksum, then its record as JSON.
-//! Every run computes the same bytes for a dam, so writers need not agree on who saves it.
+//! `study.parquet.work/FINGERPRINT/` holds one file for each: a checksum, then its record as JSON.
+//! Every run computes the same bytes for one, so writers need not agree on who saves it.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use progress::Progress;
-use scenarios::study::Case;
 use sha2::{Digest, Sha256};
 use tables::{WriteError, write_file};
 
 use super::SweepError;
-use super::record::DamRecord;
+use super::plan::Record;
 
 /// A wait inside the system could not be cancelled, so the lock is tried this often.
 const LOCK_INTERVAL: Duration = Duration::from_millis(100);
@@ -83,31 +82,31 @@ impl WorkFolder {
         Ok(file)
     }
 
-    pub fn save(&self, case: &Case, record: &DamRecord) -> Result<(), WriteError> {
+    pub fn save(&self, id: u64, record: &Record) -> Result<(), WriteError> {
         let json = serde_json::to_string(record).expect("a record is plain data");
         write_file(
-            &self.file(case),
-            format!("{}\n{json}", self.checksum(case, &json)),
+            &self.file(id),
+            format!("{}\n{json}", self.checksum(id, &json)),
         )
     }
 
-    /// The dam's record, unless it is missing or damaged.
-    pub fn load(&self, case: &Case) -> Option<DamRecord> {
-        let text = fs::read_to_string(self.file(case)).ok()?;
+    /// The task's record, unless it is missing or damaged.
+    pub fn load(&self, id: u64) -> Option<Record> {
+        let text = fs::read_to_string(self.file(id)).ok()?;
         let (checksum, json) = text.split_once('\n')?;
         serde_json::from_str(json)
             .ok()
-            .filter(|_| checksum == self.checksum(case, json))
+            .filter(|_| checksum == self.checksum(id, json))
     }
 
-    fn file(&self, case: &Case) -> PathBuf {
-        self.path.join(format!("{}.dam", case.dam_id))
+    fn file(&self, id: u64) -> PathBuf {
+        self.path.join(format!("{id}.dam"))
     }
 
-    /// Covers the file's place too, so that a file copied from another sweep or dam is not taken in.
-    fn checksum(&self, case: &Case, json: &str) -> String {
+    /// Covers the file's place too, so that a file copied from another sweep or task is not taken in.
+    fn checksum(&self, id: u64, json: &str) -> String {
         let fingerprint = self.path.file_name().unwrap_or_default();
-        digest(format!("{} {} {json}", fingerprint.display(), case.dam_id))
+        digest(format!("{} {id} {json}", fingerprint.display()))
     }
 }
 

@@ -31,7 +31,8 @@ pub mod slurm;
 use std::path::PathBuf;
 
 use dataset::{Sweep, SweepError};
-use scenarios::study::Study;
+use scenarios::input::{InputError, Place, Setting};
+use scenarios::study::AnyStudy;
 
 /// The study of a sweep with default options.
 pub const DEFAULT_STUDY: &str = "paper";
@@ -48,7 +49,11 @@ pub struct SweepOptions {
     pub heights: Option<Vec<f64>>,
     /// Dams per height, in place of the study's.
     pub dams: Option<usize>,
-    /// The seed that draws the dams, in place of the study's.
+    /// For a study with a base: the number of samples, in place of its own.
+    pub samples: Option<usize>,
+    /// For the same: values in place of the base's, each as `PATH=VALUE`.
+    pub set: Vec<String>,
+    /// The seed of the draw, in place of the study's.
     pub seed: Option<u64>,
     /// Divides every element size.
     pub refine: f64,
@@ -64,6 +69,8 @@ impl Default for SweepOptions {
             study: DEFAULT_STUDY.into(),
             heights: None,
             dams: None,
+            samples: None,
+            set: Vec::new(),
             seed: None,
             refine: 1.0,
             out: None,
@@ -73,21 +80,40 @@ impl Default for SweepOptions {
 }
 
 impl SweepOptions {
-    /// Reads the study and draws its dams. Nothing is solved or written yet.
+    /// Reads the study. Nothing is solved or written yet.
     pub fn sweep(&self) -> Result<Sweep, SweepError> {
-        let mut study = Study::load(&self.study)?;
-        if let Some(heights) = &self.heights {
-            study = study.with_heights(heights)?;
-        }
-        if let Some(dams) = self.dams {
-            study = study.with_dams(dams)?;
-        }
-        if let Some(seed) = self.seed {
-            study = study.with_seed(seed);
-        }
+        let study = self.study()?;
         let named = || naming::dataset_file(study.name(), &self.choices());
         let out = self.out.clone().unwrap_or_else(named);
         Ok(Sweep::new(study, self.refine, out)?.force(self.force))
+    }
+
+    fn study(&self) -> Result<AnyStudy, InputError> {
+        let settings = self.set.iter().map(|setting| setting.parse());
+        let settings: Vec<Setting> = settings.collect::<Result<_, _>>()?;
+        let refuse = |problem| Err(Place::named(self.study.to_string_lossy()).error(problem));
+        match AnyStudy::load(&self.study, &settings)? {
+            AnyStudy::Family(_) if self.samples.is_some() => refuse(
+                "this study has no `base`, so it counts `dams` of each height, not `samples`",
+            ),
+            AnyStudy::Variation(_) if self.heights.is_some() || self.dams.is_some() => {
+                refuse("this study has a `base`, so it counts `samples`, not `heights` and `dams`")
+            }
+            AnyStudy::Family(study) => {
+                let seed = self.seed.unwrap_or(study.seed());
+                let (heights, dams) = (study.heights().to_vec(), study.dams_per_height());
+                let study = study.with_heights(self.heights.as_ref().unwrap_or(&heights))?;
+                Ok(study
+                    .with_dams(self.dams.unwrap_or(dams))?
+                    .with_seed(seed)
+                    .into())
+            }
+            AnyStudy::Variation(study) => {
+                let seed = self.seed.unwrap_or(study.seed());
+                let samples = self.samples.unwrap_or(study.samples());
+                Ok(study.with_samples(samples)?.with_seed(seed).into())
+            }
+        }
     }
 
     /// The options given that change the dataset, with their values.
@@ -96,6 +122,7 @@ impl SweepOptions {
         let choices = [
             ("heights", self.heights.as_deref().map(list)),
             ("dams", self.dams.map(|dams| dams.to_string())),
+            ("samples", self.samples.map(|count| count.to_string())),
             ("seed", self.seed.map(|seed| seed.to_string())),
             (
                 "refine",
@@ -105,6 +132,7 @@ impl SweepOptions {
         choices
             .into_iter()
             .filter_map(|(option, value)| Some((option, value?)))
+            .chain(self.set.iter().map(|setting| ("set", setting.clone())))
             .collect()
     }
 }

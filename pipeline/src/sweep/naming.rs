@@ -11,7 +11,9 @@ pub(super) fn dataset_file(study: &str, choices: &[(&str, String)]) -> PathBuf {
     const LONGEST: usize = 80;
     let part = |(option, value): &(&str, String)| format!("-{option}-{}", value.replace(',', "-"));
     let mut choices: String = choices.iter().map(part).collect();
-    if choices.len() > LONGEST {
+    // A setting may hold any character.
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._=".contains(c);
+    if choices.len() > LONGEST || !choices.chars().all(is_plain) {
         choices = format!("-{:.12}", hex::encode(Sha256::digest(choices)));
     }
     Path::new(DEFAULT_DATASET).with_file_name(format!("{}{choices}.parquet", file_stem(study)))

@@ -16,10 +16,10 @@ use crate::dam::InvalidDam;
 const TRADES: usize = 5000;
 const FRESH_DRAWS: usize = 50_000;
 
-/// The random stream of one height, which no other height affects.
-pub(super) fn stream(seed: u64, height_key: u64) -> ChaCha8Rng {
+/// The random stream of one height or one column, which no other affects.
+pub(super) fn stream(seed: u64, key: u64) -> ChaCha8Rng {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    rng.set_stream(height_key);
+    rng.set_stream(key);
     rng
 }
 

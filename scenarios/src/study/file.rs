@@ -90,24 +90,30 @@ pub(super) fn read(document: &Document) -> Result<Study, InputError> {
         study: header.place(),
         fields: Vec::new(),
     };
-    let stem = document
-        .path()
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let (name, seed) = name_and_seed(document, &header)?;
     Ok(Study {
-        name: header
-            .optional("name", |value| value.name())?
-            .unwrap_or(stem.into_owned()),
-        seed: header
-            .optional("seed", |value| value.count(0..=u32::MAX as usize))?
-            .unwrap_or(1) as u64,
+        name,
+        seed,
         dams: header.required("dams")?.count(1..=MAX_DAMS)?,
         heights,
         family: family(&root, reference_height, &mut places)?,
         places,
         text: document.text().to_owned(),
     })
+}
+
+/// What the `[study]` table of either kind of study has.
+pub(super) fn name_and_seed(
+    document: &Document,
+    header: &Fields,
+) -> Result<(String, u64), InputError> {
+    let stem = document.path().file_stem().unwrap_or_default();
+    let name = header.optional("name", |value| value.name())?;
+    let seed = header.optional("seed", |value| value.count(0..=u32::MAX as usize))?;
+    Ok((
+        name.unwrap_or_else(|| stem.to_string_lossy().into_owned()),
+        seed.unwrap_or(1) as u64,
+    ))
 }
 
 fn family(root: &Fields, reference_height: f64, places: &mut Places) -> Result<Family, InputError> {

@@ -1,4 +1,5 @@
-//! Studies: families of dams to solve, each with several wraparound lengths.
+//! What a sweep solves: a [`Study`] of a family of dams, each with several wraparound lengths, or
+//! a [`Variation`] of any one file.
 //!
 //! ```
 //! use scenarios::study::Study;
@@ -9,17 +10,23 @@
 //! # Ok::<(), scenarios::input::InputError>(())
 //! ```
 
+mod any;
 mod draw;
 mod factor;
 mod family;
 mod file;
+mod hypercube;
 #[cfg(test)]
 mod tests;
+mod variation;
 
 use std::path::Path;
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
+
+pub use any::AnyStudy;
+pub use variation::{Values, Variation, Varied};
 
 use crate::dam::{Dam, HEIGHTS};
 use crate::input::{Document, InputError, Place, rounded, suggestion};
@@ -37,7 +44,7 @@ const BUILT_IN: [(&str, &str); 2] = [
     ("continuous", include_str!("../../studies/continuous.toml")),
 ];
 
-/// A study file, read and checked.
+/// A family of dams, read and checked.
 #[derive(Clone, Debug)]
 pub struct Study {
     name: String,
@@ -79,23 +86,7 @@ impl Study {
 
     /// The built-in study `paper` or `continuous`, or else the study in the file of that name.
     pub fn load(name: impl AsRef<Path>) -> Result<Self, InputError> {
-        let path = name.as_ref();
-        let word = path.to_string_lossy();
-        if let Some((name, text)) = BUILT_IN
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(&word))
-        {
-            return Self::from_document(&Document::parse(name, text)?);
-        }
-        if !word.contains(['.', '/', '\\']) && !path.exists() {
-            let fix = suggestion(&word, &BUILT_IN.map(|(name, _)| name));
-            let place = Place {
-                file: word.into_owned(),
-                line: None,
-            };
-            return Err(place.error(format!("there is no such file or built-in study; {fix}")));
-        }
-        Self::from_document(&Document::read(path)?)
+        Self::from_document(&document(name.as_ref())?)
     }
 
     /// Interprets a parsed file. Refuses any level that no feasible dam could have.
@@ -219,6 +210,22 @@ impl Study {
         }
         .error(problem)
     }
+}
+
+/// The built-in study of that name, or else the file.
+fn document(path: &Path) -> Result<Document, InputError> {
+    let word = path.to_string_lossy();
+    let mut built_in = BUILT_IN.iter();
+    if let Some((name, text)) = built_in.find(|(name, _)| name.eq_ignore_ascii_case(&word)) {
+        return Document::parse(name, text);
+    }
+    if !word.contains(['.', '/', '\\']) && !path.exists() {
+        let fix = suggestion(&word, &BUILT_IN.map(|(name, _)| name));
+        return Err(
+            Place::named(word).error(format!("there is no such file or built-in study; {fix}"))
+        );
+    }
+    Document::read(path)
 }
 
 fn millimetres(height: f64) -> u64 {

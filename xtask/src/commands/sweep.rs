@@ -16,11 +16,12 @@ const EXAMPLE: &str = "\
 Examples:
   seepwrap sweep
   seepwrap sweep --heights 12,41,120 --dams 50
+  seepwrap sweep --study site.toml --samples 200 --set wraparound.length=60
   seepwrap sweep --study site.toml --slurm 32 -- --partition=long --time=2:00:00";
 
 /// Solve every scenario of a study, and write them as a Parquet dataset
 ///
-/// Each dam is saved as it is solved, so the same command goes on from where an interrupted one stopped.
+/// Each dam or sample is saved as it is solved, so the same command goes on from where an interrupted one stopped.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
@@ -41,7 +42,15 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     dams: Option<usize>,
 
-    /// The seed that draws the dams, in place of the study's
+    /// The number of samples, for a study with a base
+    #[arg(long, value_name = "N")]
+    samples: Option<usize>,
+
+    /// Use this value in place of the base's, as in zone.core.soil.ks=1e-8; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+
+    /// The seed of the draw, in place of the study's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
@@ -92,6 +101,8 @@ pub fn run(args: Args, output: Output) -> Result {
         study: args.study,
         heights: args.heights,
         dams: args.dams,
+        samples: args.samples,
+        set: args.set,
         seed: args.seed,
         refine: args.resolution.refine,
         out: args.out,
@@ -153,7 +164,7 @@ impl Cluster {
         let jobs = Jobs::prepare(sweep, options, &slurm)?;
         if let Some(most) = jobs.limit() {
             note(format_args!(
-                "The cluster's arrays hold at most {most} tasks, so these share the dams."
+                "The cluster's arrays hold at most {most} tasks, so these share the work."
             ));
         }
         if self.print_script {

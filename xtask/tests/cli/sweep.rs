@@ -209,7 +209,7 @@ fn a_disk_that_fills_stops_the_sweep_and_loses_nothing() {
         .args(SWEEP);
     let run = cramped.current_dir(sandbox.path("")).output().unwrap();
     assert_eq!(run.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&run.stderr).contains("the dams saved so far are kept"));
+    assert!(String::from_utf8_lossy(&run.stderr).contains("the work saved so far is kept"));
     assert_eq!(sandbox.json(&sweep(&[]))["solved"], 21);
     assert_undisturbed(&sandbox, DATASET);
 }

@@ -68,7 +68,7 @@ pub struct Submitted {
 
 impl Jobs {
     /// The jobs for the `sweep` that `options` gave. This asks `scontrol` for the cluster's limits,
-    /// and copies the study to the work folder, so that editing it while they queue changes nothing.
+    /// and copies the study and its base to the work folder, so that editing them changes no job.
     pub fn prepare(
         sweep: &Sweep,
         options: &SweepOptions,
@@ -78,7 +78,7 @@ impl Jobs {
         if let Some(array) = slurm.sbatch.iter().find(is_array) {
             return Err(SlurmError::OwnArray(array.clone()));
         }
-        let wanted = sweep.dam_count().min(slurm.tasks.get() as usize);
+        let wanted = sweep.task_count().min(slurm.tasks.get() as usize);
         let tasks = wanted.min(site::most_tasks(&slurm.sbatch));
         if tasks == 0 {
             return Err(SlurmError::NoArrays);
@@ -97,7 +97,7 @@ impl Jobs {
         command.extend(options.force.then(|| "--force".into()));
         let cores = (slurm.threads).map(|threads| format!("--cpus-per-task={threads}"));
         let logs = absolute(sweep.work_folder())?;
-        tables::write_file(&study, sweep.study().text())?;
+        tables::write_file(&study, sweep.study().portable_text()?)?;
         Ok(Self {
             command,
             tasks,

@@ -7,7 +7,9 @@ use scenarios::input::{Document, InputError};
 use scenarios::study::{Case, Study};
 use tables::{Table, TableError};
 
-use super::{DAMS_KEY, HEIGHTS_KEY, SEED_KEY, STUDY_KEY, rows};
+use super::{DAMS_KEY, HEIGHTS_KEY, rows};
+use crate::Input;
+use crate::sweep::{SEED_KEY, STUDY_KEY};
 
 /// The first column that the earliest datasets lack.
 const FIRST_ADDED: &str = "dam.length";
@@ -31,7 +33,7 @@ pub enum RecallError {
 pub fn recall_details(dataset: &Table) -> Result<Option<Table>, RecallError> {
     let Some(text) = dataset
         .metadata(STUDY_KEY)
-        .filter(|_| !dataset.has(FIRST_ADDED))
+        .filter(|_| !dataset.has(FIRST_ADDED) && Input::all_of(dataset).is_none())
     else {
         return Ok(None);
     };

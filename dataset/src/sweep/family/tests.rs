@@ -1,6 +1,9 @@
 //! What only a sweep with a spoilt scenario can show.
 
+use progress::Progress;
+
 use super::*;
+use crate::{Sweep, SweepOutcome};
 
 #[test]
 fn a_failed_scenario_stays_as_rows_with_its_reason() {
@@ -11,10 +14,14 @@ fn a_failed_scenario_stays_as_rows_with_its_reason() {
         .unwrap()
         .with_dams(1)
         .unwrap();
-    let mut sweep = Sweep::new(study, 0.5, folder.path().join("d.parquet")).unwrap();
-    let spoilt = &mut sweep.cases[0].scenarios[2];
+    let mut family = Family::new(study.clone()).unwrap();
+    let spoilt = &mut family.cases[0].scenarios[2];
     spoilt.length = 1e4;
     let id = spoilt.id;
+    let sweep = Sweep {
+        plan: Box::new(family),
+        ..Sweep::new(study, 0.5, folder.path().join("d.parquet")).unwrap()
+    };
 
     let outcome = sweep.run(&Progress::NONE, |_| {}).unwrap();
     assert_eq!(

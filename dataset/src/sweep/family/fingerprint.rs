@@ -1,19 +1,13 @@
-//! The key of a sweep's stored work.
+//! What a family's stored work is keyed on.
 
-use analysis::SOLVER_VERSION;
 use rayon::prelude::*;
 use scenarios::features::{Detail, details, features};
 use scenarios::study::Case;
 use sha2::{Digest, Sha256};
 
-use super::work::digest;
-use crate::FORMAT_VERSION;
-
-/// A hash of all that decides the rows: the values of the dams as drawn, and how they are solved.
-pub(super) fn fingerprint(cases: &[Case], refine: f64) -> String {
-    let dams: Vec<_> = cases.par_iter().map(hash_of).collect();
-    let settings = format!("{FORMAT_VERSION} {SOLVER_VERSION} {refine} ");
-    digest([settings.as_bytes(), dams.as_flattened()].concat())
+/// Of the values of the dams as drawn.
+pub(super) fn hashes(cases: &[Case]) -> Vec<u8> {
+    cases.par_iter().flat_map_iter(hash_of).collect()
 }
 
 /// Between them, the features and the details hold every value that a study can give a dam.
@@ -59,7 +53,7 @@ mod tests {
         let after = |edit: fn(&mut Case)| {
             let mut case = case.clone();
             edit(&mut case);
-            fingerprint(&[case], 1.0)
+            hashes(&[case])
         };
         let all = [
             after(|_| {}),
@@ -70,7 +64,6 @@ mod tests {
             after(|case| case.dam.soil.curve = fem3d::Curve::Sharp),
             after(|case| case.dam.contact.factor += 1.0),
             after(|case| case.soil_name.push('x')),
-            fingerprint(std::slice::from_ref(&case), 2.0),
         ];
         assert_eq!(HashSet::<_>::from_iter(&all).len(), all.len());
         let nudged = after(|case| case.dam.height = case.dam.height.next_down());
