@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod columns;
 mod gap;
 mod heave;
 mod lines;
@@ -25,7 +26,7 @@ use serde::Serialize;
 use crate::Solution;
 use crate::landmarks::Landmarks;
 pub use gap::GapErosion;
-pub use heave::Heave;
+pub use heave::{Heave, Uplift};
 pub use lines::LineReading;
 pub use measure::{Judged, Measure, Verdict};
 pub use piping::Sellmeijer;

@@ -8,7 +8,7 @@ use scenarios::Model;
 use super::Tolerance::Relative;
 use super::examples::*;
 use super::{CaseError, Checks};
-use crate::checks::Safety;
+use crate::checks::{Safety, Uplift};
 use crate::{Options, solve};
 
 /// The figures of a formula are given to four digits.
@@ -19,16 +19,21 @@ fn safety(model: &Model, refine: f64) -> Result<Safety, CaseError> {
 }
 
 /// The gradient and the factor.
-fn heave_of(model: &Model, refine: f64) -> Result<[f64; 2], CaseError> {
-    let heave = safety(model, refine)?.heave;
-    Ok(heave.map_or([f64::NAN; 2], |own| {
+fn figures(uplift: Option<&Uplift>) -> [f64; 2] {
+    uplift.map_or([f64::NAN; 2], |own| {
         [own.gradient, own.factor.unwrap_or(f64::NAN)]
-    }))
+    })
+}
+
+fn heave_of(model: &Model, refine: f64) -> Result<[f64; 2], CaseError> {
+    Ok(figures(safety(model, refine)?.heave.as_deref()))
 }
 
 pub(super) fn heave(refine: f64) -> Checks {
     let [gradient, factor] = heave_of(&BLANKET.model()?, refine)?;
-    let [at_toe, factor_at_toe] = heave_of(&LEVEE.model()?, refine)?;
+    let levee = safety(&LEVEE.model()?, refine)?.heave;
+    let [at_toe, factor_at_toe] =
+        figures(levee.as_ref().and_then(|own| own.blankets.get("blanket")));
     let pile = FLOOR_WITH_CUTOFF.model()?.edited(|model| {
         model.boundaries[0].along[0][1][0] = 0.0;
         model.boundaries[1].along[0][0][0] = 0.0;
@@ -36,7 +41,7 @@ pub(super) fn heave(refine: f64) -> Checks {
     Ok(vec![
         DIGITS.check("gradient in a blanket", 0.6667, gradient),
         DIGITS.check("its factor", 1.405, factor),
-        Relative(0.02).check("gradient at a levee's toe", 0.752, at_toe),
+        Relative(0.02).check("gradient in a levee's blanket", 0.752, at_toe),
         Relative(0.02).check("its factor", 1.246, factor_at_toe),
         // By symmetry, half the head is left at the pile's tip.
         Relative(0.01).check(
@@ -97,7 +102,7 @@ pub(super) fn lines(refine: f64) -> Checks {
     let model = FLOOR_ON_DEEP_GROUND.model()?;
     let (lines, ks) = (safety(&model, refine)?.lines, model.zones[0].soil.ks);
     let [under, out] = [1, 2].map(|line| lines[line].flow.unwrap_or(f64::NAN) / ks);
-    let uplift = 5.0 * UNIT_WEIGHT_OF_WATER * (0.5 - 1.0 / PI);
+    let uplift = 5.0 * UNIT_WEIGHT_OF_WATER / PI;
     Ok(vec![
         Relative(0.01).check(
             "uplift on half the floor (kN/m)",

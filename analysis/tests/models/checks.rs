@@ -63,14 +63,10 @@ fn a_weight_is_asked_for_only_where_it_could_govern() {
     assert_eq!(solution.measure(Criterion::Heave), Measure::Unreadable);
 
     let levee = example("levee.toml");
-    let blanket_alone = [
-        "zone.levee.soil = { preset = 'clay', ks = 1e-8 }",
-        "zone.sand.soil = { ks = 5e-4 }",
-    ];
-    assert_near(
-        self::heave(levee, &blanket_alone).factor.unwrap(),
-        self::heave(levee, &[]).factor.unwrap(),
-        0.01,
+    let without_sand = self::heave(levee, &["zone.sand.soil = { ks = 5e-4 }"]);
+    assert_eq!(
+        without_sand.factor,
+        Some(self::heave(levee, &[]).factor.unwrap())
     );
 }
 

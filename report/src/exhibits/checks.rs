@@ -1,7 +1,7 @@
 //! Heave, gap erosion, piping and the user's lines, and how they stand against the limits.
 
 use analysis::Solution;
-use analysis::checks::{GapErosion, Heave, LineReading, Sellmeijer, Verdict};
+use analysis::checks::{GapErosion, Heave, LineReading, Sellmeijer, Uplift, Verdict};
 use fem3d::{Station, UNIT_WEIGHT_OF_WATER};
 use scenarios::{Criterion, Limit};
 use tables::{Column, Table};
@@ -102,7 +102,7 @@ fn after(solution: &Solution, time: Option<f64>) -> String {
         .map_or_default(|(history, time)| format!(" after {}", history.time(time)))
 }
 
-fn place(solution: &Solution, heave: &Heave) -> String {
+fn place(solution: &Solution, heave: &Uplift) -> String {
     let axes = if solution.model.is_plane() { 2 } else { 3 };
     let at = [heave.x, heave.y, heave.z].map(|own| fixed(own, 1));
     format!("({})", at[..axes].join(", "))
@@ -114,36 +114,49 @@ pub fn facts(solution: &Solution) -> Facts {
     let three = |value| significant(value, 3);
     let unreadable =
         |criterion| format!("cannot be read, since {}", safety.why_unreadable(criterion));
-    match worst_heave(solution) {
-        None => facts.add(
+    let column = |own: &Uplift| {
+        format!(
+            "{} over {} m, under {}",
+            three(own.gradient),
+            three(own.depth),
+            place(solution, own)
+        )
+    };
+    if let Some((heave, when)) = worst_heave(solution) {
+        facts.add("Upward gradient", column(heave) + &when);
+        if three(heave.largest_gradient) != three(heave.gradient) {
+            facts.add(
+                "In heavier soil",
+                format!("up to {}", three(heave.largest_gradient)),
+            );
+        }
+        facts.add(
+            title(Criterion::Heave),
+            match (heave.factor, &heave.unweighed) {
+                (Some(factor), _) => three(factor),
+                (None, Some(zone)) => format!("needs the unit_weight of zone \"{zone}\""),
+                (None, None) => "needs the soils' unit_weight".to_owned(),
+            },
+        );
+        for (zone, own) in heave
+            .blankets
+            .iter()
+            .filter(|(_, own)| **own != heave.worst)
+        {
+            let factor = own
+                .factor
+                .map_or_default(|own| format!(", with a factor of {}", three(own)));
+            facts.add(
+                format!("Uplift under “{zone}”"),
+                format!("a gradient of {}{factor}", column(own)),
+            );
+        }
+    } else {
+        facts.add(
             "Upward gradient",
             "none: no water leaves the ground upward, other than into a drain",
-        ),
-        Some((heave, when)) => {
-            let (gradient, depth) = (three(heave.gradient), three(heave.depth));
-            facts.add(
-                "Upward gradient",
-                format!(
-                    "{gradient} over {depth} m, under {}{when}",
-                    place(solution, heave)
-                ),
-            );
-            if three(heave.largest_gradient) != gradient {
-                facts.add(
-                    "In heavier soil",
-                    format!("up to {}", three(heave.largest_gradient)),
-                );
-            }
-            facts.add(
-                title(Criterion::Heave),
-                match (heave.factor, &heave.unweighed) {
-                    (Some(factor), _) => three(factor),
-                    (None, Some(zone)) => format!("needs the unit_weight of zone \"{zone}\""),
-                    (None, None) => "needs the soils' unit_weight".to_owned(),
-                },
-            )
-        }
-    };
+        );
+    }
     if let Some(GapErosion {
         shear,
         factor,
