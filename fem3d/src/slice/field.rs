@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::chain::chain;
-use super::cut::step;
+use super::cut::{cross, step};
 
 /// The share of the way to each other corner of its triangle that a sample may move.
 const NUDGE: f64 = 0.02;
@@ -71,7 +71,20 @@ impl Field {
         self.points.iter().copied().zip(self.values.iter().copied())
     }
 
-    /// The same, for a program that interpolates between them, and so needs one value to a place.
+    /// The area that each of those stands for: a third of the triangles at it.
+    pub fn areas(&self) -> Vec<f64> {
+        let mut areas = vec![0.0; self.points.len()];
+        for corners in &self.triangles {
+            let [a, b, c] = corners.map(|point| self.points[point as usize]);
+            let third = cross(step(a, b), step(a, c)).abs() / 6.0;
+            corners
+                .iter()
+                .for_each(|&point| areas[point as usize] += third);
+        }
+        areas
+    }
+
+    /// Its points and values, for a program that interpolates between them, and so needs one value to a place.
     /// Points that coincide, as on the two faces of a cutoff, move apart, each a little way into a
     /// triangle of its own.
     pub fn samples(&self) -> Vec<([f64; 2], f64)> {

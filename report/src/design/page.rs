@@ -3,7 +3,7 @@
 use analysis::design::{Design, Evidence, FINER, STEP, Trial};
 use pipeline::design::DesignOutcome;
 use pipeline::estimate::Surrogate;
-use scenarios::{Criterion, LoadCase, ModelFile};
+use scenarios::{Criterion, ModelFile};
 
 use super::charts;
 use super::text::Text;
@@ -15,8 +15,8 @@ use crate::page::{Listing, Report, Verdict};
 const LIMITS: &str = "This is Darcy flow through intact soil. An open gap along the concrete is \
     checked only if the file gives one, and a wraparound does not replace a filter.";
 
-/// The report of a design of `file`.
-pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
+/// The report of a design of `file`, with the sections of its `other_cases`.
+pub(super) fn build(file: &ModelFile, outcome: &DesignOutcome, other_cases: Report) -> Report {
     let (design, solution, outcome) = (&outcome.design, &outcome.design.solution, Text(outcome));
     let governing = &design.cases[design.governing().case];
     let name = file.document().path().display().to_string();
@@ -44,15 +44,20 @@ pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
         .paragraph(LIMITS);
 
     report.section("Section and plan");
-    if design.cases.len() > 1 {
+    if file.load_cases.len() > 1 {
         report.paragraph(format!(
-            "The drawings here and in the next section are of load case \"{}\", which governs.",
+            "The drawings and figures here and in the next two sections are of load case \"{}\", which \
+             governs. The other cases follow the criteria against length.",
             governing.case.name
         ));
     }
     let drawings = Drawings::new(file, solution);
     drawings.add_other_sections(&mut report);
     drawings.add_plans(&mut report);
+    drawings.add_baseline_plan(&mut report);
+    drawings.add_flow_net(&mut report);
+    drawings.add_pore_pressures(&mut report, "");
+    drawings.add_gradients(&mut report);
     if let Some(along) = solution.contact() {
         contact::add(
             report.section("Along the contact"),
@@ -73,8 +78,7 @@ pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
             design.solves,
             outcome.estimate()
         ))
-        .figures(charts::against_length(design, &Surrogate::built_in()))
-;
+        .figures(charts::against_length(design, &Surrogate::built_in()));
     if !solution.probes.is_empty() {
         let (case, method) = (&governing.case.name, probes::method(&solution.model));
         let caption = format!(
@@ -83,6 +87,8 @@ pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
         );
         report.table(&probes::table(&solution.model, &solution.state()), caption);
     }
+
+    report.append(other_cases);
 
     let alone = design
         .unconfirmed_length()
@@ -101,6 +107,8 @@ pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
         );
     }
 
+    drawings.add_mesh(&mut report);
+
     report.section("Water balance");
     for evidence in &design.cases {
         let (case, with) = (&evidence.case, evidence.with());
@@ -113,12 +121,10 @@ pub fn page(file: &ModelFile, outcome: &DesignOutcome) -> Report {
     }
 
     inputs::add_inputs(&mut report, file, solution);
-    if file.load_cases.len() > 1 {
-        report.table(&load_cases(design), "The load cases.");
-    }
     report.section("Assumptions").list(inputs::assumptions(&file.model)).paragraph(
         "The flow is steady. The limits are those of the input file: none is assumed, and no factor of safety is added.",
     );
+    inputs::add_listing(&mut report, file);
     report
 }
 
@@ -159,30 +165,4 @@ fn mesh_study(evidence: &Evidence) -> Listing {
         });
     }
     table
-}
-
-fn load_cases(design: &Design) -> Listing {
-    let mut table = Listing::new(["Load case", "Net head (m)", "Changes", "Drains"]);
-    for Evidence { case, .. } in &design.cases {
-        let head = plain(case.model.net_head(0.0));
-        table.row([
-            case.name.clone(),
-            head,
-            case.changes.join("; "),
-            drains(case),
-        ]);
-    }
-    table
-}
-
-/// The state of the drains, with what each zone among them conducts once clogged.
-fn drains(case: &LoadCase) -> String {
-    let Some(unclogged) = &case.unclogged else {
-        return "as built".to_owned();
-    };
-    let zones = unclogged.zones.iter().zip(&case.model.zones);
-    (zones.filter(|(built, _)| built.is_drain())).fold("blocked".to_owned(), |text, (_, zone)| {
-        let ks = significant(zone.soil.ks, 3);
-        format!("{text}; \"{}\" has Ks {ks} m/s", zone.name)
-    })
 }

@@ -6,10 +6,10 @@ use fem3d::{Station, UNIT_WEIGHT_OF_WATER};
 use scenarios::{Criterion, Limit};
 use tables::{Column, Table};
 
+use super::clock::Clock;
 use super::flow_unit;
 use crate::page::number::{fixed, optional, percent, plain, significant};
 use crate::page::{Axis, Color, Facts, Figure, Listing, Pen, Report};
-use crate::solution::history::History;
 
 const HEAVE: &str = "Heave is sought wherever water leaves the ground upward, other than into a drain, in every \
     column of soil at least one gauge deep. Its factor is the column's submerged weight over the excess pressure at its base.";
@@ -98,8 +98,8 @@ fn worst_heave(solution: &Solution) -> Option<(&Heave, String)> {
 }
 
 fn after(solution: &Solution, time: Option<f64>) -> String {
-    (History::of(solution).zip(time))
-        .map_or_default(|(history, time)| format!(" after {}", history.time(time)))
+    (Clock::of(&solution.model).zip(time))
+        .map_or_default(|(clock, time)| format!(" after {}", clock.time(time)))
 }
 
 fn place(solution: &Solution, heave: &Heave) -> String {

@@ -26,6 +26,17 @@ pub enum PublishError {
     Write(#[from] WriteError),
 }
 
+/// A run's results could not be drawn up.
+#[derive(Debug, thiserror::Error)]
+pub enum RecordError {
+    /// A file could not be written.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    /// The watcher stopped the solving of the load cases.
+    #[error(transparent)]
+    Cancelled(#[from] progress::Cancelled),
+}
+
 const DRAFT: &str = ".seepwrap-draft";
 
 /// A folder that a run has claimed. The run writes into [`draft`](Self::draft) and then calls
@@ -129,7 +140,7 @@ impl Folder {
     /// An earlier run's files, if they and all else that is in this run's way may go.
     fn replaceable(&self) -> Result<Vec<PathBuf>, Refusal> {
         let mut earlier = Vec::new();
-        for (path, writer) in results::find(&self.path) {
+        for (path, writer) in results::find(&self.path, self.writer) {
             if writer != self.writer && !self.guard.force {
                 let command = writer.name();
                 return Err(Refusal::OtherRun { path, command });

@@ -49,6 +49,7 @@ const MODEL: &str = r#""seepwrap":"#;
 const SURROGATE_REPORT: &str = "<title>Surrogate model";
 const RISK_REPORT: &str = "<title>Risk";
 const FIELD: Mark = Holds(&["<VTKFile ", r#"Name="head""#]);
+const PORE_PRESSURES: Mark = Header("x,y,u\n");
 const REPORT: &str = "<p>Computed by seepwrap ";
 
 /// Each file's name, with `#` for a number, its writer and its mark. The first that fits decides.
@@ -70,6 +71,10 @@ const RESULTS: &[(&str, Writer, Mark)] = &[
     ("contact.csv", Solve, Header("distance,ground_gradient,")),
     ("lines.csv", Solve, Header("line,distance,x,y,z,head,")),
     ("history.csv", Solve, Header("time,discharge,stored,mass_balance")),
+    ("pore_pressure.csv", Solve, PORE_PRESSURES),
+    ("pore_pressure/#.csv", Solve, PORE_PRESSURES),
+    ("pore_pressure/case-#.csv", Solve, PORE_PRESSURES),
+    ("section.dxf", Solve, Holds(&["$PROJECTNAME\r\n  1\r\nseepwrap\r\n"])),
     ("samples.parquet", Risk, Beside(&[("report.html", RISK_REPORT)])),
     ("calibrated.toml", Calibrate, Beside(&[("report.html", "<title>Calibration")])),
     ("residuals.csv", Calibrate, Header("date,instrument,measured,computed,")),
@@ -82,15 +87,23 @@ const RESULTS: &[(&str, Writer, Mark)] = &[
         Beside(&[("model.safetensors", MODEL), ("report.html", SURROGATE_REPORT)])),
 ];
 
+/// How the names start of the files that `design` writes just as `solve` does.
+const SHARED: [&str; 2] = ["pore_pressure", "section.dxf"];
+const SUBFOLDERS: [&str; 2] = ["steps", "pore_pressure"];
+
 /// The folders in which `pinn` puts each of several runs.
 const PINN_FOLDERS: [&str; 2] = ["case-#-implicit", "case-#-explicit"];
 
-/// Every result in `folder`, with its writer.
-pub(super) fn find(folder: &Path) -> Vec<(PathBuf, Writer)> {
+/// Every result in `folder`, with its writer. Those that two commands write come last, since
+/// they tell least, and are the `asking` one's if it is either.
+pub(super) fn find(folder: &Path, asking: Writer) -> Vec<(PathBuf, Writer)> {
     let walk = WalkDir::new(folder).max_depth(2).follow_links(true);
     let entries = walk.sort_by_file_name().into_iter().filter_entry(|entry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() != 1 || entry.file_type().is_file() || name == "steps" || is_pinns(&name)
+        entry.depth() != 1
+            || entry.file_type().is_file()
+            || SUBFOLDERS.contains(&&*name)
+            || is_pinns(&name)
     });
     let files = entries
         .flatten()
@@ -104,9 +117,17 @@ pub(super) fn find(folder: &Path) -> Vec<(PathBuf, Writer)> {
         };
         let mut known = RESULTS.iter().filter(|(pattern, ..)| fits(&name, pattern));
         let (_, writer, _) = known.find(|(.., mark)| mark.is_on(file.path()))?;
-        Some((file.into_path(), *writer))
+        let is_shared = SHARED.iter().any(|start| name.starts_with(start));
+        let writer = if is_shared && asking == Design {
+            Design
+        } else {
+            *writer
+        };
+        Some((is_shared, (file.into_path(), writer)))
     });
-    results.collect()
+    let mut results = Vec::from_iter(results);
+    results.sort_by_key(|(is_shared, _)| *is_shared);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 fn is_pinns(folder: &str) -> bool {

@@ -105,7 +105,10 @@ impl Report {
 
     /// Adds named values.
     pub fn facts(&mut self, facts: &Facts) -> &mut Self {
-        self.add(Block::Facts(facts.clone()))
+        match facts.0.is_empty() {
+            true => self,
+            false => self.add(Block::Facts(facts.clone())),
+        }
     }
 
     /// Adds a numbered table.
@@ -130,6 +133,12 @@ impl Report {
         let drawn = (figures.into_iter().filter(|(figure, _)| !figure.is_empty()))
             .map(|(figure, caption)| (figure.draw(HALF_WIDTH), caption.into()));
         self.add(Block::Figures(drawn.collect()))
+    }
+
+    /// Adds all that is under the heading of another report.
+    pub fn append(&mut self, other: Self) -> &mut Self {
+        self.blocks.extend(other.blocks);
+        self
     }
 
     /// Writes `report.html` in `folder`.

@@ -6,16 +6,17 @@ use std::sync::Arc;
 use analysis::Solution;
 use analysis::contact::Unrolled;
 use analysis::state::{Comparison, Face, ProbeState, State};
-use fem3d::{Flow, Point, UNIT_WEIGHT_OF_WATER};
-use scenarios::Model;
+use fem3d::{Flow, Point, Rainfall, UNIT_WEIGHT_OF_WATER};
+use scenarios::ModelFile;
 use tables::{Column, Table, WriteError, write_file_with};
 
 use super::CONTACT_GRADIENTS;
-use crate::exhibits::{Plane, checks};
+use crate::exhibits::{Exports, Plane, checks};
 use crate::folder::Folder;
 
-/// The files that a solve of `model` writes.
-pub fn file_names(model: &Model) -> Vec<String> {
+/// The files that a solve of `file` writes.
+pub fn file_names(file: &ModelFile) -> Vec<String> {
+    let model = &file.model;
     let mut names = vec![
         "report.html",
         "result.vtu",
@@ -34,12 +35,13 @@ pub fn file_names(model: &Model) -> Vec<String> {
     );
     let steps = model.transient.iter().flat_map(|run| 0..=run.times.len());
     let names = names.into_iter().map(str::to_owned);
-    names.chain(steps.map(fem3d::series_step_path)).collect()
+    let steps = steps.flat_map(|step| [fem3d::series_step_path(step), Exports::step_name(step)]);
+    names.chain(Exports::names(file)).chain(steps).collect()
 }
 
 pub(super) fn write(
     out: &Path,
-    file: &scenarios::ModelFile,
+    file: &ModelFile,
     solution: &Solution,
     state: &State,
 ) -> Result<(), WriteError> {
@@ -167,8 +169,8 @@ fn boundaries(state: &State) -> Table {
         .with("seepage_area", column(|face| face.area))
 }
 
-fn phreatic_line(file: &scenarios::ModelFile, solution: &Solution) -> Table {
-    let Plane { normal, at } = Plane::main(&file.presentation.view, solution);
+fn phreatic_line(file: &ModelFile, solution: &Solution) -> Table {
+    let Plane { normal, at } = Plane::main(file, solution);
     let slice = solution.flow.slice(normal, at);
     let [across, up] = slice.axes().map(|axis| axis as usize);
     let (mut pieces, mut points) = (Vec::new(), Vec::new());
@@ -213,6 +215,18 @@ fn history(states: &[Arc<State>]) -> Table {
                 column(&|state| state.probes[i].head),
             )
             .with(format!("pore_pressure_{name}"), pressures);
+    }
+    for (i, (name, _)) in states[0].volumes.iter().enumerate() {
+        let volumes = column(&|state| Some(state.volumes[i].1));
+        table = table.with(format!("volume_{name}"), volumes);
+    }
+    for (i, (name, _)) in states[0].rain_volumes.iter().enumerate() {
+        let part =
+            |read: fn(&Rainfall) -> f64| column(&|state| Some(read(&state.rain_volumes[i].1)));
+        table = table
+            .with(format!("rain_{name}"), part(|own| own.fell))
+            .with(format!("runoff_{name}"), part(|own| own.ran_off))
+            .with(format!("evaporation_{name}"), part(|own| own.evaporated));
     }
     table
 }

@@ -9,11 +9,11 @@
 //!
 //! let file = ModelFile::from_document(&Document::parse("dam.toml", Model::STARTER)?, &[])?;
 //! let options = analysis::Options::refined(0.5);
-//! let folder = Guard::new(["dam.toml"], false).folder(&out, Writer::Solve, file_names(&file.model))?;
+//! let folder = Guard::new(["dam.toml"], false).folder(&out, Writer::Solve, file_names(&file))?;
 //!
 //! let solution = analysis::solve(&file.model, &options)?;
-//! println!("{}", Text(&solution, &file.load_cases[0].limits));
-//! Record::new(&file, &folder).finish(&solution)?;
+//! println!("{}", Text(&solution, &file));
+//! Record::new(&file, &folder).finish(&solution, &options)?;
 //! folder.publish()?;
 //! assert!(out.join("report.html").exists());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -21,21 +21,25 @@
 
 mod errors;
 mod files;
-pub(crate) mod history;
+mod history;
 mod page;
+mod verdict;
 
 use std::fmt::{self, Display};
+use std::path::PathBuf;
 
-use analysis::Solution;
 use analysis::contact::Measures;
-use fem3d::Polyline;
-use scenarios::{Limit, ModelFile};
+use analysis::{Options, Solution};
+use scenarios::{LoadCase, ModelFile};
 use tables::WriteError;
 
-use crate::exhibits::{Plane, checks, contact, flow_unit, probes, water_balance};
-use crate::folder::Folder;
+use crate::exhibits::clock::Clock;
+use crate::exhibits::{
+    Exports, Plane, balance, cases, checks, contact, flow_unit, inputs, probes, water_balance,
+};
+use crate::folder::{Folder, RecordError};
 pub use files::file_names;
-use history::History;
+use history::{Highlight, History};
 
 /// The gradients along the contact: each one's name in a legend, its key, and how to read it.
 const CONTACT_GRADIENTS: [(&str, &str, ReadMeasure); 3] = [
@@ -48,14 +52,17 @@ const CONTACT_GRADIENTS: [(&str, &str, ReadMeasure); 3] = [
 
 type ReadMeasure = fn(&Measures) -> Option<f64>;
 
-/// A solution's figures as tables of plain text, and how they stand against some limits.
+/// A solution's figures as tables of plain text, and how they stand against the limits of its file.
 #[derive(Clone, Copy, Debug)]
-pub struct Text<'a>(pub &'a Solution, pub &'a [Limit]);
+pub struct Text<'a>(pub &'a Solution, pub &'a ModelFile);
 
 impl Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (solution, state) = (self.0, self.0.state());
         if let Some(history) = History::of(solution) {
+            if let Some(date) = inputs::time_zero(self.1) {
+                writeln!(f, "Time zero is {date}.\n")?;
+            }
             writeln!(f, "{}", history.table())?;
         }
         writeln!(f, "{}", page::totals(solution, &state))?;
@@ -65,9 +72,14 @@ impl Display for Text<'_> {
             water_balance(&state.boundaries, flow_unit(&solution.flow))
         )?;
         let probes = Some(probes::table(&solution.model, &state)).filter(|own| !own.is_empty());
-        for table in [page::seepage_faces(solution, &state), probes]
-            .iter()
-            .flatten()
+        for table in [
+            balance::volumes(&solution.flow, &state),
+            balance::rain(&solution.flow, &state),
+            page::seepage_faces(solution, &state),
+            probes,
+        ]
+        .iter()
+        .flatten()
         {
             writeln!(f, "{table}")?;
         }
@@ -76,9 +88,12 @@ impl Display for Text<'_> {
             contact::others(along).map_or(Ok(()), |table| writeln!(f, "{table}"))?;
         }
         writeln!(f, "{}", checks::facts(solution))?;
-        for table in [checks::lines(solution), checks::verdicts(solution, self.1)]
-            .iter()
-            .flatten()
+        for table in [
+            checks::lines(solution),
+            checks::verdicts(solution, &self.1.load_cases[0].limits),
+        ]
+        .iter()
+        .flatten()
         {
             writeln!(f, "{table}")?;
         }
@@ -94,8 +109,8 @@ impl Display for Text<'_> {
 pub struct Record<'a> {
     file: &'a ModelFile,
     folder: &'a Folder,
-    /// At a few of the times of a transient run.
-    phreatic_lines: Vec<(f64, Vec<Polyline>)>,
+    exports: Exports<'a>,
+    highlight: Option<Highlight>,
 }
 
 impl<'a> Record<'a> {
@@ -104,33 +119,48 @@ impl<'a> Record<'a> {
         Self {
             file,
             folder,
-            phreatic_lines: Vec::new(),
+            exports: Exports::new(file, folder.draft()),
+            highlight: None,
         }
     }
 
     /// Saves one moment of a transient run, where it can be watched as the run goes on.
     pub fn add_moment(&mut self, moment: &Solution) -> Result<(), WriteError> {
-        let count = 1 + moment
-            .model
-            .transient
-            .as_ref()
-            .map_or(0, |run| run.times.len());
-        if moment.history.len() == 1 {
+        let step = moment.history.len() - 1;
+        if step == 0 {
             // The run may be starting again, on a finer mesh.
-            self.phreatic_lines.clear();
+            *self = Self::new(self.file, self.folder);
         }
-        if history::is_sampled(moment.history.len() - 1, count, history::MOST_SERIES) {
-            let Plane { normal, at } = Plane::main(&self.file.presentation.view, moment);
-            let lines = moment.flow.slice(normal, at).phreatic_lines();
-            self.phreatic_lines.push((moment.flow.time(), lines));
-        }
+        let section = Plane::main(self.file, moment).cut(&moment.flow);
+        let time = Clock::of(&moment.model).map_or_default(|clock| clock.time(moment.flow.time()));
+        self.exports
+            .add(time, &Exports::step_name(step), &section)?;
+        self.highlight = Highlight::choose(self.highlight.take(), moment, &section);
         files::write_step(self.folder, moment)
     }
 
     /// Writes the report, the field and the tables of the steady flow, or of the end of the run.
-    pub fn finish(self, solution: &Solution) -> Result<(), WriteError> {
-        let state = solution.state();
+    /// The file's other load cases are solved for them, on the mesh of `options`.
+    pub fn finish(mut self, solution: &Solution, options: &Options) -> Result<(), RecordError> {
+        let request = cases::Request {
+            file: self.file,
+            shown: LoadCase::BASE,
+            length: solution.length,
+            options,
+            is_judged: true,
+        };
+        let (cases, state) = (request.solve(&mut self.exports)?, solution.state());
+        self.exports.finish(solution)?;
         files::write(self.folder.draft(), self.file, solution, &state)?;
-        page::build(&self, solution, &state).write(self.folder.draft())
+        Ok(page::build(&self, solution, &state, cases).write(self.folder.draft())?)
     }
+}
+
+/// The files that a solve of `file` reads, which no result may replace.
+pub fn input_files(file: &ModelFile) -> Vec<PathBuf> {
+    [
+        inputs::other_files(file),
+        vec![file.document().path().to_owned()],
+    ]
+    .concat()
 }

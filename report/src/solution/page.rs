@@ -4,37 +4,31 @@ use analysis::Solution;
 use analysis::state::State;
 
 use super::history::History;
-use super::{CONTACT_GRADIENTS, Record, errors};
+use super::{Record, errors, verdict};
+use crate::exhibits::cases::OtherCases;
 use crate::exhibits::{
-    Drawings, checks, contact, flow_unit, inputs, probes, volume_unit, water_balance,
+    Drawings, balance, checks, contact, flow_unit, inputs, probes, volume_unit, water_balance,
 };
-use crate::page::number::{count, fixed, percent, plain, significant};
-use crate::page::{Facts, Listing, Report, Verdict};
+use crate::page::number::{count, fixed, plain, significant};
+use crate::page::{Facts, Listing, Report};
 
-pub(super) fn build(record: &Record, solution: &Solution, state: &State) -> Report {
-    let (model, flow, history) = (&solution.model, &solution.flow, History::of(solution));
+pub(super) fn build(
+    record: &Record,
+    solution: &Solution,
+    state: &State,
+    cases: OtherCases,
+) -> Report {
+    let (file, model, history) = (record.file, &solution.model, History::of(solution));
     let title = match model.wraparound {
         Some(_) => "Seepage through a dam",
+        None if model.is_axisymmetric() => "Seepage round an axis",
         None if model.is_plane() => "Seepage through a section",
         None => "Seepage in three dimensions",
     };
-    let name = record
-        .file
-        .document()
-        .path()
-        .file_name()
-        .unwrap_or_default();
-    let mut report = inputs::open(title, &name.to_string_lossy(), record.file);
-    report.verdict(
-        Verdict::Neutral,
-        headline(solution, state),
-        format!(
-            "{} {}",
-            summary(solution, state),
-            checks::heave_sentence(solution)
-        ),
-    );
-    if let Some(table) = checks::verdicts(solution, &record.file.load_cases[0].limits) {
+    let name = file.document().path().file_name().unwrap_or_default();
+    let mut report = inputs::open(title, &name.to_string_lossy(), file);
+    verdict::add(&mut report, record, solution, state, &cases.failed);
+    if let Some(table) = checks::verdicts(solution, &file.load_cases[0].limits) {
         report.table(
             &table,
             "The criteria, with no allowance for the mesh's error.",
@@ -43,24 +37,22 @@ pub(super) fn build(record: &Record, solution: &Solution, state: &State) -> Repo
     // In a transient run, the results are those at its end.
     let mut when = String::new();
     if let Some(history) = &history {
-        history.add_to(&mut report, record.file, &record.phreatic_lines);
-        when = format!(" after {}", history.time(flow.time()));
+        let (highlight, lines) = (record.highlight.as_ref(), record.exports.phreatic_lines());
+        history.add_to(&mut report, file, highlight, lines);
+        when = format!(" after {}", history.time(solution.flow.time()));
     }
-    let drawings = Drawings::new(record.file, solution);
+    let drawings = Drawings::new(file, solution);
     drawings.add_flow_net(report.section(format!("Flow{when}")));
     drawings.add_other_sections(&mut report);
     drawings.add_plans(&mut report);
     drawings.add_baseline_plan(&mut report);
-    drawings.add_pore_pressures(&mut report, "");
+    if history.is_none() {
+        drawings.add_pore_pressures(&mut report, "");
+    }
     drawings.add_gradients(&mut report);
-    drawings.add_mesh(&mut report);
     if let Some(along) = solution.contact() {
-        contact::add(
-            report.section(format!("The contact{when}")),
-            solution,
-            along,
-            &[],
-        );
+        report.section(format!("The contact{when}"));
+        contact::add(&mut report, solution, along, &file.load_cases[0].limits);
     }
     checks::add(report.section("Checks"), solution);
     if !model.probes.is_empty() {
@@ -68,25 +60,45 @@ pub(super) fn build(record: &Record, solution: &Solution, state: &State) -> Repo
             .section(format!("Probes{when}"))
             .table(&probes::table(model, state), probes::method(model));
     }
-    report
-        .section(format!("Water balance{when}"))
-        .facts(&totals(solution, state))
-        .table(
-            &water_balance(&state.boundaries, flow_unit(flow)),
-            "Net flow through each boundary.",
-        );
-    if let Some(faces) = seepage_faces(solution, state) {
-        let caption = "Where water leaves into the open air: elevations, to within one element.";
-        report.table(&faces, caption);
-    }
-    errors::add(
-        report.section(format!("The mesh's error{when}")),
+    add_balance(
+        report.section(format!("Water balance{when}")),
         solution,
         state,
     );
-    inputs::add_inputs(&mut report, record.file, solution);
+    errors::add(
+        report.section(format!("The mesh, and its error{when}")),
+        solution,
+        state,
+    );
+    drawings.add_mesh(&mut report);
+    report.append(cases.sections);
+    inputs::add_inputs(&mut report, file, solution);
     add_method(&mut report, solution);
+    inputs::add_listing(&mut report, file);
     report
+}
+
+fn add_balance(report: &mut Report, solution: &Solution, state: &State) {
+    let flow = &solution.flow;
+    report.facts(&totals(solution, state));
+    let tables = [
+        (
+            Some(water_balance(&state.boundaries, flow_unit(flow))),
+            "Net flow through each boundary.",
+        ),
+        (
+            balance::volumes(flow, state),
+            "Net volume through each since the start.",
+        ),
+        (balance::rain(flow, state), "What becomes of the rain."),
+        (
+            seepage_faces(solution, state),
+            "Where water leaves into the open air: elevations, to within one element.",
+        ),
+    ];
+    for (table, caption) in tables {
+        table.inspect(|table| _ = report.table(table, caption));
+    }
 }
 
 pub(super) fn totals(solution: &Solution, state: &State) -> Facts {
@@ -112,7 +124,7 @@ pub(super) fn totals(solution: &Solution, state: &State) -> Facts {
 
 /// The extent of each seepage face; `None` if there is none.
 pub(super) fn seepage_faces(Solution { flow, .. }: &Solution, state: &State) -> Option<Listing> {
-    let size = match flow.mesh().is_plane() {
+    let size = match balance::is_per_metre(flow) {
         true => "Length (m)",
         false => "Area (m²)",
     };
@@ -122,81 +134,6 @@ pub(super) fn seepage_faces(Solution { flow, .. }: &Solution, state: &State) -> 
         table.row([&face.boundary, &bottom, &top, &significant(face.area, 3)]);
     }
     (!table.is_empty()).then_some(table)
-}
-
-fn headline(solution: &Solution, state: &State) -> String {
-    let rate = |rate| format!("{} {}", significant(rate, 3), flow_unit(&solution.flow));
-    match History::of(solution) {
-        Some(history) => {
-            let [entering, leaving] = state.in_and_out().map(rate);
-            let time = history.time(solution.flow.time());
-            format!("After {time}, {entering} flows in and {leaving} out")
-        }
-        None => {
-            let error = state.error.filter(|_| state.discharge > 0.0);
-            let error =
-                error.map(|own| format!(" ± {}", errors::percent(own.discharge / state.discharge)));
-            format!(
-                "Discharge {}{} in steady flow",
-                rate(state.discharge),
-                error.unwrap_or_default()
-            )
-        }
-    }
-}
-
-/// What the wraparound does, or else where water seeps out; and the gradients along any concrete.
-fn summary(solution: &Solution, state: &State) -> String {
-    let (length, is_steady) = (plain(solution.length), solution.history.is_empty());
-    let mut sentences = vec![match state.baseline_discharge {
-        None => format!(
-            "Water balances to a relative error of {}.",
-            significant(state.mass_balance, 2)
-        ),
-        Some(_) if solution.length == 0.0 => "The dam has no wraparound.".to_owned(),
-        Some(without) if without > 0.0 && is_steady => format!(
-            "With its {length} m wraparound the dam passes {} of what it would without.",
-            percent(state.discharge / without, 1)
-        ),
-        Some(_) => format!("The dam has a {length} m wraparound."),
-    }];
-    let highest = state
-        .seepage_faces
-        .iter()
-        .max_by(|a, b| a.top.total_cmp(&b.top));
-    sentences.extend(
-        highest
-            .filter(|_| state.baseline_discharge.is_none())
-            .map(|face| {
-                format!(
-                    "It seeps from “{}” up to an elevation of {} m.",
-                    face.boundary,
-                    fixed(face.top, 2)
-                )
-            }),
-    );
-    let peaks = CONTACT_GRADIENTS
-        .into_iter()
-        .filter_map(|(place, _, read)| {
-            let states = solution.history.iter().map(|own| &**own).chain([state]);
-            let largest = states
-                .filter_map(|state| read(&state.contact?))
-                .reduce(f64::max)?;
-            Some(format!(
-                "{} {}",
-                significant(largest, 3),
-                place.to_lowercase()
-            ))
-        });
-    let (peaks, when) = (
-        Vec::from_iter(peaks),
-        if is_steady { "" } else { " at any output time" },
-    );
-    sentences.extend(
-        (!peaks.is_empty()).then(|| format!("Largest gradients{when}: {}.", peaks.join(", "))),
-    );
-    sentences.extend(errors::outcome(solution));
-    sentences.join(" ")
 }
 
 fn add_method(report: &mut Report, solution: &Solution) {

@@ -22,7 +22,7 @@ pub struct Args {
     input: super::Input,
     #[command(flatten)]
     resolution: super::Resolution,
-    /// Write report.html to this folder
+    /// Write report.html, section.dxf and the pore pressures to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -35,12 +35,13 @@ struct NotEnough;
 
 pub fn run(args: Args, output: Output) -> Result {
     let file = args.input.read()?;
-    let guard = args.overwrite.guard([&args.input.file]);
-    let claim = |out| guard.folder(out, Writer::Design, ["report.html"]);
+    let guard = args.overwrite.guard(report::solution::input_files(&file));
+    let claim = |out| guard.folder(out, Writer::Design, report::design::file_names(&file));
     let folder = args.out.as_deref().map(claim).transpose()?;
+    // The search has a narrower range of refinements than other commands, and says so itself.
+    let options = analysis::Options::refined(args.resolution.refine);
     let outcome = {
-        // The search has a narrower range of refinements than other commands, and says so itself.
-        let mut options = analysis::Options::refined(args.resolution.refine);
+        let mut options = options.clone();
         options.progress = progress::counter(LENGTHS);
         pipeline::design::design(&file, &options)
     };
@@ -51,7 +52,7 @@ pub fn run(args: Args, output: Output) -> Result {
     })?;
     output.print_as(&outcome, report::design::Text(&outcome))?;
     if let Some(folder) = folder {
-        report::design::page(&file, &outcome).write(folder.draft())?;
+        report::design::record(&file, &outcome, &options, &folder)?.write(folder.draft())?;
         folder.publish()?;
     }
     (outcome.design.is_enough.then_some(())).ok_or(Error::failed(NotEnough))

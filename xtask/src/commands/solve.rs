@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use analysis::AnalysisError;
 use analysis::accuracy::{Accuracy, Tolerance};
-use report::folder::{Folder, Writer};
-use report::solution::{Record, Text, file_names};
+use report::folder::{Folder, RecordError, Writer};
+use report::solution::{Record, Text, file_names, input_files};
 
 use crate::error::{Error, Result};
 use crate::output::{Output, Overwrite};
@@ -31,7 +31,7 @@ pub struct Args {
     /// Estimate the mesh's error in a transient run too, by running it on a second mesh
     #[arg(long)]
     estimate: bool,
-    /// Also write report.html, result.vtu and CSV tables to this folder
+    /// Also write report.html, result.vtu, section.dxf and CSV tables to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -49,13 +49,8 @@ pub fn run(args: Args, output: Output) -> Result {
         (None, true) => Accuracy::Estimated,
         (None, false) => Accuracy::Usual,
     };
-    let guard = (args.overwrite).guard(
-        file.model
-            .mesh_file()
-            .into_iter()
-            .chain([&*args.input.file]),
-    );
-    let claim = |out| guard.folder(out, Writer::Solve, file_names(&file.model));
+    let guard = args.overwrite.guard(input_files(&file));
+    let claim = |out| guard.folder(out, Writer::Solve, file_names(&file));
     let folder = args.out.as_deref().map(claim).transpose()?;
     let mut record = folder.as_ref().map(|folder| Record::new(&file, folder));
     let solution = analysis::solve_visiting(&file.model, &options, |moment| -> Result {
@@ -64,11 +59,17 @@ pub fn run(args: Args, output: Output) -> Result {
             .map_or(Ok(()), |record| record.add_moment(moment))?)
     })?;
     let limits = &file.load_cases[0].limits;
-    output.print_as(&solution.judged(limits), Text(&solution, limits))?;
-    record.map_or(Ok(()), |record| record.finish(&solution))?;
+    output.print_as(&solution.judged(limits), Text(&solution, &file))?;
+    record.map_or(Ok(()), |record| record.finish(&solution, &options))?;
     folder.map_or(Ok(()), Folder::publish)?;
     let is_met = solution.tolerance.is_none_or(|own| own.met);
     is_met.then_some(()).ok_or(Error::failed(NotMet))
+}
+
+impl From<RecordError> for Error {
+    fn from(error: RecordError) -> Self {
+        Self::failed(error)
+    }
 }
 
 impl From<AnalysisError> for Error {

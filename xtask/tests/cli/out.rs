@@ -84,10 +84,18 @@ fn a_run_that_fails_at_its_end_leaves_the_earlier_one_whole_or_else_its_steps() 
 
     fs::remove_dir_all(sandbox.path("out")).unwrap();
     fail_to_print();
-    let left: Vec<_> = contents(&sandbox, "out").into_keys().collect();
+    let mut left: Vec<_> = contents(&sandbox, "out").into_keys().collect();
+    let pore_pressures = left.extract_if(.., |name| name.starts_with("pore_pressure/"));
+    assert_eq!(pore_pressures.count(), 2);
     assert_eq!(
         left,
-        ["result.pvd", "steps", "steps/0000.vtu", "steps/0001.vtu"]
+        [
+            "pore_pressure",
+            "result.pvd",
+            "steps",
+            "steps/0000.vtu",
+            "steps/0001.vtu"
+        ]
     );
 }
 

@@ -53,7 +53,7 @@ fn assert_near(value: f64, expected: f64) {
     );
 }
 
-fn column(sandbox: &Sandbox, file: &str, name: &str) -> Vec<f64> {
+pub fn column(sandbox: &Sandbox, file: &str, name: &str) -> Vec<f64> {
     let values = Table::read(sandbox.path(file)).unwrap().numbers(name);
     values.unwrap().into_iter().flatten().collect()
 }

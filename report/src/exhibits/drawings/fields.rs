@@ -21,7 +21,7 @@ impl FlowNet<'_> {
     /// the same everywhere.
     pub fn pore_pressure(&mut self) -> Option<&mut Self> {
         let field = self.slice.pressure_heads();
-        let [low, high] = self.usual_range(&field, 0.02, 0.0)?;
+        let [low, high] = self.usual_range(&field, 0.01, 0.0)?;
         let levels = levels_within(
             [low, high].map(|head| head * UNIT_WEIGHT_OF_WATER),
             PRESSURE_BANDS,
@@ -60,7 +60,7 @@ impl FlowNet<'_> {
         } else {
             f64::NEG_INFINITY
         });
-        let levels = gradient_levels(self.usual_range(&field, 0.0, 0.005)?[1])?;
+        let levels = gradient_levels(self.usual_range(&field, 0.0, 0.001)?[1])?;
         let colors = (0..=levels.len()).map(|i| Color::steepness(i as f64 / levels.len() as f64));
         let edges = Vec::from_iter(levels.iter().map(|level| level * (1.0 - ROUNDING)));
         let bar = ColorBar {
@@ -88,7 +88,12 @@ impl FlowNet<'_> {
     /// The window, or so much of it round its finest elements that they can be told apart.
     pub fn window_for_elements(&self) -> Window {
         let field = self.slice.heads();
-        let mut points = Vec::from_iter(self.shown(&field).map(|(point, _)| point));
+        let mut points = Vec::from_iter(
+            field
+                .points()
+                .map(|(point, _)| point)
+                .filter(|&own| self.window.shows(own)),
+        );
         if points.len() <= MOST_NODES_DRAWN {
             return self.window;
         }
@@ -123,24 +128,24 @@ impl FlowNet<'_> {
         self.figure.color_bar(bar);
     }
 
-    fn shown(&self, field: &Field) -> impl Iterator<Item = (Xy, f64)> {
-        field
-            .points()
-            .filter(|&(point, _)| self.window.shows(point))
-    }
-
-    /// The range of the values shown, without these shares of the lowest and the highest: a dried
-    /// crust or a sharp corner would take all the bands for itself.
+    /// The range of the values shown, without these shares of the area at its two ends: a dried crust
+    /// or a sharp corner would take all the bands for itself.
     fn usual_range(&self, field: &Field, lowest: f64, highest: f64) -> Option<[f64; 2]> {
-        let mut values = Vec::from_iter(self.shown(field).map(|(_, value)| value));
-        values.sort_by(f64::total_cmp);
-        match values.len() {
-            // A window may be smaller than the elements.
-            ..10 => field.range(),
-            count => Some(
-                [lowest, 1.0 - highest].map(|share| values[(share * (count - 1) as f64) as usize]),
-            ),
+        let all = field.points().zip(field.areas());
+        let shown = all.filter(|&((point, _), _)| self.window.shows(point));
+        let mut values = Vec::from_iter(shown.map(|((_, value), area)| (value, area)));
+        // A window may be smaller than the elements.
+        if values.len() < 10 {
+            return field.range();
         }
+        values.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut total = 0.0;
+        for (_, area) in &mut values {
+            total += *area;
+            *area = total;
+        }
+        let quantile = |share: f64| values[values.partition_point(|own| own.1 < share * total)].0;
+        Some([lowest, 1.0 - highest].map(quantile))
     }
 }
 

@@ -10,9 +10,8 @@ use crate::page::{Color, Pen, Report};
 const SHARES: &str = "The flow lines part the flow into about equal shares.";
 
 impl Drawings<'_> {
-    /// The flow net on the main plane. If its window leaves out where head is lost, the whole section
-    /// follows; if that is a small part of the window, an enlargement does.
-    pub fn add_flow_net(&self, report: &mut Report) {
+    /// The flow net on the main plane.
+    pub fn add_main_flow_net(&self, report: &mut Report) -> FlowNet<'_> {
         let net = self.flow_net(self.main, self.window);
         let remark = if self.is_plane() {
             ""
@@ -23,8 +22,25 @@ impl Drawings<'_> {
             &net.figure,
             format!("{}. {SHARES}{remark}", self.main_title()),
         );
+        net
+    }
+
+    /// The same. If its window leaves out where head is lost or the ground is nearest to lifting, the
+    /// whole section follows; if head is lost in a small part of the window, an enlargement does.
+    pub fn add_flow_net(&self, report: &mut Report) {
+        let net = self.add_main_flow_net(report);
         let lost = net.where_head_is_lost();
-        let other = match lost.iter().all(|&point| self.window.shows(point)) {
+        let heave = self
+            .solution
+            .safety()
+            .heave
+            .as_ref()
+            .map(|own| net.place([own.x, own.y, own.z]));
+        let other = match lost
+            .iter()
+            .chain(&heave)
+            .all(|&point| self.window.shows(point))
+        {
             true => self
                 .enlargement(&lost)
                 .map(|own| ("Where the head is lost", own)),
@@ -125,6 +141,7 @@ impl Drawings<'_> {
                 }
             }
             self.add_walls(&mut net);
+            self.add_lines(&mut net);
             let is_new = |at| index == 0 || !self.window.shows(at);
             let probes = Vec::from_iter(
                 self.model
@@ -192,6 +209,7 @@ impl Drawings<'_> {
     /// Draws over the flow what it would hide.
     fn finish(&self, net: &mut FlowNet) {
         self.add_walls(net);
+        self.add_checks(net);
         self.add_probes(net);
     }
 

@@ -7,10 +7,12 @@ use scenarios::Model;
 use scenarios::model::{Outline, Probe, Wraparound, Zone};
 
 use super::{Drawings, FlowNet, Plane, Window};
+use crate::page::number::significant;
 use crate::page::{Color, Pen, Xy, rectangle};
 
 pub(super) const CUTOFF: Pen = Pen::solid(Color::INK).width(2.5);
 const DRAIN: Pen = Pen::solid(Color::ORANGE).width(3.0);
+const LINE: Pen = Pen::solid(Color::PURPLE).dashed();
 const CONCRETE_FACE: Pen = Pen::solid(Color::GREY).width(3.0);
 /// More names than these would hide the drawing.
 const MOST_PROBES_NAMED: usize = 60;
@@ -86,6 +88,39 @@ impl<'a> Drawings<'a> {
         {
             net.figure
                 .barrier("Concrete", net.trace(surface), CONCRETE_FACE);
+        }
+    }
+
+    /// The user's lines, and the column of soil that is nearest to lifting.
+    pub(super) fn add_checks(&self, net: &mut FlowNet) {
+        self.add_lines(net);
+        let heave = self.solution.safety().heave.as_ref();
+        let Some(heave) = heave.filter(|_| net.plane.normal != self.frame.along) else {
+            return;
+        };
+        let top = [heave.x, heave.y, heave.z];
+        let mut base = top;
+        base[self.frame.up as usize] -= heave.depth;
+        let key = match self.is_plane() {
+            true => "Worst upward gradient",
+            false => "Worst upward gradient, projected",
+        };
+        let ([top, base], label) = (
+            [top, base].map(|own| net.place(own)),
+            significant(heave.gradient, 3),
+        );
+        net.figure
+            .marker(key, &format!("upward {label}"), top, Color::RED);
+        net.figure
+            .line("", [top, base], Pen::solid(Color::RED).width(1.2));
+    }
+
+    pub(super) fn add_lines(&self, net: &mut FlowNet) {
+        let Plane { normal, at } = net.plane;
+        let lines = self.model.checks.lines.iter();
+        for line in lines.filter(|own| normal == self.frame.across && covers(own.z, at)) {
+            net.figure
+                .contour("Line", &line.name, line.along.iter().copied(), LINE);
         }
     }
 

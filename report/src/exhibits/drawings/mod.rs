@@ -45,7 +45,7 @@ impl<'a> Drawings<'a> {
             model,
             frame,
             extent: frame.extent(solution.flow.mesh()),
-            main: Plane::main(&file.presentation.view, solution),
+            main: Plane::main(file, solution),
             window: Window::to_scale([None; 2]),
         };
         let usual = window::round(&drawings.works(), drawings.soil());

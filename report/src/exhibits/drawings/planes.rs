@@ -3,8 +3,7 @@
 use analysis::{Frame, Solution};
 use fem3d::{Axis, Flow, Slice};
 use meshing::extent;
-use scenarios::Model;
-use scenarios::presentation::View;
+use scenarios::{Model, ModelFile};
 
 use crate::page::Xy;
 
@@ -21,8 +20,8 @@ pub struct Plane {
 impl Plane {
     /// The section that stands for the whole: the user's first, or else a typical one. In a ready-made
     /// mesh, that is the one that cuts most walls.
-    pub fn main(view: &View, Solution { model, flow, .. }: &Solution) -> Self {
-        let frame = Frame::of(model);
+    pub fn main(file: &ModelFile, Solution { model, flow, .. }: &Solution) -> Self {
+        let (view, frame) = (&file.presentation.view, Frame::of(model));
         let [_, heights, [first, last]] = frame.extent(flow.mesh());
         let at = match (view.planes[frame.across as usize].first(), model.drawing()) {
             _ if flow.mesh().is_plane() => first,

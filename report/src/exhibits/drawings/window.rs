@@ -113,8 +113,15 @@ pub fn round(points: &[Xy], soil: Bounds) -> [Option<[f64; 2]>; 2] {
     let shown = [(left - margin).max(first), (right + margin).min(last)];
     // Where the soil ends within the window, its end must not fall on the frame.
     let edge = 0.03 * size(shown);
+    // Narrow works gain little from a window that is not much smaller than the whole.
+    let most = if size(across) < margin {
+        NEARLY_ALL / 2.0
+    } else {
+        NEARLY_ALL
+    };
+    let is_worthwhile = size(shown) < most * (last - first);
     [
-        (size(shown) < NEARLY_ALL * (last - first)).then_some([shown[0] - edge, shown[1] + edge]),
+        is_worthwhile.then_some([shown[0] - edge, shown[1] + edge]),
         is_deep.then_some([top - depth, top + 0.1 * depth]),
     ]
 }
