@@ -17,6 +17,7 @@ use analysis::Options;
 use analysis::checks::Safety;
 use analysis::contact::{Measures, OtherConcrete};
 use analysis::design::{Check, Design, DesignError};
+use analysis::risk::{Reliability, RiskError, Sampling};
 use scenarios::{Criterion, ModelFile};
 use serde::{Serialize, Serializer};
 
@@ -29,6 +30,8 @@ pub struct DesignOutcome {
     pub design: Design,
     /// The length for gradient reduction alone.
     pub estimate: Estimate,
+    /// If it was found for a stated probability of a miss.
+    pub reliability: Option<Reliability>,
 }
 
 /// The shortest wraparound that meets a file's criteria in all its load cases.
@@ -36,12 +39,33 @@ pub fn design(file: &ModelFile, options: &Options) -> Result<DesignOutcome, Desi
     let estimate = Surrogate::built_in().propose(&file.load_cases);
     let proposed = estimate.as_ref().ok().map(|prediction| prediction.value);
     let design = Design::find(&file.load_cases, options, proposed)?;
-    Ok(DesignOutcome { design, estimate })
+    Ok(DesignOutcome {
+        design,
+        estimate,
+        reliability: None,
+    })
+}
+
+/// The shortest that misses them with no more than the `allowed` probability, given `[uncertain]`.
+pub fn design_within(
+    file: &ModelFile,
+    allowed: f64,
+    sampling: &Sampling,
+    options: &Options,
+) -> Result<DesignOutcome, RiskError> {
+    let (design, reliability) = Reliability::design(file, allowed, sampling, options)?;
+    Ok(DesignOutcome {
+        design,
+        estimate: Surrogate::built_in().propose(&file.load_cases),
+        reliability: Some(reliability),
+    })
 }
 
 #[derive(Serialize)]
 struct Figures<'a> {
     length: Option<f64>,
+    #[serde(flatten)]
+    reliability: &'a Option<Reliability>,
     governing: Criterion,
     governing_case: &'a str,
     surrogate_length: Option<f64>,
@@ -103,6 +127,7 @@ impl Serialize for DesignOutcome {
         });
         let figures = Figures {
             length: design.is_enough.then_some(design.length),
+            reliability: &self.reliability,
             governing: governing.limit.criterion,
             governing_case: design.case_name(governing),
             surrogate_length: self.estimate.as_ref().ok().map(|own| own.value),

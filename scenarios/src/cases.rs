@@ -90,10 +90,12 @@ impl LoadCase {
     }
 }
 
-/// The base case, and then the file's own.
+/// The base case, and then the file's own. Given one of those by its position and its document,
+/// `last_word` may change it further.
 pub(crate) fn load_cases(
     document: &Document,
     base: &Described,
+    mut last_word: impl FnMut(usize, &Document) -> Vec<Setting>,
 ) -> Result<Vec<LoadCase>, InputError> {
     let keys = [
         &["name", "set", "drain_blocked", "criteria"][..],
@@ -115,6 +117,9 @@ pub(crate) fn load_cases(
         for (setting, value) in settings(table, base)? {
             changed = changed.with(&setting)?;
             changes.push(format!("{} = {}", setting.path(), value.written()));
+        }
+        for setting in last_word(cases.len(), &changed) {
+            changed = changed.with(&setting)?;
         }
         let case = Described::read(&changed, base.dam.is_some(), Some(&base.model))
             .and_then(|described| LoadCase::read(&name, &changed, &described));

@@ -53,7 +53,7 @@ impl ModelFile {
         let document = changed(original, settings)?;
         let base = Described::read(&document, Dam::is_in(original), None)?;
         let file = Self {
-            load_cases: load_cases(&document, &base)?,
+            load_cases: load_cases(&document, &base, |_, _| Vec::new())?,
             presentation: Presentation::read(&document, &base.model)?,
             model: base.model,
             document,
@@ -64,10 +64,19 @@ impl ModelFile {
 
     /// The same file with more settings. Its mesh file is not read again.
     pub fn with(&self, settings: &[Setting]) -> Result<Self, InputError> {
+        self.with_by_case(settings, |_, _| Vec::new())
+    }
+
+    /// The same, with more again for each `[[load_case]]`, given its position and its document.
+    pub(crate) fn with_by_case(
+        &self,
+        settings: &[Setting],
+        by_case: impl FnMut(usize, &Document) -> Vec<Setting>,
+    ) -> Result<Self, InputError> {
         let document = changed(&self.document, settings)?;
         let base = Described::read(&document, self.dam().is_some(), Some(&self.model))?;
         Ok(Self {
-            load_cases: load_cases(&document, &base)?,
+            load_cases: load_cases(&document, &base, by_case)?,
             presentation: self.presentation.clone(),
             model: base.model,
             document,

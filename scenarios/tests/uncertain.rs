@@ -3,7 +3,7 @@
 use fem3d::Soil;
 use scenarios::dam::Dam;
 use scenarios::input::{Dimension, Document, Setting};
-use scenarios::uncertain::{Field, Law};
+use scenarios::uncertain::{Field, Law, Scatter};
 use scenarios::{Model, ModelFile};
 
 fn read(starter: &str, more: &str, settings: &[&str]) -> Result<ModelFile, String> {
@@ -114,5 +114,35 @@ fn a_wrong_entry_is_refused_at_its_line() {
         let error = read(Dam::STARTER, &format!("[uncertain]\n{entry}"), &[]).unwrap_err();
         let is_placed = error.starts_with(&format!("a.toml:{line}:"));
         assert!(is_placed && error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_load_case_moves_the_centre_of_a_scatter_and_overrides_a_range() {
+    let more = "[[load_case]]
+        name = 'flood'
+        reservoir_level = 28
+        [[load_case]]
+        name = 'aged'
+        contact_factor = 300
+        set = { 'dam.soil' = 'silt' }
+        [uncertain]
+        'dam.reservoir_level' = { sd = 0.5 }
+        'dam.soil.ks' = { factor = 2 }
+        'contact.factor' = { min = 1, max = 19 }";
+    let scatter = Scatter::new(&read(Dam::STARTER, more, &[]).unwrap()).unwrap();
+    let (z, [clay, silt]) = ([2.0, -1.0, 0.0], [Soil::CLAY.ks, Soil::SILT.ks]);
+    let expected = [
+        [27.0, clay / 2.0, 10.0],
+        [29.0, clay / 2.0, 10.0],
+        [27.0, silt / 2.0, 300.0],
+    ];
+    for (index, case) in scatter.at(&z).unwrap().load_cases.iter().enumerate() {
+        let dam = case.dam.as_ref().unwrap();
+        assert_eq!(
+            [dam.reservoir_level, dam.soil.ks, dam.contact.factor],
+            expected[index]
+        );
+        assert_eq!(scatter.values(index, &z), expected[index]);
     }
 }

@@ -25,7 +25,7 @@ pub(crate) mod search;
 mod trial;
 mod trials;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use scenarios::LoadCase;
@@ -34,7 +34,7 @@ use crate::pose::Poser;
 use crate::{MOST_TETRAHEDRA, Options, Solution};
 pub use check::Check;
 pub use error::DesignError;
-use search::{Mesh, Search};
+use search::{Found, Margins, Mesh, Search};
 pub use trial::Trial;
 use trials::Trials;
 
@@ -52,6 +52,9 @@ pub const LENGTHS: &str = "Lengths";
 
 /// The refinements of the search mesh that leave room for the finer one.
 const REFINES: RangeInclusive<f64> = 0.25..=3.0;
+
+/// The margin of each limit of each load case, on one of the two meshes and at one step.
+pub(crate) type Meshes<'a> = dyn FnMut(Mesh, usize) -> Result<Margins, DesignError> + 'a;
 
 /// The outcome of the search, with its evidence.
 #[derive(Clone, Debug)]
@@ -95,6 +98,18 @@ impl Design {
         options: &Options,
         proposed: Option<f64>,
     ) -> Result<Self, DesignError> {
+        Self::found_by(cases, options, proposed, |survey, margins| {
+            Search::new(survey).run(margins)
+        })
+    }
+
+    /// With the length that `search` finds, from the margins at the surveyed steps and at any others.
+    pub(crate) fn found_by<E: From<DesignError>>(
+        cases: &[LoadCase],
+        options: &Options,
+        proposed: Option<f64>,
+        search: impl FnOnce(BTreeMap<usize, Margins>, &mut Meshes) -> Result<Found, E>,
+    ) -> Result<Self, E> {
         let cases: Vec<&LoadCase> = cases
             .iter()
             .filter(|case| !case.limits.is_empty())
@@ -113,8 +128,8 @@ impl Design {
 
         let mut coarse = Trials::new(&cases, options.clone());
         let mut fine = Trials::new(&cases, options.finer(FINER));
-        let search = Search::new(coarse.survey(&Vec::from_iter(steps))?);
-        let found = search.run(|mesh, step| match mesh {
+        let survey = coarse.survey(&Vec::from_iter(steps))?;
+        let found = search(survey, &mut |mesh, step| match mesh {
             Mesh::Cheap => coarse.margins(step),
             Mesh::Costly => {
                 fine.margins(step)?;

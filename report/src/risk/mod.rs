@@ -1,1 +1,10 @@
-//! The text and the page of `risk`.
+//! What `risk` shows, and what a stated probability adds to a design.
+
+mod charts;
+mod design;
+mod page;
+mod text;
+
+pub use design::Reliable;
+pub use page::page;
+pub use text::Text;

@@ -15,8 +15,10 @@
 
 mod law;
 mod read;
+mod scatter;
 
 pub use law::Law;
+pub use scatter::Scatter;
 
 use crate::input::{Dimension, Setting};
 

@@ -1,0 +1,276 @@
+//! From a draw to its results in every load case. The solver decides each one.
+
+use nalgebra::{DMatrix, DVector};
+use progress::{Cancelled, Tally};
+use rayon::prelude::*;
+use scenarios::uncertain::{Input, Law, Scatter};
+use scenarios::{Criterion, LoadCase, ModelFile};
+
+use super::Posterior;
+use super::field::{VaryingSoil, VaryingZone};
+use super::scores::{FAILED, Scores, score};
+use super::space::{Draw, Role, Space};
+use super::{RiskError, Sampling};
+use crate::design::DesignError;
+use crate::variants::{Request, Variants};
+use crate::{AnalysisError, Options, Solution};
+
+/// One dam that might be the real one.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// Why it was drawn.
+    pub role: Role,
+    /// One for each load case.
+    pub cases: Vec<CaseSample>,
+}
+
+/// A sample in one load case.
+#[derive(Clone, Debug)]
+pub struct CaseSample {
+    /// Each uncertain value; for a field, its median.
+    pub inputs: Vec<f64>,
+    /// Its [quantities](Solution::quantities), or why it has none.
+    pub results: Result<Vec<(String, Option<f64>)>, String>,
+    scores: Scores,
+}
+
+impl Sample {
+    pub(super) fn scores(&self) -> Scores {
+        Vec::from_iter(self.cases.iter().flat_map(|case| &case.scores).copied())
+    }
+
+    /// Why it failed in some load case, if it did.
+    pub fn failure(&self) -> Option<&String> {
+        self.cases
+            .iter()
+            .find_map(|case| case.results.as_ref().err())
+    }
+}
+
+impl CaseSample {
+    /// Whether it misses one of the case's limits, or could not be judged.
+    pub fn is_miss(&self) -> bool {
+        self.scores.iter().any(|&score| score < 0.0)
+    }
+}
+
+pub(super) struct Simulator {
+    pub space: Space,
+    /// The file with every input at its median.
+    pub central: ModelFile,
+    scatter: Scatter,
+    /// From a draw's variables to the inputs' own.
+    mean: DVector<f64>,
+    root: DMatrix<f64>,
+    cases: Vec<(Variants, Vec<VaryingZone>)>,
+}
+
+impl Simulator {
+    pub fn new(
+        file: &ModelFile,
+        sampling: &Sampling,
+        options: &Options,
+    ) -> Result<Self, RiskError> {
+        let scatter = Scatter::new(file)?;
+        let inputs = scatter.inputs();
+        if inputs.is_empty() {
+            let example = match file.dam() {
+                Some(_) => "dam.soil.ks".to_owned(),
+                None => format!("zone.{}.soil.ks", file.model.zones[0].name),
+            };
+            return Err(RiskError::NothingUncertain { example });
+        }
+        let (mean, root) = match &sampling.posterior {
+            Some(Posterior { mean, covariance }) => (mean.clone(), root(covariance)),
+            // A field scatters about the file's value itself.
+            None => {
+                let is_scalar = |index: usize, _| f64::from(inputs[index].field.is_none());
+                let diagonal = DVector::from_fn(inputs.len(), is_scalar);
+                (
+                    DVector::zeros(inputs.len()),
+                    DMatrix::from_diagonal(&diagonal),
+                )
+            }
+        };
+        let central = scatter.at(mean.as_slice())?;
+        let zones = varying_zones(&scatter, &central, &mean)?;
+        let variants = |case: &LoadCase| {
+            if !case.doubtful_drains.is_empty() {
+                let (case, zones) = (case.name.clone(), case.doubtful_drains.clone());
+                return Err(DesignError::AmbiguousDrain { case, zones });
+            }
+            Variants::new(&case.model, options).map_err(|cause| unsolved(case, cause))
+        };
+        let variants: Result<Vec<_>, _> = central.load_cases.iter().map(variants).collect();
+        Ok(Self {
+            space: Space {
+                variables: inputs.len(),
+                fields: inputs.iter().filter(|own| own.field.is_some()).count(),
+                seed: sampling.seed,
+            },
+            cases: variants?.into_iter().zip(zones).collect(),
+            central,
+            scatter,
+            mean,
+            root,
+        })
+    }
+
+    pub fn inputs(&self) -> &[Input] {
+        self.scatter.inputs()
+    }
+
+    /// With a `length` for the wraparound, they are only scored, and have no quantities.
+    pub fn solve_all(
+        &self,
+        draws: &[Draw],
+        length: Option<f64>,
+        tally: &Tally,
+    ) -> Result<Vec<Sample>, Cancelled> {
+        let solve = |draw| {
+            self.solve(draw, length)
+                .and_then(|own| tally.add(1).map(|()| own))
+        };
+        draws.par_iter().with_max_len(1).map(solve).collect()
+    }
+
+    fn solve(&self, draw: &Draw, length: Option<f64>) -> Result<Sample, Cancelled> {
+        let z = &self.mean + &self.root * &draw.variables;
+        let file = self.scatter.at(z.as_slice());
+        let cases = self
+            .central
+            .load_cases
+            .iter()
+            .enumerate()
+            .map(|(index, central)| {
+                let (results, scores) = match &file {
+                    _ if length.is_some() && central.limits.is_empty() => (Ok(Vec::new()), None),
+                    Err(error) => (Err(error.to_string()), None),
+                    Ok(file) => self.solve_case(index, &file.load_cases[index], draw, length)?,
+                };
+                Ok(CaseSample {
+                    inputs: self.scatter.values(index, z.as_slice()),
+                    scores: scores.unwrap_or_else(|| vec![FAILED; central.limits.len()]),
+                    results,
+                })
+            });
+        Ok(Sample {
+            role: draw.role,
+            cases: cases.collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn solve_case(
+        &self,
+        index: usize,
+        case: &LoadCase,
+        draw: &Draw,
+        length: Option<f64>,
+    ) -> Result<Judgement, Cancelled> {
+        let ((variants, zones), model) = (&self.cases[index], &case.model);
+        let soil = VaryingSoil {
+            model,
+            zones,
+            fields: &draw.fields,
+        };
+        // Without a field, a baseline costs next to nothing.
+        let is_cheap = length.is_none() && zones.is_empty() && model.wraparound.is_some();
+        let request = Request {
+            length,
+            baseline: is_cheap || case.limit(Criterion::GradientReduction).is_some(),
+            field: (!zones.is_empty()).then_some(&soil),
+            start: None,
+        };
+        let solution = match variants.solve_with(model, request) {
+            Err(AnalysisError::Cancelled(cancelled)) => return Err(cancelled),
+            Err(error) => return Ok((Err(error.to_string()), None)),
+            Ok(solution) => solution,
+        };
+        Ok(match scores(case, &solution) {
+            Ok(scores) if length.is_some() => (Ok(Vec::new()), Some(scores)),
+            Ok(scores) => (Ok(solution.quantities()), Some(scores)),
+            Err(error) => (Err(error.to_string()), None),
+        })
+    }
+}
+
+type Judgement = (Result<Vec<(String, Option<f64>)>, String>, Option<Scores>);
+
+pub(super) fn scores(case: &LoadCase, solution: &Solution) -> Result<Scores, DesignError> {
+    let scores = case.limits.iter().map(|&limit| {
+        let margin = solution
+            .margin(limit)
+            .ok_or_else(|| DesignError::Unreadable {
+                case: case.name.clone(),
+                criterion: limit.criterion,
+                reason: solution.safety().why_unreadable(limit.criterion),
+            })?;
+        Ok(score(limit.criterion, margin))
+    });
+    scores.collect()
+}
+
+pub(super) fn unsolved(case: &LoadCase, cause: AnalysisError) -> DesignError {
+    DesignError::Solve {
+        case: case.name.clone(),
+        length: case.model.wraparound.map_or(0.0, |wall| wall.length),
+        cause,
+    }
+}
+
+/// Of all the roots of a covariance, the one whose variables are most like the inputs' own, so that
+/// each share of a variance belongs to one input (Zuber and Strimmer 2011).
+fn root(covariance: &DMatrix<f64>) -> DMatrix<f64> {
+    let deviations = covariance.diagonal().map(f64::sqrt);
+    let mut axes =
+        (covariance.component_div(&(&deviations * deviations.transpose()))).symmetric_eigen();
+    axes.eigenvalues.apply(|own| *own = own.max(0.0).sqrt());
+    DMatrix::from_diagonal(&deviations) * axes.recompose()
+}
+
+/// For each load case, the zones whose conductivity follows that of a field. They are found by
+/// moving it, since a trench or a clogged drain takes another zone's soil.
+fn varying_zones(
+    scatter: &Scatter,
+    central: &ModelFile,
+    mean: &DVector<f64>,
+) -> Result<Vec<Vec<VaryingZone>>, RiskError> {
+    let mut cases = vec![Vec::new(); central.load_cases.len()];
+    let fields = scatter
+        .inputs()
+        .iter()
+        .enumerate()
+        .filter_map(|(index, input)| match (input.law, input.field?) {
+            (Law::Lognormal { factor, .. }, lengths) => Some((index, lengths, factor.ln())),
+            _ => None,
+        });
+    for (field, (index, lengths, deviation)) in fields.enumerate() {
+        let mut z = mean.clone();
+        z[index] += 1e-3;
+        let (moved, mut is_idle) = (scatter.at(z.as_slice())?, true);
+        for ((before, after), zones) in central
+            .load_cases
+            .iter()
+            .zip(&moved.load_cases)
+            .zip(&mut cases)
+        {
+            for zone in &before.model.zones {
+                let mut others = after.model.zones.iter();
+                if others.any(|own| own.name == zone.name && own.soil.ks != zone.soil.ks) {
+                    let name = zone.name.clone();
+                    zones.push(VaryingZone {
+                        name,
+                        field,
+                        lengths,
+                        deviation,
+                    });
+                    is_idle = false;
+                }
+            }
+        }
+        if is_idle {
+            return Err(RiskError::IdleField(scatter.inputs()[index].path.clone()));
+        }
+    }
+    Ok(cases)
+}
