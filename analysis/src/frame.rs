@@ -20,9 +20,12 @@ impl Frame {
     /// In a ready-made mesh, flow is taken to run along the axis on which its boundaries lie
     /// farthest apart.
     pub fn of(model: &Model) -> Self {
-        let Geometry::Mesh { mesh, .. } = &model.geometry else {
-            let [along, up, across] = [Axis::X, Axis::Y, Axis::Z];
-            return Self { along, up, across };
+        let mesh = match &model.geometry {
+            Geometry::Mesh { mesh, .. } if !mesh.is_plane() => mesh,
+            _ => {
+                let [along, up, across] = [Axis::X, Axis::Y, Axis::Z];
+                return Self { along, up, across };
+            }
         };
         let score = |axis: Axis| {
             let surfaces = (model.boundaries.iter()).filter_map(|own| mesh.surface(&own.name).ok());

@@ -1,6 +1,8 @@
 //! A mesh's edges, and the mesh whose nodes include their middles.
 
-use super::{Mesh, MeshError};
+use std::collections::HashMap;
+
+use super::{Mesh, MeshError, Section, base};
 use crate::groups::Groups;
 
 /// The corners at the ends of a tetrahedron's edges. The first three are a triangle's.
@@ -63,8 +65,11 @@ impl Edges {
 
 impl Mesh {
     /// The same shape with every edge halved, and so eight times the tetrahedra. The nodes keep their
-    /// numbers.
+    /// numbers. A plane mesh stays plane, with four times the triangles.
     pub fn halved(&self) -> Result<Self, MeshError> {
+        if self.is_plane() {
+            return self.section().halved().plane_mesh();
+        }
         let (edges, first) = (Edges::new(self), self.nodes().len() as u32);
         let middle = |ends: &[u32; 2]| {
             let [a, b] = ends.map(|node| self.nodes()[node as usize]);
@@ -115,5 +120,64 @@ impl Mesh {
             builder = builder.surface(&surface.name, triangles);
         }
         builder.build()
+    }
+
+    /// That of a plane mesh.
+    fn section(&self) -> Section {
+        let count = self.independent_nodes();
+        let regions = self.regions().iter().map(|region| {
+            let firsts = region.tetrahedra.iter().filter(|&own| own % 3 == 0);
+            (region.name.clone(), firsts.map(|own| own / 3).collect())
+        });
+        let surfaces = self.surfaces().iter().map(|surface| {
+            let on_first_plane =
+                |&[a, b, _]: &[u32; 3]| (a.max(b) < count as u32).then_some([a, b]);
+            let edges = surface.triangles.iter().filter_map(on_first_plane);
+            (surface.name.clone(), edges.collect())
+        });
+        Section {
+            points: (self.nodes()[..count].iter().map(|&[x, y, _]| [x, y])).collect(),
+            triangles: self
+                .tetrahedra()
+                .iter()
+                .step_by(3)
+                .map(|&own| base(own))
+                .collect(),
+            regions: regions.collect(),
+            edges: surfaces.collect(),
+        }
+    }
+}
+
+impl Section {
+    fn halved(mut self) -> Self {
+        let mut middles = HashMap::new();
+        let mut middle = |ends: [u32; 2]| {
+            let [a, b] = ends.map(|point| self.points[point as usize]);
+            let key = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+            *middles.entry(key).or_insert_with(|| {
+                self.points
+                    .push([0, 1].map(|axis| a[axis].midpoint(b[axis])));
+                self.points.len() as u32 - 1
+            })
+        };
+        let quarters = self.triangles.iter().flat_map(|&[a, b, c]| {
+            let [ab, ac, bc] = [[a, b], [a, c], [b, c]].map(&mut middle);
+            [[a, ab, ac], [ab, b, bc], [ac, bc, c], [ab, bc, ac]]
+        });
+        self.triangles = quarters.collect();
+        for (_, edges) in &mut self.edges {
+            let halves = edges
+                .iter()
+                .flat_map(|&ends| ends.map(|end| [end, middle(ends)]));
+            *edges = halves.collect();
+        }
+        for (_, members) in &mut self.regions {
+            *members = members
+                .iter()
+                .flat_map(|&own| 4 * own..4 * own + 4)
+                .collect();
+        }
+        self
     }
 }

@@ -82,28 +82,38 @@ pub enum ReadFault {
     /// The data stops early.
     #[error("expected {0} but found nothing more; the file is incomplete, so save it again")]
     Truncated(&'static str),
-    /// Elements other than tetrahedra, triangles, lines and points.
-    #[error("the mesh has {shape} (Gmsh element type {code}); mesh it with tetrahedra only")]
-    Element {
-        /// The shape's name.
-        shape: &'static str,
-        /// Gmsh's number for it.
-        code: i64,
-    },
+    /// Polygons, polyhedra and the like, by Gmsh's number for them.
+    #[error(
+        "Gmsh element type {0} is not supported; mesh with triangles, quadrangles, tetrahedra, prisms, hexahedra or pyramids"
+    )]
+    Element(i64),
+    /// A prism, hexahedron or pyramid with a corner here is too far from convex.
+    #[error("the element at {0:.3?} is too twisted to be cut into tetrahedra; remesh that place")]
+    Distorted(Point),
+    /// A plane mesh, and an `up` that is square to it.
+    #[error(
+        "the mesh is flat, and `up` is square to it; a 2D mesh is an upright section, so make `up` {0:?}"
+    )]
+    NotUpright(char),
+    /// A curve of a plane mesh that does not follow its elements' sides.
+    #[error(
+        "curve \"{0}\" is not all along the elements' sides; make it part of a surface's outline, or embed it with `Curve In Surface`"
+    )]
+    LooseCurve(String),
     /// An element that uses a node which the file does not have.
     #[error("an element uses node {0}, which is not among the nodes")]
     UnknownNode(u64),
     /// Two nodes with one number.
     #[error("node {0} is defined twice")]
     RepeatedNode(u64),
-    /// A mesh of surfaces or lines only.
+    /// A mesh of lines, or of surfaces that are not in one plane.
     #[error(
-        "the mesh has no tetrahedra; mesh it in 3D, and in Gmsh put every volume in a physical group"
+        "the mesh has no volume elements, and is no flat section either; mesh it with `gmsh -3` or `gmsh -2`, and put every volume or surface of soil in a physical group"
     )]
     NoTetrahedra,
     /// Two volumes touch at this point, in metres, but each has a node of its own there.
     #[error(
-        "the mesh has a gap near {0:.3?}: two volumes touch but share no nodes, so no water can cross; fuse them before meshing (in Gmsh, `Coherence` or `BooleanFragments`)"
+        "the mesh has a gap near {0:.3?}: two volumes or surfaces touch but share no nodes, so no water can cross; fuse them before meshing (in Gmsh, `Coherence` or `BooleanFragments`)"
     )]
     OpenSeam(Point),
     /// The file is well formed but its mesh is not.

@@ -4,6 +4,8 @@ mod cursor;
 mod error;
 mod gmsh;
 mod seams;
+#[cfg(test)]
+mod shape_tests;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -15,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 pub use error::{Position, ReadError, ReadFault};
 
-use crate::{Axis, Mesh, Point};
+use crate::{Axis, Mesh, Point, Section};
 use cursor::Cursor;
 
 /// The most nodes, and the most elements, that a mesh file may have.
@@ -25,8 +27,18 @@ pub const MAX_ITEMS: usize = 30_000_000;
 pub const MAX_FILE_BYTES: u64 = 4 << 30;
 
 /// What a mesh file holds, whatever its format.
+#[derive(Debug)]
+enum Contents {
+    Solid(Solid),
+    /// With the file's axes for the section's x and y.
+    Plane {
+        section: Section,
+        axes: [Axis; 2],
+    },
+}
+
 #[derive(Debug, Default)]
-struct Contents {
+struct Solid {
     nodes: Vec<Point>,
     tetrahedra: Vec<[u32; 4]>,
     regions: Vec<(String, Vec<u32>)>,
@@ -56,7 +68,7 @@ impl MeshFile {
                 .is_some_and(|found| found.eq_ignore_ascii_case(wanted))
         };
         let is_tetgen = ["node", "ele", "face"].into_iter().any(has_extension);
-        Self::read_as(path, if is_tetgen { tetgen::read } else { gmsh::read })
+        Self::read_as(path, if is_tetgen { read_tetgen } else { gmsh::read })
     }
 
     fn read_as(
@@ -71,59 +83,94 @@ impl MeshFile {
 
     /// Multiplies every coordinate by `metres_per_unit`.
     pub fn scaled(mut self, metres_per_unit: f64) -> Self {
-        self.contents
-            .nodes
+        let coordinates = match &mut self.contents {
+            Contents::Solid(solid) => solid.nodes.as_flattened_mut(),
+            Contents::Plane { section, .. } => section.points.as_flattened_mut(),
+        };
+        coordinates
             .iter_mut()
-            .flatten()
-            .for_each(|coordinate| *coordinate *= metres_per_unit);
+            .for_each(|own| *own *= metres_per_unit);
         self
     }
 
-    /// Checks the mesh, with elevation measured along `up`.
+    /// The axis that is usually up: z, but y in a 2D mesh that lies in x and y.
+    pub fn usual_up(&self) -> Axis {
+        match self.contents {
+            Contents::Solid(_) => Axis::Z,
+            Contents::Plane { axes: [_, up], .. } => up,
+        }
+    }
+
+    /// Checks the mesh, with elevation measured along `up`. A 2D mesh becomes a
+    /// [plane mesh](Section::plane_mesh), whose y is that axis and whose x is its other one.
     pub fn into_mesh(self, up: Axis) -> Result<Mesh, ReadError> {
-        let Contents {
-            nodes,
-            tetrahedra,
-            regions,
-            surfaces,
-        } = self.contents;
-        if tetrahedra.is_empty() {
-            return Err(in_file(&self.path, ReadFault::NoTetrahedra));
-        }
-        let mut builder = Mesh::builder(nodes, tetrahedra).up(up);
-        for (name, tetrahedra) in regions {
-            builder = builder.region(name, tetrahedra);
-        }
-        for (name, triangles) in surfaces {
-            builder = builder.surface(name, triangles);
-        }
-        let mesh = builder
-            .build()
-            .map_err(|error| in_file(&self.path, error.into()))?;
-        match seams::open_seam(&mesh) {
-            Some(at) => Err(in_file(&self.path, ReadFault::OpenSeam(at))),
+        let mesh = match self.contents {
+            Contents::Solid(solid) => solid.into_mesh(up),
+            Contents::Plane { section, axes } => plane_mesh(section, axes, up),
+        };
+        let checked = mesh.and_then(|mesh| match seams::open_seam(&mesh) {
+            Some(at) => Err(ReadFault::OpenSeam(at)),
             None => Ok(mesh),
-        }
+        });
+        checked.map_err(|fault| in_file(&self.path, fault))
     }
 }
 
+impl Solid {
+    fn into_mesh(self, up: Axis) -> Result<Mesh, ReadFault> {
+        if self.tetrahedra.is_empty() {
+            return Err(ReadFault::NoTetrahedra);
+        }
+        let mut builder = Mesh::builder(self.nodes, self.tetrahedra).up(up);
+        for (name, tetrahedra) in self.regions {
+            builder = builder.region(name, tetrahedra);
+        }
+        for (name, triangles) in self.surfaces {
+            builder = builder.surface(name, triangles);
+        }
+        Ok(builder.build()?)
+    }
+}
+
+fn plane_mesh(mut section: Section, axes: [Axis; 2], up: Axis) -> Result<Mesh, ReadFault> {
+    match axes.iter().position(|&axis| axis == up) {
+        Some(0) => section.points.iter_mut().for_each(|point| point.reverse()),
+        Some(_) => {}
+        None => return Err(ReadFault::NotUpright(['x', 'y', 'z'][axes[1] as usize])),
+    }
+    let mesh = section.plane_mesh()?;
+    // Extruding drops a line that is no triangle's side, which would close a boundary unseen.
+    for ((name, edges), surface) in std::iter::zip(&section.edges, mesh.surfaces()) {
+        if surface.triangles.len() < 2 * edges.len() {
+            return Err(ReadFault::LooseCurve(name.clone()));
+        }
+    }
+    Ok(mesh)
+}
+
 impl Mesh {
-    /// Reads a Gmsh mesh in format 2.2, 4.1 or 4.2, ASCII or binary, with z up.
+    /// Reads a Gmsh mesh in format 2.2, 4.1 or 4.2, ASCII or binary, with its [usual](MeshFile::usual_up) axis up.
     ///
     /// Each physical volume is a region and each physical surface a surface, under both its name
     /// and its tag. Tetrahedra in no physical group are region `"0"`, and a file with no physical
-    /// groups at all offers its elementary tags too. Tetrahedra of higher order are read by their
-    /// corners; other volume elements are refused. See [`MeshFile`] for other axes and units.
+    /// groups at all offers its elementary tags too. In a 2D mesh, surfaces and curves take their
+    /// places. Elements are read by their corners, and cut into tetrahedra. See [`MeshFile`] for other axes and units.
     pub fn read_gmsh(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        MeshFile::read_as(path.as_ref(), gmsh::read)?.into_mesh(Axis::Z)
+        let file = MeshFile::read_as(path.as_ref(), gmsh::read)?;
+        let up = file.usual_up();
+        file.into_mesh(up)
     }
 
     /// Reads TetGen's `.node`, `.ele` and, if it is there, `.face` file, given any of them, with z up.
     ///
     /// Regions are named by their attribute (`"0"` without one) and surfaces by their marker.
     pub fn read_tetgen(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        MeshFile::read_as(path.as_ref(), tetgen::read)?.into_mesh(Axis::Z)
+        MeshFile::read_as(path.as_ref(), read_tetgen)?.into_mesh(Axis::Z)
     }
+}
+
+fn read_tetgen(path: &Path) -> Result<Contents, ReadError> {
+    tetgen::read(path).map(Contents::Solid)
 }
 
 fn in_file(path: &Path, fault: ReadFault) -> ReadError {

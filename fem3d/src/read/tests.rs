@@ -21,19 +21,19 @@ const GMSH: [&str; 11] = [
     "save-all-42.msh",
 ];
 
-fn fixture(name: &str) -> PathBuf {
+pub(super) fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/meshes")
         .join(name)
 }
 
-fn from_bytes(bytes: &[u8]) -> Result<Mesh, ReadError> {
+pub(super) fn from_bytes(bytes: &[u8]) -> Result<Mesh, ReadError> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.msh"), bytes).unwrap();
     Mesh::read_gmsh(folder.path().join("a.msh"))
 }
 
-fn volume(mesh: &Mesh, region: &str) -> f64 {
+pub(super) fn volume(mesh: &Mesh, region: &str) -> f64 {
     let tetrahedra = &mesh.region(region).unwrap().tetrahedra;
     tetrahedra
         .iter()
@@ -41,7 +41,7 @@ fn volume(mesh: &Mesh, region: &str) -> f64 {
         .sum()
 }
 
-fn area(mesh: &Mesh, surface: &str) -> f64 {
+pub(super) fn area(mesh: &Mesh, surface: &str) -> f64 {
     let triangles = &mesh.surface(surface).unwrap().triangles;
     triangles
         .iter()
@@ -50,7 +50,7 @@ fn area(mesh: &Mesh, surface: &str) -> f64 {
 }
 
 #[track_caller]
-fn assert_close<const N: usize>(found: [f64; N], expected: [f64; N]) {
+pub(super) fn assert_close<const N: usize>(found: [f64; N], expected: [f64; N]) {
     assert!(
         found
             .iter()
@@ -169,8 +169,7 @@ fn errors_name_the_line_and_the_cause() {
         ),
         ("55 9", "3 9", "a.msh:9: node 3 is defined twice"),
         ("100 3 0\n", "100 3 8\n", "a.msh:16: an element uses node 8"),
-        ("2 4 2", "2 6 2", "prisms"),
-        ("2 4 2", "2 5 2", "hexahedra"),
+        ("2 4 2", "2 35 2", "element type 35 is not supported"),
         ("2.2 0", "4 0", "format 4.0 is not supported"),
         ("$Nodes\n6", "$Nodes\n999999999999", "past the limit"),
         ("$Elements\n2", "$Elements\n1", "expected $EndElements"),
@@ -215,7 +214,11 @@ fn damaged_files_give_a_sound_mesh_or_an_error() {
     let folder = tempfile::tempdir().unwrap();
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let tetgen = ["blocks.1.node", "blocks.1.ele", "blocks.1.face"];
-    for name in GMSH.into_iter().chain(tetgen) {
+    for name in GMSH
+        .into_iter()
+        .chain(tetgen)
+        .chain(["hybrid.msh", "section.msh"])
+    {
         for part in tetgen {
             std::fs::copy(fixture(part), folder.path().join(part)).unwrap();
         }
@@ -227,7 +230,7 @@ fn damaged_files_give_a_sound_mesh_or_an_error() {
             let mut bytes = original.clone();
             damage(&mut bytes, &mut random);
             std::fs::write(&path, bytes).unwrap();
-            match MeshFile::read(&path).and_then(|file| file.into_mesh(Axis::Z)) {
+            match MeshFile::read(&path).and_then(|file| file.into_mesh(Axis::Y)) {
                 Ok(mesh) => assert!(mesh.volume() > 0.0 && mesh.volume().is_finite()),
                 Err(error) => assert!(error.to_string().len() < 400, "{error}"),
             }
@@ -235,7 +238,7 @@ fn damaged_files_give_a_sound_mesh_or_an_error() {
     }
 }
 
-fn petsc(name: &str) -> Result<Mesh, ReadError> {
+pub(super) fn petsc(name: &str) -> Result<Mesh, ReadError> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/reference/gmsh");
     Mesh::read_gmsh(folder.join(format!("petsc_{name}")))
 }
@@ -292,12 +295,6 @@ fn shared_petsc_meshes() {
             .unwrap_err()
             .to_string()
             .contains("4.0")
-    );
-    assert!(
-        petsc("hybrid_tetwedge.msh")
-            .unwrap_err()
-            .to_string()
-            .contains("wedges")
     );
 }
 

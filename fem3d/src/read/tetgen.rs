@@ -9,9 +9,9 @@ use std::str::FromStr;
 use super::cursor::{COORDINATE, Cursor, parse, parse_unsigned, unexpected, within_limit};
 use super::error::{ReadError, ReadFault};
 use super::tags::NodeTags;
-use super::{Contents, parse_file};
+use super::{Solid, parse_file};
 
-pub(super) fn read(path: &Path) -> Result<Contents, ReadError> {
+pub(super) fn read(path: &Path) -> Result<Solid, ReadError> {
     let mut reader = Reader::default();
     let is_upper_case =
         (path.extension()).is_some_and(|ending| ending == ending.to_ascii_uppercase());
@@ -29,7 +29,7 @@ pub(super) fn read(path: &Path) -> Result<Contents, ReadError> {
 
 #[derive(Default)]
 struct Reader {
-    contents: Contents,
+    contents: Solid,
     tags: NodeTags,
     second_order: bool,
 }

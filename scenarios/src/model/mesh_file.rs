@@ -15,7 +15,8 @@ const UNITS: [&str; 5] = ["m", "cm", "mm", "ft", "in"];
 pub struct MeshSource {
     /// The file.
     pub file: PathBuf,
-    /// The axis that points against gravity. Unless stated it is z, if the model leaves no doubt.
+    /// The axis that points against gravity. Unless stated it is z, if the model leaves no doubt,
+    /// or y for a 2D mesh in x and y.
     pub up: Option<Axis>,
     /// The length of the file's unit, in metres.
     pub unit: f64,
@@ -48,7 +49,10 @@ pub(super) fn read(
         return Ok(known.clone());
     }
     let mesh = MeshFile::read(&own.file)
-        .and_then(|file| file.scaled(own.unit).into_mesh(own.up.unwrap_or(Axis::Z)))
+        .and_then(|file| {
+            let up = own.up.unwrap_or(file.usual_up());
+            file.scaled(own.unit).into_mesh(up)
+        })
         .map_err(|error| value.place().error(error))?;
     let source = Some(own);
     Ok(Geometry::Mesh { mesh, source })

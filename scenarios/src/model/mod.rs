@@ -256,7 +256,10 @@ impl Parts {
 
     /// Whether the flow is in the plane of a section: per metre of width, unless it is axisymmetric.
     pub fn is_plane(&self) -> bool {
-        matches!(self.geometry, Geometry::Section { length: None, .. })
+        match &self.geometry {
+            Geometry::Section { length, .. } => length.is_none(),
+            Geometry::Mesh { mesh, .. } => mesh.is_plane(),
+        }
     }
 
     /// Whether that section is turned about x = 0, so that flows are totals.

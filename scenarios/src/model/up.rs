@@ -31,6 +31,9 @@ impl Model {
         else {
             return Ok(());
         };
+        if mesh.is_plane() {
+            return Ok(());
+        }
         let inlets = self.inlets(mesh);
         let doubt = match self.rival_of_z(&inlets) {
             Some((axis, boundary)) => {

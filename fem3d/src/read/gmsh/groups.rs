@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-/// The elements of one dimension: volumes hold tetrahedra's indices, surfaces hold triangles.
+/// The elements of one dimension: volumes hold tetrahedra's indices, and the others hold corners.
 #[derive(Default)]
 pub(super) struct Groups<T> {
     pub names: BTreeMap<i64, String>,
@@ -13,6 +13,10 @@ pub(super) struct Groups<T> {
 }
 
 impl<T: Copy + Ord> Groups<T> {
+    pub fn add(&mut self, group: (i64, i64), member: T) {
+        self.members.entry(group).or_default().push(member);
+    }
+
     fn tags_of(&self, (entity, physical): (i64, i64)) -> Vec<i64> {
         let listed = self
             .physical_tags

@@ -2,15 +2,17 @@
 
 mod element;
 mod groups;
+mod plane;
+mod split;
 mod v2;
 mod v4;
 
 use std::path::Path;
 
-use super::cursor::{Cursor, Encoding, parse, unexpected};
+use super::cursor::{Cursor, Encoding, parse, unexpected, within_limit};
 use super::error::{ReadError, ReadFault};
 use super::tags::NodeTags;
-use super::{Contents, parse_file};
+use super::{Contents, Solid, parse_file};
 use crate::Point;
 use element::{ElementType, Shape};
 use groups::Groups;
@@ -111,8 +113,9 @@ struct Reader {
     tags: NodeTags,
     tetrahedra: Vec<[u32; 4]>,
     volumes: Groups<u32>,
-    surfaces: Groups<[u32; 3]>,
-    quadrangle_code: Option<i64>,
+    /// A triangle has its last corner twice.
+    surfaces: Groups<[u32; 4]>,
+    curves: Groups<[u32; 2]>,
 }
 
 impl Reader {
@@ -124,6 +127,7 @@ impl Reader {
                 .trim_matches('"')
                 .to_owned();
             match dimension {
+                1 => self.curves.names.insert(tag, name),
                 2 => self.surfaces.names.insert(tag, name),
                 3 => self.volumes.names.insert(tag, name),
                 _ => None,
@@ -139,57 +143,61 @@ impl Reader {
         kind: ElementType,
         group: (i64, i64),
     ) -> Result<(), ReadFault> {
-        let mut corners = [0; 4];
+        let mut corners = [0; 8];
         for index in 0..kind.nodes {
             let node = self.tags.find(cursor.size("a node tag")?)?;
             if let Some(corner) = corners.get_mut(index) {
                 *corner = node;
             }
         }
-        let [a, b, c, _] = corners;
+        let [a, b, c, d, ..] = corners;
         match kind.shape {
-            Shape::PointOrLine => {}
-            Shape::Quadrangle => self.quadrangle_code = Some(kind.code),
-            Shape::Triangle => self
-                .surfaces
-                .members
-                .entry(group)
-                .or_default()
-                .push([a, b, c]),
-            Shape::Tetrahedron => {
-                self.volumes
-                    .members
-                    .entry(group)
-                    .or_default()
-                    .push(self.tetrahedra.len() as u32);
-                self.tetrahedra.push(corners);
+            Shape::Point => {}
+            Shape::Line => self.curves.add(group, [a, b]),
+            Shape::Triangle => self.surfaces.add(group, [a, b, c, c]),
+            Shape::Quadrangle => self.surfaces.add(group, [a, b, c, d]),
+            Shape::Tetrahedron => self.add_tetrahedron(group, [a, b, c, d]),
+            Shape::Polyhedron(count, faces) => {
+                let parts = split::volume(&self.nodes, &corners[..count], faces);
+                for part in parts.ok_or(ReadFault::Distorted(self.nodes[a as usize]))? {
+                    self.add_tetrahedron(group, part);
+                }
+                within_limit(self.tetrahedra.len() as u64)?;
             }
         }
         Ok(())
     }
 
+    fn add_tetrahedron(&mut self, group: (i64, i64), corners: [u32; 4]) {
+        self.volumes.add(group, self.tetrahedra.len() as u32);
+        self.tetrahedra.push(corners);
+    }
+
     fn has_only_empty_groups(&self) -> bool {
         let is_named = !self.volumes.names.is_empty() || !self.surfaces.names.is_empty();
-        let mut keys = (self.volumes.members.keys()).chain(self.surfaces.members.keys());
-        is_named && !self.tetrahedra.is_empty() && keys.all(|&(_, physical)| physical == 0)
+        let keys = (self.volumes.members.keys()).chain(self.surfaces.members.keys());
+        let mut tags = keys.map(|&(_, physical)| physical).peekable();
+        is_named && tags.peek().is_some() && tags.all(|physical| physical == 0)
     }
 
     fn finish(self) -> Result<Contents, ReadFault> {
-        if let Some(code) = self.quadrangle_code {
-            return Err(ReadFault::Element {
-                shape: "quadrangles",
-                code,
-            });
+        if self.tetrahedra.is_empty() {
+            return self.into_section();
         }
         let with_entities =
             !self.volumes.has_physical_groups() && !self.surfaces.has_physical_groups();
-        let mut surfaces = self.surfaces.named(with_entities);
-        surfaces.retain(|(name, _)| name != "0");
-        Ok(Contents {
+        let mut surfaces = Vec::new();
+        for (name, faces) in self.surfaces.named(with_entities) {
+            let triangles = faces
+                .into_iter()
+                .flat_map(|own| split::face(&self.nodes, own));
+            surfaces.extend((name != "0").then(|| (name, triangles.collect())));
+        }
+        Ok(Contents::Solid(Solid {
             regions: self.volumes.named(with_entities),
             surfaces,
             nodes: self.nodes,
             tetrahedra: self.tetrahedra,
-        })
+        }))
     }
 }

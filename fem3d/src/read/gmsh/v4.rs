@@ -32,6 +32,7 @@ pub(super) fn entities(
                 }
             }
             match dimension {
+                1 => reader.curves.physical_tags.insert(entity, physical),
                 2 => reader.surfaces.physical_tags.insert(entity, physical),
                 3 => reader.volumes.physical_tags.insert(entity, physical),
                 _ => None,
