@@ -9,6 +9,7 @@ struct Kind(
     &'static str,
 );
 
+/// The drawings that cannot be read come first.
 const KINDS: [Kind; 7] = [
     Kind(
         &["gsz"],
@@ -51,9 +52,18 @@ const KINDS: [Kind; 7] = [
 ];
 
 /// What the file is and what to do with it, if its name or its first bytes show that it is no TOML.
-pub(crate) fn kind_and_fix(path: &Path, bytes: &[u8]) -> Option<String> {
+pub(super) fn kind_and_fix(path: &Path, bytes: &[u8]) -> Option<String> {
+    among(&KINDS, path, bytes)
+}
+
+/// The same for a drawing that is no DXF.
+pub(crate) fn other_drawing(path: &Path, bytes: &[u8]) -> Option<String> {
+    among(&KINDS[..2], path, bytes)
+}
+
+fn among(kinds: &[Kind], path: &Path, bytes: &[u8]) -> Option<String> {
     let ending = path.extension().unwrap_or_default();
-    let Kind(.., message) = KINDS.iter().find(|Kind(endings, starts, _)| {
+    let Kind(.., message) = kinds.iter().find(|Kind(endings, starts, _)| {
         endings.iter().any(|own| ending.eq_ignore_ascii_case(own))
             || starts.iter().any(|own| bytes.starts_with(own))
     })?;
