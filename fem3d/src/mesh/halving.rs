@@ -68,7 +68,7 @@ impl Mesh {
     /// numbers. A plane mesh stays plane, with four times the triangles.
     pub fn halved(&self) -> Result<Self, MeshError> {
         if self.is_plane() {
-            return self.section().halved().plane_mesh();
+            return self.section().halved().slab(self.is_axisymmetric());
         }
         let (edges, first) = (Edges::new(self), self.nodes().len() as u32);
         let middle = |ends: &[u32; 2]| {
@@ -150,6 +150,14 @@ impl Mesh {
 }
 
 impl Section {
+    /// Its plane mesh, turned about x = 0 or not.
+    pub(crate) fn slab(&self, is_axisymmetric: bool) -> Result<Mesh, MeshError> {
+        match is_axisymmetric {
+            true => self.plane().axisymmetric().build(),
+            false => self.plane_mesh(),
+        }
+    }
+
     fn halved(mut self) -> Self {
         let mut middles = HashMap::new();
         let mut middle = |ends: [u32; 2]| {

@@ -95,6 +95,9 @@ pub enum ReadFault {
         "the mesh is flat, and `up` is square to it; a 2D mesh is an upright section, so make `up` {0:?}"
     )]
     NotUpright(char),
+    /// A 3D mesh that is to be axisymmetric.
+    #[error("only a 2D mesh can be axisymmetric, and this one has volumes")]
+    NotPlane,
     /// A curve of a plane mesh that does not follow its elements' sides.
     #[error(
         "curve \"{0}\" is not all along the elements' sides; make it part of a surface's outline, or embed it with `Curve In Surface`"

@@ -57,6 +57,7 @@ struct Solid {
 pub struct MeshFile {
     path: PathBuf,
     contents: Contents,
+    is_axisymmetric: bool,
 }
 
 impl MeshFile {
@@ -78,6 +79,7 @@ impl MeshFile {
         Ok(Self {
             path: path.to_owned(),
             contents: format(path)?,
+            is_axisymmetric: false,
         })
     }
 
@@ -93,6 +95,12 @@ impl MeshFile {
         self
     }
 
+    /// Turns a 2D mesh about its upright axis, if `is_turned`.
+    pub fn axisymmetric(mut self, is_turned: bool) -> Self {
+        self.is_axisymmetric = is_turned;
+        self
+    }
+
     /// The axis that is usually up: z, but y in a 2D mesh that lies in x and y.
     pub fn usual_up(&self) -> Axis {
         match self.contents {
@@ -105,8 +113,11 @@ impl MeshFile {
     /// [plane mesh](Section::plane_mesh), whose y is that axis and whose x is its other one.
     pub fn into_mesh(self, up: Axis) -> Result<Mesh, ReadError> {
         let mesh = match self.contents {
+            Contents::Solid(_) if self.is_axisymmetric => Err(ReadFault::NotPlane),
             Contents::Solid(solid) => solid.into_mesh(up),
-            Contents::Plane { section, axes } => plane_mesh(section, axes, up),
+            Contents::Plane { section, axes } => {
+                plane_mesh(section, axes, up, self.is_axisymmetric)
+            }
         };
         let checked = mesh.and_then(|mesh| match seams::open_seam(&mesh) {
             Some(at) => Err(ReadFault::OpenSeam(at)),
@@ -132,13 +143,18 @@ impl Solid {
     }
 }
 
-fn plane_mesh(mut section: Section, axes: [Axis; 2], up: Axis) -> Result<Mesh, ReadFault> {
+fn plane_mesh(
+    mut section: Section,
+    axes: [Axis; 2],
+    up: Axis,
+    is_axisymmetric: bool,
+) -> Result<Mesh, ReadFault> {
     match axes.iter().position(|&axis| axis == up) {
         Some(0) => section.points.iter_mut().for_each(|point| point.reverse()),
         Some(_) => {}
         None => return Err(ReadFault::NotUpright(['x', 'y', 'z'][axes[1] as usize])),
     }
-    let mesh = section.plane_mesh()?;
+    let mesh = section.slab(is_axisymmetric)?;
     // Extruding drops a line that is no triangle's side, which would close a boundary unseen.
     for ((name, edges), surface) in std::iter::zip(&section.edges, mesh.surfaces()) {
         if surface.triangles.len() < 2 * edges.len() {

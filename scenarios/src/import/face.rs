@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::network::{Network, Side, ascending};
 use super::stroke::{Point, Stroke, nearest};
 
+/// A stratum is drawn by its top, so a line counts for this much less in the face above it.
+const UNDERSIDE_DISCOUNT: f64 = 0.5;
+
 pub(super) struct Face<'a> {
     pub ring: Vec<usize>,
     pub area: f64,
@@ -16,11 +19,9 @@ pub(super) struct Face<'a> {
 impl Face<'_> {
     /// The strokes along each of its sides.
     fn strokes(&self, network: &Network) -> impl Iterator<Item = (Side, usize)> {
-        let sides = self.ring.array_windows().map(|&side| ascending(side));
-        sides.flat_map(|side| {
-            network.sides[&side]
-                .iter()
-                .map(move |&stroke| (side, stroke))
+        self.ring.array_windows().flat_map(|&side| {
+            let along = network.sides[&ascending(side)].iter();
+            along.map(move |&stroke| (side, stroke))
         })
     }
 
@@ -82,7 +83,13 @@ pub(super) fn find_layers<'a>(faces: &mut [Face<'a>], network: &Network, strokes
             .sum();
         for (layer, sides) in by_layer {
             let length: f64 = sides.iter().map(|&side| network.length(side)).sum();
-            matches.push((length / around * length / drawn[layer], index, layer, sides));
+            let below = sides
+                .iter()
+                .map(|&side| network.line(side))
+                .map(|[from, to]| (to.x - from.x).max(0.0));
+            let weight = length - UNDERSIDE_DISCOUNT * below.sum::<f64>();
+            let sides: Vec<_> = sides.into_iter().map(ascending).collect();
+            matches.push((weight / around * length / drawn[layer], index, layer, sides));
         }
         let is_whole = |own: &usize| parts[own] == 1 || face.lines(network).next().is_none();
         face.layer = face.owner.filter(is_whole).map(|own| strokes[own].layer);

@@ -4,34 +4,55 @@ use std::collections::HashSet;
 
 use super::ImportFault;
 use super::network::{Network, ascending};
-use super::stroke::{Point, Stroke, nearest};
+use super::outlines::Outlines;
+use super::stroke::{Point, Stroke, nearest, spot};
+use crate::input::rounded;
 
 /// A line was meant to meet what it misses by less than this share of its length.
 const NEAR_MISS: f64 = 0.1;
-/// A line that touches nothing was meant to close if its ends are nearer than this share of its length.
+/// Or by less than this, if it touches nothing and comes round to itself, or is long and turns a corner.
 const NEARLY_ROUND: f64 = 0.4;
-/// Anything shorter than this many tolerances is a tick or an arrow.
-const SHORTEST: f64 = 1000.0;
+/// Shares of the drawing's size: a line is long beyond the first, and a tick or an arrow below the second.
+const LONG: f64 = 0.2;
+const SHORT: f64 = 0.01;
+/// The cosine of the least turn that is a corner.
+const CORNER: f64 = 0.97;
 
 /// A line from a free end to its first junction, or to its other end.
 struct Tail {
     points: Vec<usize>,
     length: f64,
+    /// How far beyond its end it may have been meant to go.
+    reach: f64,
 }
 
 impl Tail {
-    fn from(end: usize, network: &Network, neighbours: &[Vec<usize>]) -> Self {
+    fn from(end: usize, network: &Network, neighbours: &[Vec<usize>], size: f64) -> Self {
         let mut points = vec![end, neighbours[end][0]];
         while let [.., before, last] = points[..]
             && let [a, b] = neighbours[last][..]
         {
             points.push(if a == before { b } else { a });
         }
-        let length = points
+        let length: f64 = points
             .array_windows()
             .map(|&side| network.length(side))
             .sum();
-        Self { points, length }
+        let is_corner =
+            |[a, b, c]: &[Point; 3]| (b - a).normalize().dot(&(c - b).normalize()) < CORNER;
+        let lacks_a_side =
+            length > LONG * size && network.places(&points).array_windows().any(is_corner);
+        let reach = length
+            * if lacks_a_side {
+                NEARLY_ROUND
+            } else {
+                NEAR_MISS
+            };
+        Self {
+            points,
+            length,
+            reach,
+        }
     }
 
     fn end(&self) -> usize {
@@ -57,12 +78,9 @@ impl Tail {
         });
         let own: HashSet<_> = self.points.iter().collect();
         let sides = network.sides.keys().filter_map(|&side| {
-            let (foot, reach) = (
-                nearest(network.line(side), place).0,
-                NEAR_MISS * self.length,
-            );
-            let is_other = || !side.iter().any(|end| own.contains(end));
-            (distance(foot) <= reach && is_other()).then_some((foot, side[0], reach))
+            let foot = nearest(network.line(side), place).0;
+            let is_other = || !side.iter().all(|end| own.contains(end));
+            (distance(foot) <= self.reach && is_other()).then_some((foot, side[0], self.reach))
         });
         let near = ends
             .chain(sides)
@@ -73,15 +91,13 @@ impl Tail {
 }
 
 /// Refuses near misses that would close an outline. A water line that stops short of the slope closes none.
-pub(super) fn refuse(network: &Network, strokes: &[Stroke]) -> Result<(), ImportFault> {
+pub(super) fn refuse(network: &Network, strokes: &[Stroke], size: f64) -> Result<(), ImportFault> {
     let neighbours = network.neighbours();
     let ends = (0..neighbours.len()).filter(|&point| neighbours[point].len() == 1);
     let tails: Vec<Tail> = ends
-        .map(|end| Tail::from(end, network, &neighbours))
+        .map(|end| Tail::from(end, network, &neighbours, size))
         .collect();
-    let long = tails
-        .iter()
-        .filter(|tail| tail.length > SHORTEST * network.tolerance);
+    let long = tails.iter().filter(|tail| tail.length > SHORT * size);
     let mut misses: Vec<_> = long
         .filter_map(|tail| Some((tail, tail.missed(network, &tails)?)))
         .collect();
@@ -129,16 +145,16 @@ impl Pieces {
     }
 }
 
-/// The strokes that are no outline and no part of one, longest first.
+/// The strokes that are no outline and mostly no part of one, longest first.
 pub(super) fn open_strokes<'a>(
     network: &Network,
     strokes: &'a [Stroke<'a>],
 ) -> Vec<&'a Stroke<'a>> {
     let is_open = |&stroke: &usize| {
-        let mut sides = network.paths[stroke].array_windows();
-        sides.len() > 0
-            && !network.is_outline(stroke)
-            && sides.all(|&side| !network.sides.contains_key(&ascending(side)))
+        let sides = network.paths[stroke].array_windows();
+        let unused = sides.filter(|&&side| !network.sides.contains_key(&ascending(side)));
+        let unused: f64 = unused.map(|&side| network.length(side)).sum();
+        !network.is_outline(stroke) && 2.0 * unused > strokes[stroke].length()
     };
     let mut open: Vec<_> = (0..strokes.len())
         .filter(is_open)
@@ -146,6 +162,34 @@ pub(super) fn open_strokes<'a>(
         .collect();
     open.sort_by(|a, b| b.length().total_cmp(&a.length()));
     open
+}
+
+/// Where the largest piece that is apart from the section, and no island in it, comes nearest to it.
+pub(super) fn parting(network: &Network, outsides: &[Vec<usize>]) -> Option<String> {
+    let (main, others) = outsides.split_first()?;
+    let within = Outlines::new([(0, network.places(main))].into_iter());
+    let is_apart = |ring: &&Vec<usize>| {
+        within
+            .on_the_left(network, [ring[0], ring[1]])
+            .next()
+            .is_none()
+    };
+    let other = others.iter().find(is_apart)?;
+    let pairs = [[main, other], [other, main]]
+        .into_iter()
+        .flat_map(|[corners, ring]| {
+            corners.iter().flat_map(move |&corner| {
+                let from = network.points[corner];
+                (ring.array_windows()).map(move |&side| (from, nearest(network.line(side), from).0))
+            })
+        });
+    let (from, to) = pairs.min_by(|a, b| (a.1 - a.0).norm().total_cmp(&(b.1 - b.0).norm()))?;
+    Some(format!(
+        "the zones are not all joined: there is a gap of {} between {} and {}; close it, or delete the zones beyond it",
+        rounded((to - from).norm()),
+        spot(from),
+        spot(to)
+    ))
 }
 
 pub(super) fn nothing_closes(open: &[&Stroke]) -> ImportFault {

@@ -67,6 +67,27 @@ impl<'a> Layers<'a> {
     }
 }
 
+/// A binary drawing with its layers' names as they were typed. The library takes each byte for a letter.
+pub(super) fn decoded(mut drawing: Drawing) -> Drawing {
+    let decode = |name: &mut String| {
+        let bytes: Result<Vec<u8>, _> = name.chars().map(u8::try_from).collect();
+        if let Ok(bytes) = bytes
+            && !name.is_ascii()
+        {
+            *name = text::decode(&bytes).into_owned();
+        }
+    };
+    drawing
+        .layers_mut()
+        .for_each(|layer| decode(&mut layer.name));
+    drawing
+        .entities_mut()
+        .for_each(|own| decode(&mut own.common.layer));
+    let in_blocks = drawing.blocks_mut().flat_map(|block| &mut block.entities);
+    in_blocks.for_each(|own| decode(&mut own.common.layer));
+    drawing
+}
+
 fn is_annotation(name: &str) -> bool {
     let is_in = |list: &str, word: &str| list.split(' ').any(|own| own == word);
     // Standards put a letter for the discipline first, as in `C-ANNO-DIMS`.

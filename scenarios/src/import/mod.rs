@@ -70,19 +70,21 @@ impl Import {
         let tolerance = unit.tolerance(size);
         let strokes = stroke::flatten(&shapes, tolerance)?;
         let mut network = Network::new(&strokes, tolerance)?;
-        gaps::refuse(&network, &strokes)?;
+        gaps::refuse(&network, &strokes, size)?;
         let zones = zones::find(&mut network, &strokes, &mut warnings);
         let open = gaps::open_strokes(&network, &strokes);
-        if zones.is_empty() {
+        let outsides = network.outsides();
+        let Some(ground) = outsides.first().filter(|_| !zones.is_empty()) else {
             return Err(gaps::nothing_closes(&open));
-        }
+        };
+        warnings.extend(gaps::parting(&network, &outsides));
         let section = model_text::Section {
             source: path
                 .file_name()
                 .unwrap_or_default()
                 .to_string_lossy()
                 .into(),
-            ground: network.outside(),
+            ground: network.places(ground),
             zones,
             open,
             unit,
@@ -103,6 +105,9 @@ fn load(path: &Path) -> Result<Drawing, ImportFault> {
     let is_whole = bytes.len() as u64 <= MAX_DRAWING_BYTES;
     let drawing = is_whole.then(|| Drawing::load(&mut bytes.trim_ascii_start()));
     match (drawing, foreign::other_drawing(path, &bytes)) {
+        (Some(Ok(drawing)), _) if bytes.starts_with(b"AutoCAD Binary") => {
+            Ok(layers::decoded(drawing))
+        }
         (Some(Ok(drawing)), _) => Ok(drawing),
         (_, Some(kind_and_fix)) => Err(ImportFault::OtherKind(kind_and_fix)),
         (Some(Err(error)), _) => Err(ImportFault::Damaged(error.to_string())),

@@ -123,12 +123,15 @@ impl Network {
         loose
     }
 
-    /// The way round the outside of the largest piece, clockwise.
-    pub fn outside(&self) -> Vec<Point> {
-        let rings = self.rings().into_iter().map(|ring| self.places(&ring));
-        rings
-            .min_by(|a, b| area(a).total_cmp(&area(b)))
-            .unwrap_or_default()
+    /// The way round the outside of each piece, clockwise, largest first.
+    pub fn outsides(&self) -> Vec<Vec<usize>> {
+        let rings = self
+            .rings()
+            .into_iter()
+            .map(|ring| (area(&self.places(&ring)), ring));
+        let mut rings: Vec<_> = rings.filter(|(area, _)| *area < 0.0).collect();
+        rings.sort_by(|a, b| a.0.total_cmp(&b.0));
+        rings.into_iter().map(|(_, ring)| ring).collect()
     }
 
     /// The point at a place, which is new unless one is near.
@@ -206,7 +209,25 @@ impl Network {
             let rest = path.array_windows().flat_map(|&side| passed(side));
             path.first().copied().into_iter().chain(rest).collect()
         };
-        self.paths = self.paths.iter().map(joined).collect();
+        let paths = self.paths.iter().map(joined).collect();
+        let drawn = std::mem::replace(&mut self.paths, paths);
+        self.straighten(&drawn);
+    }
+
+    /// Puts the junctions on a level or upright side exactly on it, so that it keeps no kink.
+    fn straighten(&mut self, drawn: &[Vec<usize>]) {
+        for (corners, path) in std::iter::zip(drawn, &self.paths) {
+            let mut passed = path.iter().skip(1);
+            for &[from, to] in corners.array_windows() {
+                let [start, end] = [self.points[from], self.points[to]];
+                let axis = (0..2).find(|&axis| start[axis] == end[axis]);
+                for &point in passed.by_ref().take_while(|&&own| own != to) {
+                    if let Some(axis) = axis {
+                        self.points[point][axis] = start[axis];
+                    }
+                }
+            }
+        }
     }
 }
 

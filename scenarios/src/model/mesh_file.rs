@@ -20,6 +20,8 @@ pub struct MeshSource {
     pub up: Option<Axis>,
     /// The length of the file's unit, in metres.
     pub unit: f64,
+    /// Whether a 2D mesh is turned about its upright axis.
+    pub axisymmetric: bool,
 }
 
 /// Reads the file, unless `like` has done so.
@@ -28,7 +30,7 @@ pub(super) fn read(
     value: &Value,
     like: Option<&Model>,
 ) -> Result<Geometry, InputError> {
-    let table = value.table(&["file", "up", "unit"])?;
+    let table = value.table(&["file", "up", "unit", "axisymmetric"])?;
     let up = table.optional("up", |up| up.choice(&["x", "y", "z"]))?;
     let metres = |unit: Value| {
         let one = format!("1 {}", unit.choice(&UNITS)?);
@@ -42,6 +44,9 @@ pub(super) fn read(
             _ => Axis::Z,
         }),
         unit: table.optional("unit", metres)?.unwrap_or(1.0),
+        axisymmetric: table
+            .optional("axisymmetric", |own| own.flag())?
+            .unwrap_or(false),
     };
     if let Some(known @ Geometry::Mesh { source, .. }) = like.map(|model| &model.geometry)
         && source.as_ref() == Some(&own)
@@ -51,7 +56,9 @@ pub(super) fn read(
     let mesh = MeshFile::read(&own.file)
         .and_then(|file| {
             let up = own.up.unwrap_or(file.usual_up());
-            file.scaled(own.unit).into_mesh(up)
+            file.scaled(own.unit)
+                .axisymmetric(own.axisymmetric)
+                .into_mesh(up)
         })
         .map_err(|error| value.place().error(error))?;
     let source = Some(own);

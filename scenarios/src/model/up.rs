@@ -84,7 +84,7 @@ impl Model {
             .boundaries
             .iter()
             .filter(|boundary| match &boundary.condition {
-                Boundary::Flux(inflow) => inflow.range()[1] > 0.0,
+                Boundary::Flux(rate) | Boundary::Rain { rate, .. } => rate.range()[1] > 0.0,
                 _ => top.is_some() && level(boundary) == top,
             });
         let inlets = inlets.filter_map(|boundary| {

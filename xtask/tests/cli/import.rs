@@ -143,6 +143,24 @@ fn loose_lines_that_share_sides_give_each_zone_its_own_layer() {
 }
 
 #[test]
+fn strata_are_named_after_their_tops() {
+    let top = |level: f64| [[0.0, level], [90.0, level]];
+    let frame = [[0.0, 9.0], [0.0, 0.0], [90.0, 0.0], [90.0, 9.0]];
+    let tops = [2.0, 5.0, 9.0].map(top);
+    let paths = [
+        ("rock", &tops[0][..]),
+        ("clay", &tops[1]),
+        ("sand", &tops[2]),
+        ("0", &frame),
+    ];
+    let text = drawing(6, &paths).text(&["import", "a.dxf"]);
+    assert_areas(
+        &zones(&text),
+        &[("rock", 180.0), ("clay", 270.0), ("sand", 360.0)],
+    );
+}
+
+#[test]
 fn a_gap_is_located_but_a_line_that_bounds_nothing_is_no_gap() {
     let parts = [
         ("fill", &DAM[1..]),

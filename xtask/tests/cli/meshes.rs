@@ -5,8 +5,13 @@ use serde_json::Value;
 use crate::sandbox::Sandbox;
 
 fn model(mesh: &str, keys: &str, zones: &[(&str, f64)], probe: &str) -> Sandbox {
-    let file = format!("{}/../fem3d/tests/meshes/{mesh}", env!("CARGO_MANIFEST_DIR"));
-    let zones = zones.iter().map(|(name, ks)| format!("{{ name = '{name}', soil = {{ ks = {ks} }} }},"));
+    let file = format!(
+        "{}/../fem3d/tests/meshes/{mesh}",
+        env!("CARGO_MANIFEST_DIR")
+    );
+    let zones = zones
+        .iter()
+        .map(|(name, ks)| format!("{{ name = '{name}', soil = {{ ks = {ks} }} }},"));
     let sandbox = Sandbox::new();
     let text = format!(
         "mesh = {{ file = '{file}', {keys} }}\nzone = [{}]\nprobe = [{{ name = 'P', at = {probe} }}]\n\
@@ -19,8 +24,14 @@ fn model(mesh: &str, keys: &str, zones: &[(&str, f64)], probe: &str) -> Sandbox 
 
 #[track_caller]
 fn assert_exact(result: &Value, discharge: f64, head: f64) {
-    for (found, exact) in [(&result["discharge"], discharge), (&result["probes"][0]["head"], head)] {
-        assert!((found.as_f64().unwrap() / exact - 1.0).abs() < 1e-5, "{found} for {exact}");
+    for (found, exact) in [
+        (&result["discharge"], discharge),
+        (&result["probes"][0]["head"], head),
+    ] {
+        assert!(
+            (found.as_f64().unwrap() / exact - 1.0).abs() < 1e-5,
+            "{found} for {exact}"
+        );
     }
 }
 
@@ -39,6 +50,13 @@ fn a_2d_mesh_is_a_section_with_flows_per_metre() {
         let args = ["solve", "model.toml", "--refine", refine, "--out", refine];
         assert_exact(&sandbox.json(&args), 12e-5, 10.0);
     }
-    assert!(sandbox.text(&["solve", "model.toml"]).contains("per metre"));
-    sandbox.refuses(&["solve", "model.toml", "--set", "mesh.up=z"], &["upright section"]);
+    assert!(
+        sandbox
+            .text(&["solve", "model.toml"])
+            .contains("m³/s per m")
+    );
+    sandbox.refuses(
+        &["solve", "model.toml", "--set", "mesh.up=z"],
+        &["upright section"],
+    );
 }

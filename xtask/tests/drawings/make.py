@@ -49,7 +49,7 @@ def lines():
     for layer, points in paths.items():
         for start, end in zip(points, points[1:], strict=False):
             block.add_line(start, end, on(layer))
-    block.add_arc((110, 0), 5, 0, 180, on("Berm"))
+    block.add_arc((110, 0), 5, 0, 180, dxfattribs=on("Berm"))
     space = drawing.modelspace()
     space.add_blockref("Section", (95, 305), on("Foundation") | {"xscale": -1})
     drawing.saveas(HERE / "lines.dxf", fmt="bin")

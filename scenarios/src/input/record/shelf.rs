@@ -90,10 +90,9 @@ impl Document {
         }
         let mut latest = None;
         for (source, is_rate) in sources {
-            let row = source.numbers.iter().position(Option::is_some).unwrap_or(0);
             let start = match is_rate {
-                true => source.intervals()?[row][0],
-                false => source.times[row],
+                true => source.intervals()?[0][0],
+                false => source.times[0],
             };
             latest = Some((start - ahead(&source.record, sources)).max(latest.unwrap_or(f64::MIN)));
         }

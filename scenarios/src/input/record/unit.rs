@@ -26,6 +26,13 @@ impl Source<'_> {
         if let Some(given) = self.table.get("unit") {
             return read(given.text()?).map_err(|error| given.error(error));
         }
+        let name = self.header.name.to_lowercase();
+        if self.header.unit.is_none()
+            && !is_rate
+            && (name.ends_with("_in") || name.ends_with(" in"))
+        {
+            return Err(self.problem("its name may or may not mean inches; add `unit`"));
+        }
         let is_slow = |number: &f64| number.abs() < FASTEST_BARE_RATE;
         match unit_in(&self.header, read) {
             Ok(Some(unit)) => Ok(unit),
@@ -68,21 +75,23 @@ fn unit_in<T>(
         let ends = (1..words.len())
             .rev()
             .flat_map(|end| [end - 1..=end, end..=end]);
-        let mut units = ends
+        let units = ends
             .filter(|span| *span.start() > 0)
             .map(|span| words[span].join("/"));
+        let is_inches = text.contains("rain") || text.contains("precip");
+        let mut units = units.filter(|own| own != "in" || is_inches && words.last() == Some(&"in"));
         return Ok(units.find_map(|own| read(&own).ok()));
     };
-    // A datum may follow a length. Anything else after one could be a time, and so matters.
-    let is_datum = |word: &&str| {
-        let datums = [
-            "asl", "a.s.l", "amsl", "msl", "aod", "od", "ahd", "nap", "ngvd", "navd",
-        ];
-        datums.iter().any(|datum| word.starts_with(datum))
+    // A datum may follow a length, as in `m above sea level`, but a time would make it a rate.
+    let is_time = |word: &&str| {
+        Dimension::Time
+            .unit(word.trim_end_matches(['-', '1', '⁻', '¹']))
+            .is_ok()
     };
-    let end = words.iter().position(is_datum).unwrap_or(words.len());
-    match read(&words[..end].join("/")) {
-        Ok(found) if end > 0 => Ok(Some(found)),
-        _ => read(unit).map(Some),
+    let has_datum = !unit.contains('/') && !words.iter().skip(1).any(is_time);
+    match words.first() {
+        Some(first) if has_datum => read(first).or_else(|_| read(unit)),
+        _ => read(&words.join("/")),
     }
+    .map(Some)
 }
