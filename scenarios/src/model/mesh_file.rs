@@ -15,10 +15,13 @@ const UNITS: [&str; 5] = ["m", "cm", "mm", "ft", "in"];
 pub struct MeshSource {
     /// The file.
     pub file: PathBuf,
-    /// The axis that points against gravity. Unless stated it is z, if the model leaves no doubt.
+    /// The axis that points against gravity. Unless stated it is z, if the model leaves no doubt,
+    /// or y for a 2D mesh in x and y.
     pub up: Option<Axis>,
     /// The length of the file's unit, in metres.
     pub unit: f64,
+    /// Whether a 2D mesh is turned about its upright axis.
+    pub axisymmetric: bool,
 }
 
 /// Reads the file, unless `like` has done so.
@@ -27,7 +30,7 @@ pub(super) fn read(
     value: &Value,
     like: Option<&Model>,
 ) -> Result<Geometry, InputError> {
-    let table = value.table(&["file", "up", "unit"])?;
+    let table = value.table(&["file", "up", "unit", "axisymmetric"])?;
     let up = table.optional("up", |up| up.choice(&["x", "y", "z"]))?;
     let metres = |unit: Value| {
         let one = format!("1 {}", unit.choice(&UNITS)?);
@@ -41,6 +44,9 @@ pub(super) fn read(
             _ => Axis::Z,
         }),
         unit: table.optional("unit", metres)?.unwrap_or(1.0),
+        axisymmetric: table
+            .optional("axisymmetric", |own| own.flag())?
+            .unwrap_or(false),
     };
     if let Some(known @ Geometry::Mesh { source, .. }) = like.map(|model| &model.geometry)
         && source.as_ref() == Some(&own)
@@ -48,7 +54,12 @@ pub(super) fn read(
         return Ok(known.clone());
     }
     let mesh = MeshFile::read(&own.file)
-        .and_then(|file| file.scaled(own.unit).into_mesh(own.up.unwrap_or(Axis::Z)))
+        .and_then(|file| {
+            let up = own.up.unwrap_or(file.usual_up());
+            file.scaled(own.unit)
+                .axisymmetric(own.axisymmetric)
+                .into_mesh(up)
+        })
         .map_err(|error| value.place().error(error))?;
     let source = Some(own);
     Ok(Geometry::Mesh { mesh, source })

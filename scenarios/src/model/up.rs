@@ -31,6 +31,9 @@ impl Model {
         else {
             return Ok(());
         };
+        if mesh.is_plane() {
+            return Ok(());
+        }
         let inlets = self.inlets(mesh);
         let doubt = match self.rival_of_z(&inlets) {
             Some((axis, boundary)) => {
@@ -81,7 +84,7 @@ impl Model {
             .boundaries
             .iter()
             .filter(|boundary| match &boundary.condition {
-                Boundary::Flux(inflow) => inflow.range()[1] > 0.0,
+                Boundary::Flux(rate) | Boundary::Rain { rate, .. } => rate.range()[1] > 0.0,
                 _ => top.is_some() && level(boundary) == top,
             });
         let inlets = inlets.filter_map(|boundary| {
