@@ -48,6 +48,9 @@ pub enum SensitivityError {
         /// The weight.
         weight: f64,
     },
+    /// A variant's flow does not follow from this one's.
+    #[error("the variant differs by more than a small change; solve it afresh")]
+    NotNearby,
     /// The linear solve did not reach its tolerance.
     #[error(
         "the linearised flow did not converge: {residual:.1e} of its imbalance remains; narrow the range of conductivities, or remove sliver elements"

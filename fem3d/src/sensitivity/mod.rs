@@ -7,6 +7,7 @@
 
 mod error;
 mod frame;
+mod nearby;
 mod quantity;
 mod results;
 mod system;
@@ -43,6 +44,8 @@ pub enum Parameter<'a> {
 /// A steady flow's equations, linearised; see [`Flow::linearise`].
 pub struct Linearisation<'a> {
     frame: Arc<Frame<'a>>,
+    /// In the network's order.
+    heads: Vec<f64>,
     leverage: Leverage<'a>,
     system: System<'a>,
 }
@@ -99,6 +102,7 @@ impl Flow {
             frame: Arc::new(frame),
             leverage,
             system: System::new(network, jacobian, held),
+            heads,
         })
     }
 

@@ -44,6 +44,10 @@ impl<'a> System<'a> {
         self.whole.diagonal.len()
     }
 
+    pub(super) fn held(&self) -> &[usize] {
+        &self.held
+    }
+
     /// Given `x` at the held nodes, and 0 elsewhere, fills in the rest so that `matrix × x + offset`
     /// is 0 there. Returns that sum at every node.
     pub(super) fn balance(
