@@ -20,6 +20,7 @@ mod error;
 mod fields;
 pub(crate) mod foreign;
 mod record;
+mod rewrite;
 mod setting;
 mod shapes;
 mod slope;
