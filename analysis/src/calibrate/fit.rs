@@ -11,7 +11,7 @@ use super::summary::Fitted;
 use super::track::{Trace, Track};
 use super::unknowns::Unknowns;
 use super::weights::{Scene, Weight, Weights};
-use super::{CalibrationError, median, rms};
+use super::{CalibrationError, median};
 use crate::{AnalysisError, Options};
 
 /// Distances are those of [`Unknowns::distance`]. The longest step,
@@ -23,11 +23,11 @@ const CORRECTION_HOLDS: f64 = 0.4;
 const MOST_STEPS: usize = 25;
 const MOST_ROUNDS: usize = 9;
 
-/// Two meshes can agree by luck at one place, so each head is doubted by this share of their usual
-/// difference, and by this share of the net head.
-const UNSEEN: [f64; 2] = [0.3, 2e-5];
-/// The mesh's error while there is no second mesh to show it.
-const UNCOMPARED: f64 = 0.003;
+/// Two meshes can agree by luck at one place, so each head is doubted by this share of the usual
+/// error, and by this share of the net head.
+const UNSEEN: [f64; 2] = [0.5, 2e-5];
+/// The mesh's error until a second mesh shows it, and if none can.
+const UNCOMPARED: [f64; 2] = [5e-4, 3e-3];
 
 struct Search<'a> {
     unknowns: &'a Unknowns<'a>,
@@ -205,13 +205,13 @@ impl Search<'_> {
 
     fn scene<'b>(&'b self, traces: &'b [Trace]) -> Scene<'b> {
         let heads = (self.tracks.iter().zip(traces)).filter(|(own, _)| !own.instrument.is_weir());
-        let usual = median(heads.map(|(_, own)| rms(own.mesh.iter().copied())));
+        let usual = median(heads.map(|(_, own)| own.error.whole()));
         Scene {
             tracks: self.tracks,
             traces,
             floor: match self.is_compared() {
                 true => (UNSEEN[0] * usual).hypot(UNSEEN[1]),
-                false => UNCOMPARED,
+                false => UNCOMPARED[usize::from(self.sharpened.is_some())],
             },
         }
     }

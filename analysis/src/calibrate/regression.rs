@@ -1,8 +1,8 @@
 //! What the readings say of the unknowns, where the model is linear in them.
 //!
-//! An instrument's error is its noise and a few systematic errors, which no number of readings
-//! averages away: the mesh's, the interpolation's, and an offset and a gain for all that the model
-//! lacks. Those are integrated out, which leaves a small normal matrix for each instrument.
+//! An instrument's error is its noise, and an offset and a gain that no number of readings averages
+//! away: the mesh's error, and all that the model lacks. Those two are integrated out, which leaves
+//! a small normal matrix for each instrument.
 
 use nalgebra::{DMatrix, DVector};
 
@@ -10,12 +10,10 @@ use super::noise::{Filter, Noise};
 use super::outcome::Posterior;
 use super::track::{FLOW_OVER_HEAD, Trace, Track};
 
-/// The finer mesh's error over its change from the coarser: a third at second order, and 1 at first.
-const MESH_SHARE: f64 = 0.6;
-/// The interpolation's error over the change that its last level made.
-const INTERPOLATION_SHARE: f64 = 0.3;
-/// The offset and the gain, which the model's imperfection scales, and three that it does not.
-const SYSTEMATIC: usize = 5;
+/// The offset and the gain.
+const SYSTEMATIC: usize = 2;
+/// The share of the offsets' floor by which the mesh may be out in any other pattern.
+const FLOOR_IN_SHAPE: f64 = 0.1;
 
 /// To judge instruments, the prior is taken to be this much wider: a poor guess at a soil is no fault.
 pub(super) const PLAUSIBLE: f64 = 2.5;
@@ -32,8 +30,8 @@ pub(super) struct Evidence {
     shapes: DMatrix<f64>,
     /// The products of those, the slopes and the readings, with the noise whitened.
     products: DMatrix<f64>,
-    /// The imperfection that even a perfect model has, on its mesh.
-    floor: f64,
+    /// The sizes that they have even in a perfect model, on its mesh.
+    floors: [f64; SYSTEMATIC],
 }
 
 /// A deviance that is quadratic in the unknowns. Its last row and column are the readings'.
@@ -49,32 +47,32 @@ impl Evidence {
         noise: Noise,
         floor: f64,
     ) -> Self {
-        let mean = |all: &DVector<f64>| match used.is_empty() {
-            true => all.mean(),
-            false => all.select_rows(used).mean(),
+        let computed = trace.at(z);
+        let mean = match used.is_empty() {
+            true => computed.mean(),
+            false => computed.select_rows(used).mean(),
         };
-        let (computed, ones) = (trace.at(z), DVector::repeat(track.times.len(), 1.0));
         let shapes = DMatrix::from_columns(&[
-            ones.clone(),
-            FLOW_OVER_HEAD * computed.add_scalar(-mean(&computed)),
-            MESH_SHARE * mean(&trace.mesh) * ones,
-            MESH_SHARE * trace.mesh.add_scalar(-mean(&trace.mesh)),
-            INTERPOLATION_SHARE * &trace.interpolation,
+            DVector::repeat(computed.len(), 1.0),
+            FLOW_OVER_HEAD * computed.add_scalar(-mean),
         ]);
+        // The mesh may be out in any pattern, which weighs as noise that does not average away.
+        let in_shape = trace.error.shape.hypot(FLOOR_IN_SHAPE * floor);
+        let sd = noise.sd.hypot(in_shape * noise.freedom.sqrt());
         let value = |index: usize, column: usize| match column.checked_sub(SYSTEMATIC) {
             None => shapes[(index, column)],
             Some(unknown) if unknown < z.len() => trace.slopes[(index, unknown)],
             Some(_) => track.measured[index] - trace.intercepts[index],
         };
         let mut columns = DMatrix::from_fn(used.len(), SYSTEMATIC + z.len() + 1, |row, column| {
-            value(used[row], column) / noise.sd
+            value(used[row], column) / sd
         });
         let filter = Filter::new(noise, &track.times_of(used));
         (columns.as_mut_slice().chunks_mut(used.len().max(1))).for_each(|own| filter.whiten(own));
         Self {
             products: columns.tr_mul(&columns),
             shapes,
-            floor,
+            floors: [floor.hypot(trace.error.offset), floor],
         }
     }
 
@@ -110,9 +108,8 @@ impl Evidence {
 
     /// The systematic errors' sizes, the root of their precision, and the other columns in its terms.
     fn factor(&self, imperfection: f64) -> (DMatrix<f64>, DMatrix<f64>, DMatrix<f64>) {
-        let size = imperfection.hypot(self.floor);
-        let sizes =
-            DMatrix::from_partial_diagonal(SYSTEMATIC, SYSTEMATIC, &[size, size, 1.0, 1.0, 1.0]);
+        let sizes = self.floors.map(|floor| floor.hypot(imperfection));
+        let sizes = DMatrix::from_partial_diagonal(SYSTEMATIC, SYSTEMATIC, &sizes);
         let rows = &sizes * self.products.rows(0, SYSTEMATIC);
         let root = root(rows.columns(0, SYSTEMATIC) * &sizes, 1.0);
         let mut coupling = rows.columns_range(SYSTEMATIC..).into_owned();

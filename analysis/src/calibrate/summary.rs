@@ -14,6 +14,8 @@ use super::weights::{Scene, Weights};
 const INTERVAL: f64 = 1.959_964;
 /// A value is identified if its interval is within this share of its prior's,
 const CLEAR: f64 = 0.2;
+/// or for a logarithm, within this share and this factor of the value;
+const CLEAR_LOGARITHM: [f64; 2] = [0.5, 1.2];
 /// and if it stays within this share when all priors are made so many times wider.
 const CLEAR_ALONE: [f64; 2] = [0.5, 10.0];
 /// With this share left, the readings have said next to nothing.
@@ -65,20 +67,23 @@ impl Fitted<'_> {
             let (input, z) = (&unknowns.inputs[index], self.posterior.mean[index]);
             let [sd, alone] =
                 [&self.posterior, &unaided].map(|own| own.covariance[(index, index)].sqrt());
-            let sight = match () {
-                () if sd <= CLEAR && alone <= CLEAR_ALONE[0] => Sight::Clear,
-                // That is, it would be clear if the others were known.
-                () if information[index] > CLEAR.powi(-2) && alone > CLEAR_ALONE[0] => {
-                    Sight::Relative
-                }
-                () if sd < UNSEEN => Sight::Faint,
-                () => Sight::None,
+            let [low, high] = [-INTERVAL, INTERVAL].map(|side| input.law.at(z + side * sd));
+            let is_close = match input.law.is_logarithmic() {
+                true => sd <= CLEAR_LOGARITHM[0] && (high / low).sqrt() <= CLEAR_LOGARITHM[1],
+                false => sd <= CLEAR,
+            };
+            let would_be_clear_among_known = information[index] > CLEAR.powi(-2);
+            let sight = match (alone <= CLEAR_ALONE[0], is_close) {
+                (true, true) => Sight::Clear,
+                (false, _) if would_be_clear_among_known => Sight::Relative,
+                _ if sd < UNSEEN => Sight::Faint,
+                _ => Sight::None,
             };
             Parameter {
                 path: input.path.clone(),
                 value: input.law.at(z),
-                low: input.law.at(z - INTERVAL * sd),
-                high: input.law.at(z + INTERVAL * sd),
+                low,
+                high,
                 identified: sight == Sight::Clear,
                 sight,
             }
@@ -91,9 +96,10 @@ impl Fitted<'_> {
         let (z, own) = (&self.posterior.mean, &track.instrument.readings);
         let [centres, variances] =
             evidence.predict(trace, self.weights.imperfection, &self.posterior);
+        let scatter = weight.noise.sd.hypot(trace.error.shape);
         let band = Band {
             centres,
-            sds: variances.map(|variance| (variance + weight.noise.sd.powi(2)).sqrt()),
+            sds: variances.map(|variance| (variance + scatter.powi(2)).sqrt()),
             freedom: weight.noise.freedom,
         };
         let fault = self.faults[index].or_else(|| later::fault(self.scene, index, z, &band));

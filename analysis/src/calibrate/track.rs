@@ -11,6 +11,10 @@ use super::rms;
 
 /// A flow changes by this many times the share that a head does.
 pub(super) const FLOW_OVER_HEAD: f64 = 4.0;
+/// The finer mesh's error over its change from the coarser: a third at second order, and 1 at first.
+const MESH_SHARE: f64 = 0.6;
+/// The interpolation's error over the change that its last level made.
+const INTERPOLATION_SHARE: f64 = 0.3;
 
 pub(super) struct Track<'a> {
     pub instrument: &'a Instrument,
@@ -41,9 +45,16 @@ pub(super) struct Trace {
     pub intercepts: DVector<f64>,
     /// A column for each unknown.
     pub slopes: DMatrix<f64>,
-    /// See [`Doubts`].
-    pub mesh: DVector<f64>,
-    pub interpolation: DVector<f64>,
+    pub error: MeshError,
+}
+
+/// How far the mesh and the interpolation may leave an instrument's computed readings out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct MeshError {
+    /// In their mean.
+    pub offset: f64,
+    /// About their mean.
+    pub shape: f64,
 }
 
 impl<'a> Track<'a> {
@@ -101,11 +112,15 @@ impl<'a> Track<'a> {
             None => 0.0 * &rates,
         };
         let slopes = Vec::from_iter(slopes.iter().map(|own| scaled(Some(own))));
+        let mesh = MESH_SHARE * scaled(doubts.and_then(|own| own.mesh.as_ref()));
+        let between = INTERPOLATION_SHARE * scaled(doubts.map(|own| &own.interpolation));
         let trace = Trace {
             intercepts: DVector::zeros(0),
             slopes: DMatrix::from_columns(&slopes),
-            mesh: scaled(doubts.and_then(|own| own.mesh.as_ref())),
-            interpolation: scaled(doubts.map(|own| &own.interpolation)),
+            error: MeshError {
+                offset: mesh.mean().abs(),
+                shape: mesh.variance().sqrt().hypot(rms(between.iter().copied())),
+            },
         };
         self.through(trace, z, values)
     }
@@ -143,10 +158,11 @@ impl Trace {
     pub fn at(&self, z: &DVector<f64>) -> DVector<f64> {
         &self.intercepts + &self.slopes * z
     }
+}
 
-    /// How far the mesh and the interpolation may leave a reading out.
-    pub fn doubt(&self) -> f64 {
-        rms(self.mesh.iter().copied()).hypot(rms(self.interpolation.iter().copied()))
+impl MeshError {
+    pub fn whole(self) -> f64 {
+        self.offset.hypot(self.shape)
     }
 }
 

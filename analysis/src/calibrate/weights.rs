@@ -184,7 +184,7 @@ impl Weights {
             self.instruments[index].noise.sd,
             self.imperfection,
             scene.floor,
-            trace.doubt(),
+            trace.error.whole(),
         ];
         Bound {
             error: errors.into_iter().fold(0.0, f64::hypot),

@@ -44,8 +44,6 @@ pub enum Parameter<'a> {
 /// A steady flow's equations, linearised; see [`Flow::linearise`].
 pub struct Linearisation<'a> {
     frame: Arc<Frame<'a>>,
-    /// In the network's order.
-    heads: Vec<f64>,
     leverage: Leverage<'a>,
     system: System<'a>,
 }
@@ -102,7 +100,6 @@ impl Flow {
             frame: Arc::new(frame),
             leverage,
             system: System::new(network, jacobian, held),
-            heads,
         })
     }
 

@@ -1,6 +1,5 @@
 //! The flow of a slightly different problem, from one linear solve.
 
-use super::system::Way;
 use super::{Linearisation, SensitivityError};
 use crate::flow::Solved;
 use crate::solve::steady_jacobian;
@@ -19,7 +18,7 @@ impl Linearisation<'_> {
         {
             return Err(SensitivityError::NotNearby);
         }
-        let (conditions, mut heads) = (other.conditions(0.0), self.heads.clone());
+        let (conditions, mut heads) = (other.conditions(0.0), self.frame.heads.clone());
         // What this flow's own solve left unbalanced is no part of the change.
         let mut left = self.frame.imbalances.clone();
         for &node in self.system.held() {
@@ -29,8 +28,7 @@ impl Linearisation<'_> {
         let (mut pushes, _) = steady_jacobian(&other.network, &conditions, &heads);
         (pushes.iter_mut().zip(left)).for_each(|(push, left)| *push -= left);
 
-        let mut rises = vec![0.0; heads.len()];
-        let imbalances = self.system.balance(Way::Forward, &mut rises, &pushes)?;
+        let [rises, imbalances] = self.system.balance_closely(&pushes)?;
         (heads.iter_mut().zip(rises)).for_each(|(head, rise)| *head += rise);
         let solved = Solved {
             heads: &heads,

@@ -74,6 +74,22 @@ impl<'a> System<'a> {
         [x, sum]
     }
 
+    /// The same to five digits or more, which as a rule takes half the work of [`Self::balance`].
+    pub(super) fn balance_closely(&mut self, offset: &[f64]) -> Result<[Vec<f64>; 2], SensitivityError> {
+        let [mut x, mut sum] = self.balance_roughly(offset, 1e-6);
+        let size = |imbalances: &[f64]| {
+            let mut rises = Vec::from_iter((imbalances.iter().zip(&self.free.diagonal)).map(|(own, d)| own / d));
+            self.held.iter().for_each(|&node| rises[node] = 0.0);
+            rises.iter().map(|own| own * own).sum::<f64>().sqrt()
+        };
+        let is_close = size(&sum) <= 1e-5 * size(offset);
+        if !is_close {
+            x.fill(0.0);
+            sum = self.balance(Way::Forward, &mut x, offset)?;
+        }
+        Ok([x, sum])
+    }
+
     /// Sets the solver up, and gives the right-hand side and the scales of its rows.
     fn pose(&mut self, way: Way, x: &[f64], offset: &[f64]) -> (Vec<f64>, Vec<f64>) {
         if self.way.replace(way) != Some(way) {

@@ -40,7 +40,7 @@ pub fn page(account: Account, solved: Option<(&ModelFile, &Solution)>) -> Report
         .map(|note| format!("In the readings, {note}."));
     report
         .verdict(verdict, account.headline(), account.detail())
-        .table(&account.parameters(), "The fitted values, in SI units. A value is identified if the readings narrow its interval fivefold, whatever the other priors.")
+        .table(&account.parameters(), "The fitted values, in SI units. A value is identified if the readings, and not the priors, fix it closely: a conductivity, to within a fifth.")
         .table(&account.instruments(), "The instruments. RMSE is that of measured less computed, and noise is the standard deviation of one reading.")
         .list(account.remarks().into_iter().chain(notes));
     if let Some((calibrated, solution)) = solved {

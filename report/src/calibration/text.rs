@@ -31,7 +31,7 @@ pub(super) fn unit<'a>(file: &ModelFile, instrument: &'a Instrument) -> (&'a str
     match &instrument.unit {
         _ if !instrument.is_weir() => ("m", 1.0),
         Some(unit) => (unit, instrument.unit_size),
-        None if file.model.is_plane() => ("m³/s per m", 1.0),
+        None if file.model.is_plane() && !file.model.is_axisymmetric() => ("m³/s per m", 1.0),
         None => ("m³/s", 1.0),
     }
 }
@@ -85,7 +85,7 @@ impl<'a> Account<'a> {
                 [own.value, own.low, own.high].map(|own| significant(own, digits));
             let sight = match own.sight {
                 Sight::Clear => "yes",
-                Sight::Faint => "no: seen only faintly",
+                Sight::Faint => "no: seen only roughly",
                 Sight::Relative => "no: seen only together with others",
                 Sight::None => "no: the readings cannot see it",
             };

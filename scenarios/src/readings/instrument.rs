@@ -225,7 +225,7 @@ fn is_per_length(unit: &str) -> bool {
 }
 
 fn is_per_metre(sheet: &Sheet) -> bool {
-    sheet.file.model.is_plane()
+    sheet.file.model.is_plane() && !sheet.file.model.is_axisymmetric()
 }
 
 /// How much of a plane section's dam drains to its weirs.

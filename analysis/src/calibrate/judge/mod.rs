@@ -48,9 +48,7 @@ impl Fault {
 
 /// The least that counts as a change in an instrument with this noise.
 fn least_change(trace: &Trace, noise: f64) -> f64 {
-    let doubt = super::rms(trace.mesh.add_scalar(-trace.mesh.mean()).iter().copied());
-    let doubt = doubt.hypot(super::rms(trace.interpolation.iter().copied()));
-    LEAST_CHANGE.max(LEAST_MULTIPLE * noise.max(doubt))
+    LEAST_CHANGE.max(LEAST_MULTIPLE * noise.max(2.0 * trace.error.shape))
 }
 
 /// Each instrument's first fault among the readings to be fitted, with the unknowns near `z`.
