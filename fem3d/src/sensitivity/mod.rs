@@ -7,6 +7,7 @@
 
 mod error;
 mod frame;
+mod nearby;
 mod quantity;
 mod results;
 mod system;

@@ -44,6 +44,10 @@ impl<'a> System<'a> {
         self.whole.diagonal.len()
     }
 
+    pub(super) fn held(&self) -> &[usize] {
+        &self.held
+    }
+
     /// Given `x` at the held nodes, and 0 elsewhere, fills in the rest so that `matrix × x + offset`
     /// is 0 there. Returns that sum at every node.
     pub(super) fn balance(
@@ -68,6 +72,22 @@ impl<'a> System<'a> {
         self.iterations += (self.solver).solve(&self.free, &right, &scales, reduction, &mut x);
         let sum = self.sum(&x, offset);
         [x, sum]
+    }
+
+    /// The same to five digits or more, which as a rule takes half the work of [`Self::balance`].
+    pub(super) fn balance_closely(&mut self, offset: &[f64]) -> Result<[Vec<f64>; 2], SensitivityError> {
+        let [mut x, mut sum] = self.balance_roughly(offset, 1e-6);
+        let size = |imbalances: &[f64]| {
+            let mut rises = Vec::from_iter((imbalances.iter().zip(&self.free.diagonal)).map(|(own, d)| own / d));
+            self.held.iter().for_each(|&node| rises[node] = 0.0);
+            rises.iter().map(|own| own * own).sum::<f64>().sqrt()
+        };
+        let is_close = size(&sum) <= 1e-5 * size(offset);
+        if !is_close {
+            x.fill(0.0);
+            sum = self.balance(Way::Forward, &mut x, offset)?;
+        }
+        Ok([x, sum])
     }
 
     /// Sets the solver up, and gives the right-hand side and the scales of its rows.
