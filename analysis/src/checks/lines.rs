@@ -30,9 +30,17 @@ impl LineReading {
             along: line.along.clone(),
             range: line.z,
         });
+        // Along a closed side, the links' flows cancel only to the solver's tolerance.
+        let tidy = |across: f64| {
+            if across.abs() < 1e-7 * flow.discharge() {
+                0.0
+            } else {
+                across
+            }
+        };
         Self {
             name: line.name.clone(),
-            flow: reading.as_ref().map(|own| own.flow),
+            flow: reading.as_ref().map(|own| tidy(own.flow)),
             force: reading.as_ref().map(|own| own.force),
             profile: reading.map_or_default(|own| own.profile),
         }
