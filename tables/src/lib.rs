@@ -5,12 +5,14 @@
 //! table with a date or a time for each row.
 
 mod date;
+mod panics;
 mod record;
 mod table;
 mod whole_file;
 
 pub use date::{DateError, DateOrder, parse_date};
 pub use jiff::civil::DateTime;
+pub use panics::quietly;
 pub use record::{Entry, Header, Record, RecordOptions, Times};
 pub use table::{
     Checks, Column, CompleteRows, Footer, Metadata, NumberError, Place, Table, TableError,

@@ -102,15 +102,23 @@ fn load(path: &Path) -> Result<Drawing, ImportFault> {
     File::open(path)?
         .take(MAX_DRAWING_BYTES + 1)
         .read_to_end(&mut bytes)?;
-    let is_whole = bytes.len() as u64 <= MAX_DRAWING_BYTES;
-    let drawing = is_whole.then(|| Drawing::load(&mut bytes.trim_ascii_start()));
-    match (drawing, foreign::other_drawing(path, &bytes)) {
-        (Some(Ok(drawing)), _) if bytes.starts_with(b"AutoCAD Binary") => {
-            Ok(layers::decoded(drawing))
-        }
-        (Some(Ok(drawing)), _) => Ok(drawing),
-        (_, Some(kind_and_fix)) => Err(ImportFault::OtherKind(kind_and_fix)),
-        (Some(Err(error)), _) => Err(ImportFault::Damaged(error.to_string())),
-        (None, _) => Err(ImportFault::TooLarge),
+    let drawing = match bytes.len() as u64 {
+        ..=MAX_DRAWING_BYTES => parse(&bytes).map_err(ImportFault::Damaged),
+        _ => Err(ImportFault::TooLarge),
+    };
+    drawing
+        .map_err(|fault| foreign::other_drawing(path, &bytes).map_or(fault, ImportFault::OtherKind))
+}
+
+fn parse(bytes: &[u8]) -> Result<Drawing, String> {
+    let load = |mut bytes: &[u8]| match tables::quietly(|| Drawing::load(&mut bytes)) {
+        Some(drawing) => drawing.map_err(|error| error.to_string()),
+        None => Err("a value is out of range".to_owned()),
+    };
+    if bytes.starts_with(b"AutoCAD Binary DXF") {
+        return load(bytes).map(layers::decoded);
     }
+    // The library takes spaces at the end of a line for a part of its word.
+    let lines = bytes.trim_ascii_start().split(|&byte| byte == b'\n');
+    load(&Vec::from_iter(lines.map(<[u8]>::trim_ascii_end)).join(&b'\n'))
 }

@@ -76,14 +76,16 @@ impl Record {
             .filter(|&row| has_text(row))
             .collect();
         // Loggers put units, and more, in rows of their own below the header.
-        let has_digit = |&row: &usize| {
-            let mut cells = (0..width).filter_map(|column| table.text_at(column, row));
-            cells.any(|cell| {
-                cell.replace("m3", "")
-                    .contains(|c: char| c.is_ascii_digit())
-            })
+        let is_value = |cell: String| {
+            let unsigned = cell.trim_start_matches(['-', '+', '.']);
+            unsigned.starts_with(|c: char| c.is_ascii_digit()) || Stamp::parse(&cell).is_some()
         };
-        let first = rows.iter().position(has_digit).filter(|_| width >= 2);
+        let is_data = |&row: &usize| {
+            (0..width)
+                .filter_map(|column| table.text_at(column, row))
+                .any(is_value)
+        };
+        let first = rows.iter().position(is_data).filter(|_| width >= 2);
         let first = first.ok_or_else(|| table.error(TableFault::NotARecord))?;
         let units = rows.drain(..first).next();
         let headers = table.names().enumerate().map(|(column, name)| {

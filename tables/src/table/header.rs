@@ -28,6 +28,7 @@ pub(super) fn find(rows: &[&ByteRecord], shape: Shape) -> Option<usize> {
             let is_units = |index: usize| {
                 index > 0
                     && words(rows[index - 1]) >= words(rows[index])
+                    && filled(rows[index]).last().is_some_and(is_unit)
                     && filled(rows[index]).skip(1).all(is_unit)
             };
             let candidates = (0..end).filter(|&index| !is_units(index));
@@ -38,14 +39,14 @@ pub(super) fn find(rows: &[&ByteRecord], shape: Shape) -> Option<usize> {
     }
 }
 
-/// The columns under their names, without those that have neither a name nor a cell.
+/// Each column with its index and its name, but for those that have neither a name nor a cell.
 pub(super) fn named(
     header: &ByteRecord,
     columns: Vec<Texts>,
-) -> impl Iterator<Item = (String, Texts)> {
-    std::iter::zip(header, columns)
-        .filter(|(name, cells)| !name.is_empty() || cells.filled().next().is_some())
-        .map(|(name, cells)| (name_in(name), cells))
+) -> impl Iterator<Item = (usize, String, Texts)> {
+    (std::iter::zip(header, columns).enumerate())
+        .filter(|(_, (name, cells))| !name.is_empty() || cells.filled().next().is_some())
+        .map(|(index, (name, cells))| (index, name_in(name), cells))
 }
 
 pub(super) fn name_in(cell: &[u8]) -> String {

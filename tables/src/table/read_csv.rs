@@ -16,7 +16,9 @@ pub(super) fn read(text: &str, shape: Shape) -> Result<Table, TableFault> {
     let layout = Layout::best(bytes, shape)?;
     let (cells, lines) = layout.cells(bytes)?;
 
-    let (names, cells): (Vec<_>, Vec<_>) = header::named(&layout.header, cells).unzip();
+    let (names, cells): (Vec<_>, Vec<_>) = header::named(&layout.header, cells)
+        .map(|(_, name, cells)| (name, cells))
+        .unzip();
     let marks = decimal_marks(&cells, layout.separator);
     let columns = std::iter::zip(cells, marks)
         .map(|(cells, marks)| Column::new(Values::Written(cells, marks)));

@@ -9,6 +9,7 @@ use super::column::{Column, Texts, Values};
 use super::header::{self, SAMPLE_ROWS};
 use super::number::{self, Marks};
 use super::{Reading, Table, TableFault, alike};
+use crate::quietly;
 
 /// Whether a file is a zip archive or an OLE container, as workbooks are.
 pub(super) fn has_magic(bytes: &[u8]) -> bool {
@@ -16,7 +17,7 @@ pub(super) fn has_magic(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn read(bytes: &[u8], reading: Reading) -> Result<Table, TableFault> {
-    let sheet = sheet(bytes, reading.sheet)?;
+    let sheet = quietly(|| sheet(bytes, reading.sheet)).ok_or(TableFault::NotATable)??;
     let first = sheet.start().map_or(0, |(row, _)| u64::from(row)) + 1;
     let mut rows = (first..).zip(sheet.rows()).filter_map(|(number, row)| {
         let cells: ByteRecord = row.iter().map(spelled).collect();
@@ -32,13 +33,22 @@ pub(super) fn read(bytes: &[u8], reading: Reading) -> Result<Table, TableFault> 
         std::iter::zip(&mut columns, &cells).for_each(|(column, cell)| column.push(cell));
         lines.push(number);
     }
-    let column = |cells: Texts| {
-        let marks = Marks::proved_in(&cells).or_if_none(Marks::POINT);
-        Column::new(Values::Written(cells, marks))
+    // A number that is stored as one is spelled with a point, whatever the text beside it has.
+    let has_fraction = |index: usize| {
+        let mut cells = sheet.rows().map(|row| &row[index]);
+        cells.any(|cell| matches!(cell, Data::Float(number) if number.fract() != 0.0))
     };
-    let named = header::named(&sample[header].1, columns);
+    let column = |(index, name, cells): (usize, String, Texts)| {
+        let marks = match has_fraction(index) {
+            true => Marks::POINT,
+            false => Marks::proved_in(&cells).or_if_none(Marks::POINT),
+        };
+        (name, Column::new(Values::Written(cells, marks)))
+    };
     let table = Table {
-        columns: named.map(|(name, cells)| (name, column(cells))).collect(),
+        columns: header::named(&sample[header].1, columns)
+            .map(column)
+            .collect(),
         lines,
         is_sheet: true,
         ..Table::default()

@@ -34,6 +34,7 @@ fn every_way_of_keeping_a_record_gives_the_same_one() {
         "Dam: X;Gauge: 2\n\nData;Level [ft]\n19/01/24 6:00;12\n;\n12/01/24 6:00;-\n05/01/24 6:00;10,5\n",
         "Date,Time,Level\n,,ft\n1/5/2024,6:00 AM,10.5\n1/12/2024,6:00 AM,NA\n1/19/2024,6:00 AM,12\n",
         "Date\tLevel\n(d-m-y)\t(ft)\n12-Jan-24 06:00\t\n5-Jan-24 06:00\t10.5\n19-Jan-24 06:00\t12\n",
+        "Pool\n,level (ft)\n2024-01-05 06:00,10.5\n2024-01-12 06:00,\n2024-01-19 06:00,12\n",
         ",date,level (ft)\n0,2024-01-05 06:00:00,10.5\n1,2024-01-12 06:00:00,\n2,2024-01-19 06:00:00,12\n",
         "date,level (ft)\n45296.25,10.5\n45303.25,\n45310.25,12\n",
         "t,level (ft)\n2024-01-05T06:00-05:00,10.5\n2024-01-12T07:00-04:00,\n2024-01-19T11:00Z,12\n",
@@ -55,6 +56,13 @@ fn workbooks_and_parquet_give_it_too() {
         let record = Record::read(fixture(name), &RecordOptions::default());
         assert_is_the_pool(&record.unwrap(), name);
     }
+    let record = Record::read(fixture("pool.xlsx"), &RecordOptions::default()).unwrap();
+    let mixed = [
+        Entry::Number(3.125),
+        Entry::Text("dry".into()),
+        Entry::Number(4.5),
+    ];
+    assert_eq!(record.entries(1).unwrap(), mixed);
     let table = Table::read(fixture("pool.xlsx")).unwrap();
     assert_eq!(
         table.numbers("Level (ft)").unwrap(),

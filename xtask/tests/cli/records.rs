@@ -51,6 +51,9 @@ fn records_give_the_run_that_their_values_would_and_are_never_overwritten() {
     );
 
     let before = sandbox.read("history.csv");
-    sandbox.refuses(&["solve", "a.toml", "--out", "."], &["history.csv"]);
+    sandbox.refuses(
+        &["solve", "a.toml", "--out", "."],
+        &["history.csv is an input"],
+    );
     assert_eq!(sandbox.read("history.csv"), before);
 }

@@ -118,6 +118,7 @@ fn totals_are_kept_whatever_their_intervals() {
             "2 h",
             7.0,
         ),
+        ("day,rain (mm d-1)\n0,2\n2,2\n", "", "2 days", 4.0),
         ("day,rain (in)\n1,1\n2,0\n3,1\n", "", "3 days", 50.8),
         (
             "month,rain mm\nJan 2024,31\nFeb 2024,58\nMar 2024,9\n",

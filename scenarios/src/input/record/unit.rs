@@ -68,6 +68,7 @@ fn unit_in<T>(
         .split([' ', '_', ',', '/'])
         .filter(|word| !["", "per"].contains(word));
     let words: Vec<&str> = words
+        .map(|word| word.trim_end_matches("-1").trim_end_matches("⁻¹"))
         .map(|word| if word == "masl" { "m" } else { word })
         .collect();
     let Some(unit) = &header.unit else {
@@ -83,11 +84,7 @@ fn unit_in<T>(
         return Ok(units.find_map(|own| read(&own).ok()));
     };
     // A datum may follow a length, as in `m above sea level`, but a time would make it a rate.
-    let is_time = |word: &&str| {
-        Dimension::Time
-            .unit(word.trim_end_matches(['-', '1', '⁻', '¹']))
-            .is_ok()
-    };
+    let is_time = |word: &&str| Dimension::Time.unit(word).is_ok();
     let has_datum = !unit.contains('/') && !words.iter().skip(1).any(is_time);
     match words.first() {
         Some(first) if has_datum => read(first).or_else(|_| read(unit)),

@@ -6,7 +6,6 @@
 mod arrow_schema;
 mod checksum;
 mod footer;
-mod panics;
 mod read;
 mod stored;
 mod values;

@@ -9,9 +9,9 @@ use polars_parquet::parquet::page::CompressedPage;
 use polars_parquet::read::{BasicDecompressor, ParquetType, column_iter_to_arrays, read_metadata};
 use rayon::prelude::*;
 
-use super::panics::quietly;
 use super::stored::{Chunk, Stored};
 use super::{Footer, arrow_schema, values};
+use crate::quietly;
 use crate::table::{Checks, Column, Table, TableFault};
 
 pub(in crate::table) fn read(bytes: &[u8], checks: &dyn Checks) -> Result<Table, TableFault> {

@@ -12,7 +12,7 @@ use polars_parquet::read::schema::parquet_to_arrow_schema;
 use polars_parquet::read::{ParquetType, PhysicalType, PrimitiveLogicalType};
 use polars_utils::float16::pf16;
 
-use super::panics::quietly;
+use crate::quietly;
 use crate::table::column::{Texts, Values};
 
 /// The type to decode a column as. The library's own choice is wrong for some of fixed width.
