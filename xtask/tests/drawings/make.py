@@ -1,5 +1,6 @@
 """Writes the synthetic drawings beside it. Needs ezdxf."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import ezdxf
@@ -53,7 +54,7 @@ def lines():
         "Chimney": [(59, 20), (65, 0)],
     }
     for layer, points in paths.items():
-        for start, end in zip(points, points[1:], strict=False):
+        for start, end in pairwise(points):
             block.add_line(start, end, on(layer))
     block.add_arc((110, 0), 5, 0, 180, dxfattribs=on("Berm"))
     space = drawing.modelspace()
