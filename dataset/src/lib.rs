@@ -27,7 +27,7 @@ mod samples;
 mod sweep;
 
 pub use format::{FORMAT_VERSION, NewerFormat, SOLVER_KEY, read};
-pub use samples::{Input, LOAD_CASE, SAMPLE, SampleRow, SampleWriter};
+pub use samples::{BASE_KEY, Input, LOAD_CASE, SAMPLE, SampleRow, SampleWriter};
 pub use sweep::{
     FailedScenarios, RecallError, Shard, ShardError, Sweep, SweepError, SweepEvent, SweepOutcome,
     recall_details,

@@ -15,6 +15,9 @@ pub const SAMPLE: &str = "sample";
 /// The column that names each row's load case.
 pub const LOAD_CASE: &str = "load_case";
 
+/// The key, in a study's metadata, of a hash of the file that it varies.
+pub const BASE_KEY: &str = "seepwrap.base";
+
 const INPUTS_KEY: &str = "seepwrap.inputs";
 
 /// The table is written this many rows at a time, so that memory does not grow with them.

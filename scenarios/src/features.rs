@@ -69,9 +69,9 @@ impl Detail {
 }
 
 /// Every value that a study can give a dam and the [`FEATURES`] leave out, under its column's name.
-/// Every dam has the same names, in the same order.
+/// Every dam of a study has the same names, in the same order.
 ///
-/// A name is the value's path in a dam file, but for the first three.
+/// A name is the value's path in a dam file, but for the first three and `zones`.
 pub fn details(case: &Case) -> Vec<(String, Detail)> {
     let dam = &case.dam;
     let foundation = dam.foundation.as_ref();
@@ -104,22 +104,43 @@ pub fn details(case: &Case) -> Vec<(String, Detail)> {
             "foundation",
             foundation.map(|part| &part.soil),
         ))
+        .chain(zone_details(case))
         .collect()
+}
+
+fn zone_details(case: &Case) -> Vec<(String, Detail)> {
+    let layout =
+        (case.zone_layout.iter()).map(|label| ("zones".into(), Detail::Label(Some(label.clone()))));
+    let mut details: Vec<_> = layout.collect();
+    for zone in &case.dam.zones {
+        let table = format!("zone.{}", zone.name);
+        details.push((
+            format!("{table}.soil.ks"),
+            Detail::Number(Some(zone.soil.ks), "m/s"),
+        ));
+        details.extend(soil_details(&table, Some(&zone.soil)));
+    }
+    details
 }
 
 /// Those of the [`details`] that belong to the soil of `table`.
 pub fn soil_details(table: &str, soil: Option<&Soil>) -> impl Iterator<Item = (String, Detail)> {
     let number = |value: fn(&Soil) -> f64, unit| Detail::Number(soil.map(value), unit);
     let curve = soil.map(|soil| &soil.curve);
-    let [alpha, n, air_entry] = match curve {
+    let [alpha, n, air_entry, lambda, l] = match curve {
         Some(&Curve::VanGenuchten {
             alpha,
             n,
             air_entry,
-            ..
-        }) => [alpha, n, air_entry].map(Some),
-        Some(&Curve::Gardner { alpha }) => [Some(alpha), None, None],
-        _ => [None; 3],
+            l,
+        }) => [Some(alpha), Some(n), Some(air_entry), None, Some(l)],
+        Some(&Curve::BrooksCorey {
+            air_entry,
+            lambda,
+            l,
+        }) => [None, None, Some(air_entry), Some(lambda), Some(l)],
+        Some(&Curve::Gardner { alpha }) => [Some(alpha), None, None, None, None],
+        _ => [None; 5],
     };
     let values = [
         ("anisotropy", number(|soil| soil.anisotropy, "")),
@@ -133,6 +154,13 @@ pub fn soil_details(table: &str, soil: Option<&Soil>) -> impl Iterator<Item = (S
             "specific_storage",
             number(|soil| soil.specific_storage, "1/m"),
         ),
+        // An isotropic soil is the same at any angle.
+        (
+            "angle",
+            number(|soil| if soil.dips() { soil.angle } else { 0.0 }, "deg"),
+        ),
+        ("lambda", Detail::Number(lambda, "")),
+        ("l", Detail::Number(l, "")),
     ];
     (values.into_iter()).map(move |(key, value)| (format!("{table}.soil.{key}"), value))
 }
@@ -142,15 +170,8 @@ fn curve_name(curve: &Curve) -> String {
     match curve {
         Curve::Saturated => "saturated".into(),
         Curve::Sharp => "sharp".into(),
-        Curve::VanGenuchten {
-            l: Curve::MUALEM_L, ..
-        } => "van-genuchten".into(),
-        Curve::VanGenuchten { l, .. } => format!("van-genuchten-{l}"),
-        Curve::BrooksCorey {
-            air_entry,
-            lambda,
-            l,
-        } => format!("brooks-corey-{air_entry}-{lambda}-{l}"),
+        Curve::VanGenuchten { .. } => "van-genuchten".into(),
+        Curve::BrooksCorey { .. } => "brooks-corey".into(),
         Curve::Gardner { .. } => "gardner".into(),
         Curve::Tabulated(points, way) => {
             let numbers = points

@@ -1,4 +1,4 @@
-//! A network that predicts the length of a wraparound wall.
+//! A network that predicts the length of a wraparound wall, or any result of a study.
 //!
 //! [`Predictor::built_in`] is trained on finite-element solutions, and gives the length that reduces
 //! the gradient at a probe by a given share. [`Training`] makes and assesses a model from any
@@ -24,6 +24,7 @@ mod dam;
 mod encoding;
 mod error;
 mod fit;
+mod input;
 mod model;
 mod recipe;
 mod samples;
@@ -36,6 +37,7 @@ pub use assess::{CrossValidation, Importance, LearningPoint, Scores};
 pub use dam::{FEATURES, TARGET};
 pub use error::{ModelError, TrainError};
 pub use fit::Checkpoint;
+pub use input::Kind;
 pub use model::{FORMAT_VERSION, LEAST_INTERVAL_DAMS, OutOfRange, Prediction, Predictor, Record};
 pub use nn::{Activation, Stop};
 pub use recipe::{Optimiser, Recipe, Scaling};

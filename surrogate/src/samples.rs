@@ -1,8 +1,9 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use crate::TrainError;
+use crate::assess::mean_and_deviation;
 use crate::dam::{self, Ratios};
+use crate::{Kind, TrainError};
 
 /// Squares and sums of anything smaller cannot overflow.
 const LARGEST_VALUE: f64 = 1e100;
@@ -19,6 +20,8 @@ pub struct Samples {
     /// Numbered from 0 in order of appearance.
     groups: Vec<usize>,
     are_dams: bool,
+    kinds: Vec<Kind>,
+    is_target_logarithmic: bool,
 }
 
 impl Samples {
@@ -69,10 +72,49 @@ impl Samples {
                 .collect(),
             targets: rows.iter().map(|(_, (_, target))| **target).collect(),
             target: target.into(),
+            kinds: vec![Kind::Plain; features.len()],
+            is_target_logarithmic: false,
             features,
             groups,
             are_dams,
         })
+    }
+
+    /// The same rows, with a kind for each feature. The target is then learnt as a logarithm if it
+    /// is above zero, and that leaves it less skewed.
+    ///
+    /// # Panics
+    /// Unless there is a kind for each feature.
+    pub fn with_kinds(mut self, mut kinds: Vec<Kind>) -> Self {
+        assert_eq!(kinds.len(), self.features.len());
+        for (index, kind) in kinds.iter_mut().enumerate() {
+            if *kind == Kind::Logarithm && self.rows().any(|row| row[index] <= 0.0) {
+                *kind = Kind::Plain;
+            }
+        }
+        let targets = self.targets.iter().copied();
+        self.is_target_logarithmic = targets.clone().all(|target| target > 0.0)
+            && skewness(targets.clone().map(f64::ln)).abs() < skewness(targets).abs();
+        Self {
+            kinds,
+            are_dams: false,
+            ..self
+        }
+    }
+
+    /// What each feature holds.
+    pub fn kinds(&self) -> &[Kind] {
+        &self.kinds
+    }
+
+    /// Whether the network learns the target's logarithm.
+    pub fn is_target_logarithmic(&self) -> bool {
+        self.is_target_logarithmic
+    }
+
+    /// The number of a network's inputs, which is more than that of the features if any is a choice.
+    pub fn network_inputs(&self) -> usize {
+        self.kinds.iter().map(Kind::width).sum()
     }
 
     /// The number of rows.
@@ -141,6 +183,8 @@ impl Samples {
             targets: kept().map(|((_, target), _)| *target).collect(),
             groups: numbered(kept().map(|(_, group)| group)),
             are_dams: self.are_dams,
+            kinds: self.kinds.clone(),
+            is_target_logarithmic: self.is_target_logarithmic,
         }
     }
 }
@@ -184,6 +228,14 @@ fn check(
         }),
         None => Ok(()),
     }
+}
+
+fn skewness(values: impl ExactSizeIterator<Item = f64> + Clone) -> f64 {
+    let (count, (mean, deviation)) = (values.len() as f64, mean_and_deviation(values.clone()));
+    values
+        .map(|value| ((value - mean) / deviation).powi(3))
+        .sum::<f64>()
+        / count
 }
 
 /// Numbers the distinct keys from 0, in order of appearance.

@@ -71,7 +71,7 @@ pub fn search(
 ) -> Result<Vec<Candidate>, TrainError> {
     recipes
         .iter()
-        .try_for_each(|recipe| recipe.check(samples.features().len()))?;
+        .try_for_each(|recipe| recipe.check(samples.network_inputs()))?;
     let seed = training.recipe.seed;
     let (train, test) = training.grouped(samples)?.fold(0, TEST_FOLDS, seed);
     let (train, validation) = train.fold(0, TEST_FOLDS, seed);

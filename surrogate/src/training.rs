@@ -193,7 +193,7 @@ impl Training {
 
     /// The samples in the groups that the split keeps together, if these settings suit them.
     pub(crate) fn grouped<'a>(&self, samples: &'a Samples) -> Result<Cow<'a, Samples>, TrainError> {
-        self.recipe.check(samples.features().len())?;
+        self.recipe.check(samples.network_inputs())?;
         let samples = match self.split {
             Split::Dams => Cow::Borrowed(samples),
             Split::Rows => Cow::Owned(samples.ungrouped()),

@@ -80,7 +80,7 @@ fn has_same_source(base: &Model, other: &Model) -> bool {
             Geometry::Section {
                 element_size: b, ..
             },
-        ) => a == b,
+        ) => a == b && base.is_axisymmetric() == other.is_axisymmetric(),
         _ => false,
     }
 }
@@ -99,9 +99,9 @@ pub(super) fn is_graded_alike(base: &Model, other: &Model) -> bool {
     let is_boundary_alike = |(a, b): (&NamedBoundary, &NamedBoundary)| {
         let values = [a, b].map(|own| own.condition.value().map_or([0.0; 2], Series::range));
         let mut pairs = values[0].into_iter().zip(values[1]);
-        match a.level() {
-            Some(_) => pairs.all(|(a, b)| is_near(a, b)),
-            None => pairs.all(|(a, b)| a.partial_cmp(&0.0) == b.partial_cmp(&0.0)),
+        match a.is_flux() {
+            true => pairs.all(|(a, b)| a.partial_cmp(&0.0) == b.partial_cmp(&0.0)),
+            false => pairs.all(|(a, b)| is_near(a, b)),
         }
     };
     let is_probe_alike = |(a, b): (&Probe, &Probe)| {
@@ -127,6 +127,8 @@ fn are_soils_alike(base: &Model, other: &Model) -> bool {
         boundaries.any(|own| own.level().is_none() && own.condition != Boundary::SeepageFace);
     let is_alike = |(a, b): (&Soil, &Soil)| {
         contrast(a.anisotropy, b.anisotropy) <= MOST_ANISOTROPY_CHANGE
+            && a.angle == b.angle
+            && (!a.dips() || a.anisotropy == b.anisotropy)
             && discriminant(&a.curve) == discriminant(&b.curve)
             && (!is_driven || a.curve == b.curve)
     };

@@ -12,7 +12,7 @@ use tables::{Metadata, WriteError};
 
 use super::plan::{Plan, Record, Records, Size, Solver, with_pairs};
 use super::{SEED_KEY, STUDY_KEY};
-use crate::{Input, SampleRow, SampleWriter};
+use crate::{BASE_KEY, Input, SampleRow, SampleWriter};
 
 impl Plan for Variation {
     fn size(&self) -> Size {
@@ -95,6 +95,7 @@ impl Plan for Variation {
                 "seepwrap.settings",
                 self.base().document().settings().join("\n"),
             ),
+            (BASE_KEY, hex::encode(&self.base_hash()[..8])),
             ("seepwrap.samples", self.samples().to_string()),
             (SEED_KEY, self.seed().to_string()),
         ];

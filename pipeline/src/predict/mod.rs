@@ -23,6 +23,7 @@
 //! ```
 
 mod comparison;
+mod study;
 mod warning;
 
 use std::collections::BTreeMap;
@@ -31,7 +32,7 @@ use std::path::{Path, PathBuf};
 
 use progress::{Cancelled, Progress, Tally};
 use serde::Serialize;
-use surrogate::{DamColumns, ModelError, OutOfRange, Prediction, Predictor};
+use surrogate::{DamColumns, Kind, ModelError, OutOfRange, Prediction, Predictor};
 use tables::{Column, Table, TableError};
 
 pub use comparison::Agreement;
@@ -121,7 +122,12 @@ pub fn predict(
     let given = || answers.iter().map(|answer| Some(answer).filter(is_given));
     let column =
         |pick: fn(&Prediction) -> f64| Column::numbers(given().map(|answer| answer.map(pick)));
-    let (target, inputs) = (model.target(), input_columns(model, &table));
+    let is_number = |&(index, _): &(usize, _)| !matches!(model.kind(index), Kind::Choice(_));
+    let inputs = input_columns(model, &table)
+        .into_iter()
+        .enumerate()
+        .filter(is_number);
+    let (target, inputs) = (model.target(), Vec::from_iter(inputs.map(|(_, name)| name)));
     let truth = table.numbers(target).ok();
     let table = table
         .with_numbers(inputs)
@@ -185,7 +191,10 @@ fn answers(
     });
     let table = recalled.as_ref().unwrap_or(table);
     let inputs = input_columns(model, table);
-    let complete = table.complete_rows(&inputs)?;
+    let complete = match study::with_choices(model, table)? {
+        Some(numbers) => numbers.complete_rows(&inputs)?,
+        None => table.complete_rows(&inputs)?,
+    };
     let mut answers = vec![Prediction::MISSING; table.row_count()];
     let predicted = Tally::start(progress, "Rows", complete.rows.len())?;
     let batches = complete.values.chunks(BATCH_ROWS * inputs.len());
@@ -203,6 +212,7 @@ fn answers(
             warnings.push(PredictWarning::Unjudged(unjudged));
         }
     }
+    study::check(model, table, &mut answers, warnings)?;
     Ok(answers)
 }
 

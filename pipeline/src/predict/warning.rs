@@ -16,6 +16,11 @@ pub enum PredictWarning {
     )]
     Unjudged(Vec<&'static str>),
     #[error(
+        "the table varies {}, which the model does not take as an input, so its predictions ignore that",
+        .0.join(", ")
+    )]
+    Blind(Vec<String>),
+    #[error(
         "the model gives no interval: it was trained on {dams} dams, and it takes at least \
          {LEAST_INTERVAL_DAMS} to calibrate one"
     )]

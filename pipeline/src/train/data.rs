@@ -11,32 +11,25 @@ use tables::Table;
 use super::DataError;
 use super::inputs::{self, LeftOut};
 use super::pool::Pool;
+use super::study;
 use crate::sweep::{DEFAULT_DATASET, SweepOptions};
 
 const DAM_ID: &str = "dam_id";
 
 /// Which tables and columns to train on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct DataOptions {
     /// Parquet or CSV tables to pool. With none it is [`DEFAULT_DATASET`], swept if it is absent.
     pub tables: Vec<PathBuf>,
-    /// The input columns. With none they are the paper's 15, and any other value that varies.
+    /// The input columns. With none they are a study's varied paths, or else the paper's 15 and
+    /// any other value that varies.
     pub features: Vec<String>,
-    /// The column to predict.
-    pub target: String,
+    /// The column to predict. By default it is the paper's, `La`.
+    pub target: Option<String>,
+    /// For a study of one file: the only load case to learn. By default all are learnt.
+    pub load_case: Option<String>,
     /// The column that names each row's dam. By default it is `dam_id`, or else the dam's inputs.
     pub group: Option<String>,
-}
-
-impl Default for DataOptions {
-    fn default() -> Self {
-        Self {
-            tables: Vec::new(),
-            features: Vec::new(),
-            target: TARGET.into(),
-            group: None,
-        }
-    }
 }
 
 /// What reading has to tell, besides how far it has come.
@@ -65,12 +58,32 @@ pub struct TrainingData {
     pub dams: DamColumns,
     /// The values that vary between the dams and are no inputs. The model is blind to those that are needed.
     pub left_out: Vec<LeftOut>,
+    /// Whether they are samples of one dam or model file.
+    pub is_of_one_file: bool,
+    /// The load case that all such rows are of, if they are of one.
+    pub load_case: Option<String>,
     /// The rows left out for a missing value.
     pub dropped: usize,
     /// Each file's name and contents.
     pub files: Vec<(String, Vec<u8>)>,
     /// The files' names and studies.
     pub description: String,
+}
+
+impl TrainingData {
+    /// The complete ones among so many `rows`.
+    pub(super) fn new(samples: Samples, rows: usize) -> Self {
+        Self {
+            dropped: rows - samples.row_count(),
+            samples,
+            dams: DamColumns::default(),
+            left_out: Vec::new(),
+            is_of_one_file: false,
+            load_case: None,
+            files: Vec::new(),
+            description: String::new(),
+        }
+    }
 }
 
 impl DataOptions {
@@ -99,42 +112,54 @@ impl DataOptions {
         if self.group.is_some() && paths.len() > 1 {
             return Err(DataError::GroupAcrossFiles);
         }
-        let mut features = match self.features.is_empty() {
-            true => inputs::usual(&self.target),
-            false => inputs::in_order(&self.features),
-        };
-        let columns = [&features[..], &[self.target.as_str()]].concat();
-        let (mut pool, mut files, mut descriptions) = (Pool::default(), Vec::new(), Vec::new());
-        let mut rows = 0;
+        let (mut tables, mut files, mut descriptions) = (Vec::new(), Vec::new(), Vec::new());
         for (done, path) in paths.iter().enumerate() {
             progress.report("Tables", done, None)?;
-            let table = self.table(path, &mut tell)?;
+            let table = tables.push_mut(self.table(path, &mut tell)?);
+            descriptions.push(describe(&name_of(path), table));
+            for file in table.files() {
+                files.push(named_contents(file, path)?);
+            }
+        }
+        let data = match tables.iter().find_map(study::inputs_of) {
+            Some(varied) => self.of_study(&tables, &varied)?,
+            None if self.load_case.is_some() => return Err(DataError::NoLoadCases),
+            None => self.of_dams(&tables)?,
+        };
+        Ok(TrainingData {
+            files,
+            description: descriptions.join(" and "),
+            ..data
+        })
+    }
+
+    /// From the datasets of families of dams, or the user's own tables.
+    fn of_dams(&self, tables: &[Table]) -> Result<TrainingData, DataError> {
+        let target = self.target.as_deref().unwrap_or(TARGET);
+        let mut features = match self.features.is_empty() {
+            true => [inputs::usual(target), inputs::of_zones(&tables[0])].concat(),
+            false => inputs::in_order(&self.features),
+        };
+        let (columns, mut pool) = ([&features[..], &[target]].concat(), Pool::default());
+        for (table, path) in tables.iter().zip(self.paths()) {
             // Ids are unique within a file only, and one dam may be in two files.
-            let dam_id = (paths.len() == 1 && table.has(DAM_ID)).then_some(DAM_ID);
-            if pool.add(&table, &columns, self.group.as_deref().or(dam_id))? == 0 {
+            let dam_id = (tables.len() == 1 && table.has(DAM_ID)).then_some(DAM_ID);
+            if pool.add(table, &columns, self.group.as_deref().or(dam_id))? == 0 {
                 return Err(DataError::NoCompleteRow {
                     file: name_of(path),
                     columns: columns.into_iter().map(String::from).collect(),
                 });
-            }
-            rows += table.row_count();
-            descriptions.push(describe(&name_of(path), &table));
-            for file in table.files() {
-                files.push(named_contents(file, path)?);
             }
         }
         let (added, left_out) =
             inputs::sort_varied(&pool.dams, &columns, self.features.is_empty())?;
         let (inputs, targets) = pool.inputs_and_targets(columns.len(), &added);
         features.extend(added);
-        let groups = pool.groups.as_deref();
+        let samples = Samples::new(&features, target, &inputs, &targets, pool.groups.as_deref())?;
         Ok(TrainingData {
-            samples: Samples::new(&features, &self.target, &inputs, &targets, groups)?,
             dams: pool.dams,
             left_out,
-            dropped: rows - targets.len(),
-            files,
-            description: descriptions.join(" and "),
+            ..TrainingData::new(samples, tables.iter().map(Table::row_count).sum())
         })
     }
 

@@ -38,6 +38,22 @@ pub enum DataError {
          train on dams that share it, or name the inputs"
     )]
     UnusableValue { column: &'static str, role: Role },
+    #[error("name the result to learn, from {0}")]
+    NoTarget(String),
+    #[error("the dataset has no {what} \"{name}\"; {fix}")]
+    Unknown {
+        what: &'static str,
+        name: String,
+        fix: String,
+    },
+    #[error(
+        "no row has both a value of {0} and all the inputs; see the column `reason`, or choose another result"
+    )]
+    EmptyTarget(String),
+    #[error("only the dataset of a study with a `base` has load cases to choose from")]
+    NoLoadCases,
+    #[error("the tables are not of one base with the same varied paths, so they cannot be pooled")]
+    OtherStudies,
     #[error(transparent)]
     Table(#[from] TableError),
     #[error(transparent)]

@@ -2,6 +2,7 @@
 
 use scenarios::features::DAM_FEATURES;
 use surrogate::{DamColumns, DamValue, FEATURES, Role, TARGET};
+use tables::Table;
 
 use super::DataError;
 
@@ -19,12 +20,40 @@ const OF_A_SCENARIO: [&str; 5] = [
 #[derive(Debug, serde::Serialize)]
 pub struct LeftOut {
     /// Its name.
-    pub column: &'static str,
+    pub column: String,
     /// Why it is no input.
     pub reason: String,
     /// Whether the model would be the better for it.
     #[serde(skip)]
     pub is_needed: bool,
+}
+
+impl LeftOut {
+    pub(super) fn new(column: &str, role: Role) -> Self {
+        Self {
+            column: column.into(),
+            reason: role.to_string(),
+            is_needed: matches!(role, Role::Input | Role::Label | Role::Incomplete),
+        }
+    }
+}
+
+/// Each zone's `ks`, and each other number of its soil that varies and that steady flow depends on.
+pub fn of_zones(table: &Table) -> Vec<&str> {
+    let is_input = |name: &&str| {
+        let Some((_, key)) = name
+            .strip_prefix("zone.")
+            .and_then(|rest| rest.rsplit_once(".soil."))
+        else {
+            return false;
+        };
+        let matters = DamValue::named(&format!("dam.soil.{key}")).is_some_and(DamValue::matters);
+        let varies = |cells: Vec<Option<f64>>| {
+            !cells.contains(&None) && cells.iter().any(|cell| *cell != cells[0])
+        };
+        key == "ks" || (matters && table.numbers(name).is_ok_and(varies))
+    };
+    table.names().filter(is_input).collect()
 }
 
 /// The inputs that any model of `target` needs: the paper's or, for a result, what decides it.
@@ -69,11 +98,7 @@ pub fn sort_varied(
             Role::Label | Role::Incomplete if may_be_added => {
                 return Err(DataError::UnusableValue { column, role });
             }
-            _ => left_out.push(LeftOut {
-                column,
-                reason: role.to_string(),
-                is_needed: matches!(role, Role::Input | Role::Label | Role::Incomplete),
-            }),
+            _ => left_out.push(LeftOut::new(column, role)),
         }
     }
     Ok((added, left_out))

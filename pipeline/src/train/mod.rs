@@ -11,7 +11,7 @@
 //! let source = DataOptions {
 //!     tables: vec![path],
 //!     features: vec!["depth".into()],
-//!     target: "flow".into(),
+//!     target: Some("flow".into()),
 //!     ..DataOptions::default()
 //! };
 //! let data = source.read(&Progress::NONE, |event| eprintln!("{event:?}"))?;
@@ -26,21 +26,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod choices;
 mod data;
 mod error;
 mod inputs;
 mod pool;
+mod study;
 
 use progress::Progress;
 use serde::{Serialize, Serializer};
 use surrogate::{
-    Candidate, Checkpoint, CrossValidation, Importance, LearningPoint, Record, TrainError, Trained,
-    Training, search, search_grid,
+    Candidate, Checkpoint, CrossValidation, Importance, Kind, LearningPoint, Record, Scores,
+    TrainError, Trained, Training, search, search_grid,
 };
 
 pub use data::{DataEvent, DataOptions, TrainingData};
 pub use error::DataError;
 pub use inputs::LeftOut;
+pub(crate) use study::inputs_of;
 
 /// How to train, and how far to assess.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +64,54 @@ pub struct Assessment {
     pub search: Vec<Candidate>,
 }
 
+/// How well a model does on the test rows of one load case.
+#[derive(Debug, Serialize)]
+pub struct CaseScores<'a> {
+    /// The case's name.
+    pub name: &'a str,
+    /// Its scores.
+    #[serde(flatten)]
+    pub scores: Scores,
+}
+
+impl Assessment {
+    /// The inputs, and then the target, that the network sees as logarithms.
+    pub fn logarithms(&self) -> Vec<&str> {
+        let samples = &self.data.samples;
+        let inputs = samples.features().iter().zip(samples.kinds());
+        let inputs = inputs.filter(|(_, kind)| **kind == Kind::Logarithm);
+        let target = samples.is_target_logarithmic().then(|| samples.target());
+        inputs
+            .map(|(name, _)| name.as_str())
+            .chain(target)
+            .collect()
+    }
+
+    /// Empty unless it learnt several. The differences between the cases flatter the R² of them all.
+    pub fn by_load_case(&self) -> Vec<CaseScores<'_>> {
+        let (model, test) = (&self.trained.model, &self.trained.test);
+        let (Some(Kind::Choice(names)), Some(last)) = (test.kinds().last(), test.features().last())
+        else {
+            return Vec::new();
+        };
+        let answers = model.predict(test.inputs());
+        let cases = names.iter().zip(0..).filter(|_| last == dataset::LOAD_CASE);
+        let scores = cases.filter_map(|(name, case)| {
+            let rows = test.inputs().chunks(test.features().len());
+            let (truth, predicted): (Vec<f64>, Vec<f64>) = (rows
+                .zip(test.targets().iter().zip(&answers)))
+            .filter(|(row, _)| row.last() == Some(&f64::from(case)))
+            .map(|(_, (truth, answer))| (*truth, answer.value))
+            .unzip();
+            (!truth.is_empty()).then(|| CaseScores {
+                name,
+                scores: Scores::new(&truth, &predicted),
+            })
+        });
+        scores.collect()
+    }
+}
+
 /// Fits a model that knows the range of its dams, and assesses it.
 pub fn train(
     data: TrainingData,
@@ -70,6 +121,9 @@ pub fn train(
     let training = &options.training;
     let mut trained = training.run(&data.samples, &data.description, progress)?;
     trained.model.record_dams(&data.dams);
+    if let Some(name) = &data.load_case {
+        trained.model.record_load_case(name);
+    }
     let search = match options.search_iterations {
         Some(iterations) => {
             let grid = search_grid(iterations, training.recipe.seed);
@@ -93,6 +147,9 @@ impl Serialize for Assessment {
             dropped: usize,
             features: &'a [String],
             left_out: &'a [LeftOut],
+            logarithms: Vec<&'a str>,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            load_cases: Vec<CaseScores<'a>>,
             iterations: usize,
             stop: String,
             fit_seconds: f64,
@@ -114,6 +171,8 @@ impl Serialize for Assessment {
             dropped: data.dropped,
             features: trained.model.features(),
             left_out: &data.left_out,
+            logarithms: self.logarithms(),
+            load_cases: self.by_load_case(),
             iterations: trained.iterations,
             stop: trained.stop.to_string(),
             fit_seconds: trained.fit_seconds,

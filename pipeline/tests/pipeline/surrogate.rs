@@ -19,7 +19,7 @@ fn wells() -> TrainingData {
     let source = DataOptions {
         tables: vec![file.path().into()],
         features: vec!["depth".into()],
-        target: "flow".into(),
+        target: Some("flow".into()),
         group: None,
     };
     source.read(&Progress::NONE, |_| {}).unwrap()

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use pipeline::train::Assessment;
 use serde::Serialize;
-use surrogate::Samples;
+use surrogate::{Kind, Samples};
 use tables::{Column, Table};
 
 pub(crate) use text::{scores_table, unit};
@@ -54,7 +54,12 @@ fn table_of(samples: &Samples) -> Table {
     let rows = || samples.inputs().chunks(samples.features().len());
     let mut table = Table::new();
     for (index, name) in samples.features().iter().enumerate() {
-        table = table.with(name, Column::numbers(rows().map(|row| row[index])));
+        let values = rows().map(|row| row[index]);
+        let column = match &samples.kinds()[index] {
+            Kind::Choice(labels) => Column::texts(values.map(|value| &labels[value as usize])),
+            Kind::Plain | Kind::Logarithm => Column::numbers(values),
+        };
+        table = table.with(name, column);
     }
     table.with(
         samples.target(),

@@ -81,13 +81,20 @@ impl SavedModel<'_> {
                 "Inputs",
                 self.assessment.trained.model.features().join(", "),
             );
+        let logarithms = self.assessment.logarithms();
+        if !logarithms.is_empty() {
+            facts.add("As logarithms", logarithms.join(", "));
+        }
+        if let Some(name) = self.assessment.trained.model.load_case() {
+            facts.add("Load case", name);
+        }
         for values in self
             .assessment
             .data
             .left_out
             .chunk_by(|a, b| a.reason == b.reason)
         {
-            let names: Vec<&str> = values.iter().map(|value| value.column).collect();
+            let names: Vec<&str> = values.iter().map(|value| &*value.column).collect();
             facts.add(
                 "Varied, but no input",
                 format!("{}: {}", names.join(", "), values[0].reason),
@@ -122,10 +129,12 @@ impl SavedModel<'_> {
 
     pub(super) fn scores(&self) -> Listing {
         let rows = [
-            ("Training", &self.record().train),
-            (self.test_label(), &self.record().test),
+            ("Training".into(), &self.record().train),
+            (self.test_label().into(), &self.record().test),
         ];
-        scores_table("Rows", rows, self.unit())
+        let cases = self.assessment.by_load_case();
+        let cases = (cases.iter()).map(|case| (format!("Test, {}", case.name), &case.scores));
+        scores_table("Rows", rows.into_iter().chain(cases), self.unit())
     }
 
     pub(super) fn folds(&self, validation: &CrossValidation) -> Listing {
@@ -200,7 +209,7 @@ impl SavedModel<'_> {
     pub(super) fn name(&self, recipe: &Recipe) -> String {
         format!(
             "A{}",
-            recipe.architecture(self.assessment.trained.model.features().len())
+            recipe.architecture(self.assessment.trained.model.network_inputs())
         )
     }
 }

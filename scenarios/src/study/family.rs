@@ -3,6 +3,7 @@
 use fem3d::Soil;
 
 use super::factor::{Factor, Spread};
+use super::zones::FamilyZone;
 use crate::dam::{ContactLayer, Dam, DamWall, Drain, Field, Foundation, InvalidDam};
 use crate::input::{rounded, soil};
 
@@ -10,6 +11,8 @@ use crate::input::{rounded, soil};
 #[derive(Clone, Debug)]
 pub(super) struct Column {
     pub table: &'static str,
+    /// Which zone's, if the table is a zone.
+    pub zone: Option<usize>,
     /// `soil` picks one of a list of soils, and a soil property such as `ks` changes that soil.
     pub key: &'static str,
     pub factor: Factor,
@@ -17,15 +20,19 @@ pub(super) struct Column {
     pub scales: bool,
 }
 
+/// Soils with their names, before the columns change them.
+pub(super) type Soils = Vec<(&'static str, Soil)>;
+
 /// A set of dams. One value for each column picks one of them.
 #[derive(Clone, Debug)]
 pub(super) struct Family {
     pub reference_height: f64,
     pub columns: Vec<Column>,
-    /// The embankment's soils and their names, before the columns change them.
-    pub fills: Vec<(&'static str, Soil)>,
-    /// The same for the foundation; none on rock.
-    pub foundations: Vec<(&'static str, Soil)>,
+    /// The embankment's.
+    pub fills: Soils,
+    /// None on rock.
+    pub foundations: Soils,
+    pub zones: Vec<FamilyZone>,
     /// The wraparound's lengths, and how many of them each dam gets.
     pub lengths: (Factor, usize),
     pub min_run: f64,
@@ -57,7 +64,7 @@ impl Family {
         let foundation = || {
             Ok(Foundation {
                 thickness: number("foundation", "thickness"),
-                soil: self.soil("foundation", &self.foundations, values)?,
+                soil: self.soil("foundation", None, &self.foundations, values)?,
                 cutoff_depth: number("foundation", "cutoff_depth"),
                 cutoff_soil: None,
                 extent: given("foundation", "extent").filter(|&extent| extent != 0.0),
@@ -71,7 +78,7 @@ impl Family {
             crest_width: number("dam", "crest_width"),
             upstream_slope: number("dam", "upstream_slope"),
             downstream_slope: number("dam", "downstream_slope"),
-            soil: self.soil("dam", &self.fills, values)?,
+            soil: self.soil("dam", None, &self.fills, values)?,
             reservoir_level: number("dam", "reservoir_level"),
             tailwater_level: number("dam", "tailwater_level"),
             foundation: (!self.foundations.is_empty())
@@ -91,7 +98,7 @@ impl Family {
                 thickness: given("contact", "thickness").unwrap_or(usual.thickness),
                 ..usual
             },
-            zones: Vec::new(),
+            zones: self.zones(values, height)?,
             probes: Vec::new(),
         };
         dam.validate()?;
@@ -101,12 +108,14 @@ impl Family {
 
     /// The name of the embankment soil that `values` pick.
     pub fn fill_name(&self, values: &[f64]) -> &'static str {
-        self.fills[self.soil_choice("dam", values)].0
+        self.fills[self.soil_choice("dam", None, values)].0
     }
 
     /// The same for the foundation, if there is one.
     pub fn foundation_name(&self, values: &[f64]) -> Option<&'static str> {
-        let chosen = self.foundations.get(self.soil_choice("foundation", values));
+        let chosen = self
+            .foundations
+            .get(self.soil_choice("foundation", None, values));
         chosen.map(|(name, _)| *name)
     }
 
@@ -157,6 +166,7 @@ impl Family {
                 .iter()
                 .all(|f| self.spans_soil("foundation", &self.foundations, &f.soil))
             && dam.zones.is_empty()
+            && self.zones.is_empty()
             && dam
                 .foundation
                 .iter()
@@ -179,25 +189,29 @@ impl Family {
     }
 
     pub fn index(&self, table: &str, key: &str) -> Option<usize> {
-        self.columns
-            .iter()
-            .position(|column| column.key == key && column.table == table)
+        self.index_in(table, None, key)
     }
 
-    fn soil_choice(&self, table: &str, values: &[f64]) -> usize {
-        self.index(table, "soil")
+    fn index_in(&self, table: &str, zone: Option<usize>, key: &str) -> Option<usize> {
+        let mut columns = self.columns.iter();
+        columns.position(|column| column.key == key && column.table == table && column.zone == zone)
+    }
+
+    fn soil_choice(&self, table: &str, zone: Option<usize>, values: &[f64]) -> usize {
+        self.index_in(table, zone, "soil")
             .map_or(0, |index| values[index] as usize)
     }
 
-    fn soil(
+    pub fn soil(
         &self,
         table: &'static str,
+        zone: Option<usize>,
         choices: &[(&str, Soil)],
         values: &[f64],
     ) -> Result<Soil, InvalidDam> {
-        let mut chosen = choices[self.soil_choice(table, values)].1.clone();
+        let mut chosen = choices[self.soil_choice(table, zone, values)].1.clone();
         for (key, _) in soil::PROPERTIES {
-            if let Some(index) = self.index(table, key) {
+            if let Some(index) = self.index_in(table, zone, key) {
                 soil::assign(&mut chosen, key, values[index]);
             }
         }
@@ -217,7 +231,10 @@ impl Family {
             let ks = self
                 .index(table, "ks")
                 .map_or(&fixed, |index| &self.columns[index].factor);
-            ks.spans(soil.ks) && choice.curve == soil.curve && choice.anisotropy == soil.anisotropy
+            ks.spans(soil.ks)
+                && choice.curve == soil.curve
+                && choice.anisotropy == soil.anisotropy
+                && (choice.angle == soil.angle || !(choice.dips() || soil.dips()))
         })
     }
 

@@ -2,10 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use fem3d::Soil;
-
 use super::factor::{Factor, Measure, Spread, items};
-use super::family::{Column, Family};
+use super::family::{Column, Family, Soils};
 use super::{MAX_DAMS, Study, check_heights};
 use crate::dam::{HEIGHTS, InvalidDam, TABLES};
 use crate::input::Dimension::{Length, Ratio};
@@ -66,8 +64,13 @@ pub(super) fn read(document: &Document) -> Result<Study, InputError> {
             .place()
             .error("a study file needs a [study] table; `seepwrap init study` prints one"));
     }
-    let root =
-        document.root(&[&["study", "feasible"], &TABLES.map(|(name, _)| name)[..]].concat())?;
+    let root = document.root(
+        &[
+            &["study", "feasible", "zone"],
+            &TABLES.map(|(name, _)| name)[..],
+        ]
+        .concat(),
+    )?;
     let header =
         root.required("study")?
             .table(&["name", "seed", "heights", "dams", "reference_height"])?;
@@ -124,6 +127,7 @@ fn family(root: &Fields, reference_height: f64, places: &mut Places) -> Result<F
         columns: Vec::new(),
         fills: Vec::new(),
         foundations: Vec::new(),
+        zones: Vec::new(),
         lengths: (Factor::levels(Vec::new()), 0),
         min_run: 0.0,
         rockfill_within_blanket: false,
@@ -149,7 +153,8 @@ fn family(root: &Fields, reference_height: f64, places: &mut Places) -> Result<F
                     return Err(value.problem("a study does not use this; remove it"));
                 }
                 (_, "soil") => {
-                    let soils = soils(name, &value, &mut family.columns, places)?;
+                    let mut note = |key, value: &Value| places.add(name, key, value);
+                    let soils = soils(name, &value, &mut family.columns, &mut note)?;
                     *(if name == "dam" {
                         &mut family.fills
                     } else {
@@ -169,12 +174,14 @@ fn family(root: &Fields, reference_height: f64, places: &mut Places) -> Result<F
             let scales = matches!(measure, Measure::Of(Length)) && name != "contact";
             family.columns.push(Column {
                 table: name,
+                zone: None,
                 key,
                 factor: Factor::read(&value, measure, "none")?,
                 scales,
             });
         }
     }
+    family.read_zones(root)?;
     if let Some(table) = root.optional("feasible", |value| {
         value.table(&["min_run", "rockfill_within_blanket"])
     })? {
@@ -189,15 +196,17 @@ fn family(root: &Fields, reference_height: f64, places: &mut Places) -> Result<F
 }
 
 /// Reads a list of soils, or one soil whose properties are factors, and adds its columns.
-fn soils(
+/// `note` is told where each property stands.
+pub(super) fn soils(
     table: &'static str,
     value: &Value,
     columns: &mut Vec<Column>,
-    places: &mut Places,
-) -> Result<Vec<(&'static str, Soil)>, InputError> {
+    note: &mut dyn FnMut(&'static str, &Value),
+) -> Result<Soils, InputError> {
     let mut add = |key, factor| {
         columns.push(Column {
             table,
+            zone: None,
             key,
             factor,
             scales: false,
@@ -207,7 +216,7 @@ fn soils(
         let properties = value.soil_table()?;
         for (key, dimension) in soil::PROPERTIES {
             if let Some(value) = properties.get(key) {
-                places.add(table, key, &value);
+                note(key, &value);
                 add(key, Factor::read(&value, Measure::Of(dimension), "none")?);
             }
         }

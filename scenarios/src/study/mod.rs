@@ -19,6 +19,7 @@ mod hypercube;
 #[cfg(test)]
 mod tests;
 mod variation;
+mod zones;
 
 use std::path::Path;
 
@@ -67,6 +68,8 @@ pub struct Case {
     pub soil_name: String,
     /// The same for its foundation; `None` on rock.
     pub foundation_name: Option<String>,
+    /// What tells its zones' outlines from those of another study; `None` without any.
+    pub zone_layout: Option<String>,
     /// Its wraparounds, from short to long.
     pub scenarios: Vec<Scenario>,
 }
@@ -183,9 +186,14 @@ impl Study {
                     dam,
                     soil_name: self.family.fill_name(values).into(),
                     foundation_name: self.family.foundation_name(values).map(Into::into),
+                    zone_layout: self.family.zone_layout(),
                     scenarios,
                 });
             }
+        }
+        // A zone that is drawn outside the soil shows only in a whole model.
+        if let Some(case) = cases.first().filter(|case| !case.dam.zones.is_empty()) {
+            case.dam.model_at(self.places.study.clone())?;
         }
         Ok(cases)
     }

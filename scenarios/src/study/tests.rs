@@ -197,7 +197,8 @@ fn the_starter_draws_its_dams() {
 
 #[test]
 fn every_value_that_a_study_can_vary_is_a_column() {
-    let properties = "ks = [1e-6, 1e-5], anisotropy = [1, 4], alpha = [1, 2], n = [1.2, 1.5], \
+    let properties = "ks = [1e-6, 1e-5], anisotropy = [2, 4], alpha = [1, 2], n = [1.2, 1.5], \
+        angle = [0, 30], l = [0.5, 1], \
         air_entry = [0.02, 0.1], theta_r = [0.05, 0.1], theta_s = [0.3, 0.4], \
         specific_storage = [1e-4, 1e-3]";
     let text = format!(
@@ -221,8 +222,8 @@ fn every_value_that_a_study_can_vary_is_a_column() {
             assert!(read(&with_key).is_err(), "vary {table}.{key} above");
         }
     }
-    let mut of_flow = (soil::PROPERTIES.iter())
-        .filter(|(key, _)| !["unit_weight", "angle", "l", "lambda"].contains(key));
+    let mut of_flow =
+        (soil::PROPERTIES.iter()).filter(|(key, _)| !["unit_weight", "lambda"].contains(key));
     assert!(of_flow.all(|(key, _)| family.index("dam", key).is_some()));
 
     let case = study.cases().unwrap().swap_remove(0);
@@ -278,7 +279,12 @@ fn a_dam_with_a_part_that_the_study_lacks_is_not_spanned() {
     let cases = paper().cases().unwrap().into_iter();
     let mut dams = cases.map(|case| case.dam);
     let dam = dams.find(|dam| dam.foundation.as_ref().unwrap().cutoff_depth > 0.0);
-    let changes: [fn(&mut Dam); 5] = [
+    let changes: [fn(&mut Dam); 6] = [
+        |dam| {
+            if let fem3d::Curve::VanGenuchten { l, .. } = &mut dam.soil.curve {
+                *l = 1.0;
+            }
+        },
         |dam| dam.wraparound.base = Some(-4.0),
         |dam| dam.foundation.as_mut().unwrap().extent = Some(60.0),
         |dam| dam.foundation.as_mut().unwrap().cutoff_soil = Some(fem3d::Soil::SILT),
@@ -294,4 +300,49 @@ fn a_dam_with_a_part_that_the_study_lacks_is_not_spanned() {
         change(&mut dam);
         assert!(!paper_spans(&dam), "change {index}");
     }
+}
+
+#[test]
+fn zones_grow_with_the_dam_and_their_soils_are_factors() {
+    let zones = |outline: &str| {
+        format!(
+            "[[zone]]\nname = 'core'\noutline = {outline}\n\
+            soil = {{ preset = 'clay', ks = [1e-9, 1e-8] }}\n\
+            [[zone]]\nname = 'cap'\noutline = [[0, -2], [20, -2], [20, 0], [0, 0]]\n\
+            soil = ['silt', 'loam']\n[feasible]"
+        )
+    };
+    let cases = |outline| {
+        let study = edited("[feasible]", &zones(outline))?.with_dams(4).unwrap();
+        study.cases().map_err(|error| error.to_string())
+    };
+    let drawn = cases("[[30, 0], [33, 15], [36, 0]]").unwrap();
+    let tallest = &drawn[8..];
+    assert_eq!(tallest[0].dam.zones[0].outline[1], [77.0, 35.0]);
+    let count = |zone: usize, ks| {
+        tallest
+            .iter()
+            .filter(|own| own.dam.zones[zone].soil.ks == ks)
+            .count()
+    };
+    assert_eq!(
+        [
+            count(0, 1e-9),
+            count(0, 1e-8),
+            count(1, fem3d::Soil::SILT.ks)
+        ],
+        [2; 3]
+    );
+    assert!(
+        details(&drawn[0])
+            .iter()
+            .any(|(name, _)| name == "zone.cap.soil.ks")
+    );
+    assert_eq!(drawn[0].zone_layout, tallest[0].zone_layout);
+    assert_ne!(
+        drawn[0].zone_layout,
+        cases("[[30, 0], [33, 16], [36, 0]]").unwrap()[0].zone_layout
+    );
+    let error = cases("[[30, 50], [33, 65], [36, 50]]").unwrap_err();
+    assert!(error.contains("core"), "{error}");
 }

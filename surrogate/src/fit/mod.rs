@@ -77,7 +77,10 @@ impl Fit {
 
         let kept = match &parts {
             Some((_, held)) => {
-                let errors = errors(&encoding, &snapshots, held);
+                let errors = match encoding.is_target_logarithmic() {
+                    true => errors_of(&encoding, &snapshots, held, f64::ln),
+                    false => errors(&encoding, &snapshots, held),
+                };
                 (0..errors.len()).min_by(|&a, &b| errors[a].total_cmp(&errors[b]))
             }
             None => None,
@@ -145,17 +148,29 @@ impl Snapshot {
 
 /// Each snapshot's RMSE on `samples`.
 fn errors(encoding: &Encoding, snapshots: &[Snapshot], samples: &Samples) -> Vec<f64> {
+    errors_of(encoding, snapshots, samples, |target| target)
+}
+
+/// The same in a `measure` of the target.
+fn errors_of(
+    encoding: &Encoding,
+    snapshots: &[Snapshot],
+    samples: &Samples,
+    measure: fn(f64) -> f64,
+) -> Vec<f64> {
     let inputs = encoding.inputs(samples.inputs());
+    let measured = |targets: &[f64]| Vec::from_iter(targets.iter().copied().map(measure));
+    let truth = measured(samples.targets());
     let rmse = |snapshot: &Snapshot| {
         let predicted = decode(encoding, &snapshot.network, samples.inputs(), &inputs);
-        Scores::new(samples.targets(), &predicted).rmse
+        Scores::new(&truth, &measured(&predicted)).rmse
     };
     snapshots.par_iter().map(rmse).collect()
 }
 
 fn decode(encoding: &Encoding, network: &Network<f32>, rows: &[f64], inputs: &[f32]) -> Vec<f64> {
     let rows = rows
-        .chunks(encoding.width())
+        .chunks(encoding.features())
         .zip(batch::outputs(network, inputs));
     rows.map(|(row, output)| encoding.target(row, output))
         .collect()

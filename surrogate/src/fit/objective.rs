@@ -28,7 +28,7 @@ pub(super) struct Objective {
 pub(super) struct Rows {
     inputs: Vec<f32>,
     outputs: Vec<f32>,
-    /// What makes each row's error count as it does in the target's own unit.
+    /// What makes each row's error count as it does in the target's own unit, or as a share of it.
     weights: Vec<f32>,
 }
 
@@ -55,7 +55,7 @@ impl Rows {
 
 impl Objective {
     pub fn new(samples: &Samples, encoding: &Encoding, recipe: &Recipe) -> Self {
-        let units = samples.rows().map(|row| encoding.unit(row));
+        let units = samples.rows().map(|row| encoding.weight(row));
         let mean_unit = units.clone().sum::<f64>() / samples.row_count() as f64;
         let targets = samples.rows().zip(samples.targets());
         let rows = Rows {

@@ -2,7 +2,7 @@
 
 use super::{OutOfRange, Prediction, Predictor};
 use crate::values::Condition;
-use crate::{DamColumns, DamValue};
+use crate::{DamColumns, DamValue, Kind};
 
 impl Predictor {
     /// Records what the dams of its training had besides its inputs, for [`check`](Self::check).
@@ -41,9 +41,31 @@ impl Predictor {
         unjudged.map(|value| value.name).collect()
     }
 
+    /// Records that all the rows of its training were of this load case.
+    pub fn record_load_case(&mut self, name: &str) {
+        self.description.load_case = Some(name.into());
+    }
+
+    /// The one load case that it knows, if that was recorded.
+    pub fn load_case(&self) -> Option<&str> {
+        self.description.load_case.as_deref()
+    }
+
     /// Says why a row is out of range.
     pub fn explain(&self, reason: OutOfRange) -> String {
-        (self.description.domain).explain(reason, &self.all_conditions())
+        match reason {
+            OutOfRange::Input(index) if let Kind::Choice(labels) = self.kind(index) => {
+                format!(
+                    "{} is none of {}",
+                    self.features()[index],
+                    labels.join(", ")
+                )
+            }
+            OutOfRange::LoadCase if let Some(name) = self.load_case() => {
+                format!("the load case is not {name}")
+            }
+            _ => (self.description.domain).explain(reason, &self.all_conditions()),
+        }
     }
 
     /// An optional value that the training data did not give had its default.

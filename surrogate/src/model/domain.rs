@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Samples;
 use crate::assess::extent;
 use crate::dam::{self, Extra, Ratios};
 use crate::values::Condition;
+use crate::{Kind, Samples};
 
 /// How far past its range an input may lie, as a share of that range, for rounded values.
 const INPUT_MARGIN: f64 = 0.01;
@@ -51,6 +51,8 @@ pub enum OutOfRange {
     Target,
     /// A column of the row's table shows a dam unlike those that the model was trained on.
     Column(usize),
+    /// The row is of another load case than the model's one.
+    LoadCase,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,6 +75,9 @@ struct Bound {
     most: f64,
     /// Whether it is only ever 0 or 1.
     is_flag: bool,
+    /// Whether its margin is a share of the range of its logarithm.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_logarithmic: bool,
 }
 
 impl Bound {
@@ -84,17 +89,22 @@ impl Bound {
             least,
             most,
             is_flag,
+            is_logarithmic: false,
         }
     }
 
     fn admits_input(&self, value: f64) -> bool {
         // A conductivity spans decades, so a share of its range would dwarf its least value.
-        let is_far_below = self.least > 0.0 && value < 0.9 * self.least;
+        let is_far_below = !self.is_logarithmic && self.least > 0.0 && value < 0.9 * self.least;
         let is_between_flags = self.is_flag && value != 0.0 && value != 1.0;
         self.admits(value, INPUT_MARGIN) && !is_far_below && !is_between_flags
     }
 
     fn admits(&self, value: f64, share: f64) -> bool {
+        if self.is_logarithmic {
+            let factor = (self.most / self.least).powf(share) + 1e-9;
+            return (self.least / factor..=self.most * factor).contains(&value);
+        }
         let margin = share * (self.most - self.least) + 1e-9 * self.most.abs();
         (self.least - margin..=self.most + margin).contains(&value)
     }
@@ -126,7 +136,10 @@ impl Domain {
         let values: Vec<_> = rows()
             .map(|row| quantities(are_dams, &extras, row))
             .collect();
-        let bound = |(index, name)| Bound::of(name, values.iter().map(|row| row[index]));
+        let bound = |(index, name)| Bound {
+            is_logarithmic: train.kinds().get(index) == Some(&Kind::Logarithm),
+            ..Bound::of(name, values.iter().map(|row| row[index]))
+        };
         let targets = rows().zip(train.targets().iter().chain(test.targets()));
         let target = if are_dams { "La/H" } else { train.target() };
         Self {
@@ -137,10 +150,13 @@ impl Domain {
                 .enumerate()
                 .map(bound)
                 .collect(),
-            target: Bound::of(
-                target,
-                targets.map(|(row, &value)| relative(are_dams, row, value)),
-            ),
+            target: Bound {
+                is_logarithmic: train.is_target_logarithmic(),
+                ..Bound::of(
+                    target,
+                    targets.map(|(row, &value)| relative(are_dams, row, value)),
+                )
+            },
             probes: if are_dams {
                 distinct_probes(&values)
             } else {
@@ -200,6 +216,7 @@ impl Domain {
                 }
                 bound => format!("{} is outside the trained {}", bound.name, span(bound)),
             },
+            OutOfRange::LoadCase => "the load case is another".into(),
             OutOfRange::Column(index) => conditions[index].explain(),
             OutOfRange::Probe => {
                 format!(

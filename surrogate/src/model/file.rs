@@ -45,7 +45,7 @@ impl Predictor {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
         let description = read_description(bytes)?;
-        let width = description.features.len();
+        let width = description.encoding.width();
         let tensors = VarBuilder::from_slice_safetensors(bytes, DType::F32, &Device::Cpu)?;
         let model = Self {
             network: Mlp::load(description.record.recipe.architecture(width), &tensors)?,
@@ -90,7 +90,9 @@ fn read_description(bytes: &[u8]) -> Result<Description, ModelError> {
         ..
     } = &description;
     let width = features.len();
-    let agrees = record.recipe.check(width).is_ok() && domain.suits(width) && encoding.suits(width);
+    let agrees = record.recipe.check(encoding.width()).is_ok()
+        && domain.suits(width)
+        && encoding.suits(width);
     if agrees {
         Ok(description)
     } else {

@@ -25,7 +25,7 @@ use remoteness::Remoteness;
 use crate::encoding::Encoding;
 use crate::fit::{Fit, TILE_ROWS};
 use crate::values::Condition;
-use crate::{Recipe, Samples, Scores, Split};
+use crate::{Kind, Recipe, Samples, Scores, Split};
 
 /// A trained network, with the range in which it can be trusted and, given enough dams, a 90% interval.
 #[derive(Clone, Debug)]
@@ -50,6 +50,9 @@ struct Description {
     remoteness: Option<Remoteness>,
     #[serde(default)]
     conditions: Vec<Condition>,
+    /// The one that all its rows were of, if they were a study's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    load_case: Option<String>,
 }
 
 /// Where a model came from, and how good it is.
@@ -116,7 +119,8 @@ impl Prediction {
     }
 
     /// The same value, out of range. No data say how far wrong it may be.
-    fn outside(self, reason: OutOfRange) -> Self {
+    #[must_use]
+    pub fn outside(self, reason: OutOfRange) -> Self {
         Self {
             value: self.value,
             out_of_range: Some(reason),
@@ -151,6 +155,7 @@ impl Predictor {
                 interval_factor: None,
                 remoteness: Some(Remoteness::of(train, &fit.encoding)),
                 conditions: Vec::new(),
+                load_case: None,
             },
         }
     }
@@ -183,6 +188,16 @@ impl Predictor {
         &self.description.features
     }
 
+    /// What the feature at this place holds.
+    pub fn kind(&self, feature: usize) -> &Kind {
+        self.description.encoding.kind(feature)
+    }
+
+    /// See [`Samples::network_inputs`].
+    pub fn network_inputs(&self) -> usize {
+        self.description.encoding.width()
+    }
+
     /// The name of what it predicts.
     pub fn target(&self) -> &str {
         &self.description.target
@@ -195,7 +210,9 @@ impl Predictor {
 
     /// Each quantity that must be in range, with the least and the most that it was trained on.
     pub fn ranges(&self) -> impl Iterator<Item = (&str, f64, f64)> {
-        self.description.domain.ranges()
+        let is_number = |&(index, _): &(usize, _)| !matches!(self.kind(index), Kind::Choice(_));
+        let ranges = self.description.domain.ranges().enumerate();
+        ranges.filter(is_number).map(|(_, range)| range)
     }
 
     /// Answers for one row.
@@ -222,10 +239,13 @@ impl Predictor {
 
     fn predict_tile(&self, rows: &[f64]) -> Vec<Prediction> {
         let factor = self.description.interval_factor.unwrap_or(f64::NAN);
+        let least = (self.description.encoding.is_target_logarithmic()).then_some(0.0);
         let answer = |(row, [value, scale]): (&[f64], [f64; 2])| {
             let answer = Prediction {
                 value,
-                low: value - factor * scale,
+                low: least.map_or(value - factor * scale, |least| {
+                    (value - factor * scale).clamp(least, f64::MAX)
+                }),
                 high: value + factor * scale,
                 out_of_range: None,
             };
@@ -248,21 +268,24 @@ impl Predictor {
             .outputs(&inputs)
             .expect("the shapes were checked on loading");
         let rows = rows
-            .chunks(encoding.width())
+            .chunks(encoding.features())
             .zip(inputs.chunks(encoding.width()));
         rows.zip(outputs.into_iter().zip(spreads))
             .map(|((row, inputs), (output, spread))| {
                 let widening = remoteness
                     .as_ref()
                     .map_or(1.0, |far| far.widening(row, inputs));
-                let scale = widening * encoding.unit(row) * f64::from(spread.exp());
-                [encoding.target(row, output), scale]
+                let value = encoding.target(row, output);
+                [
+                    value,
+                    widening * encoding.unit(row, value) * f64::from(spread.exp()),
+                ]
             })
             .collect()
     }
 
     fn outputs(&self, inputs: &[f32]) -> candle_core::Result<[Vec<f32>; 2]> {
-        let width = self.features().len();
+        let width = self.network_inputs();
         let inputs = Tensor::from_slice(inputs, (inputs.len() / width, width), &Device::Cpu)?;
         let run = |module: &Mlp| module.forward(&inputs)?.flatten_all()?.to_vec1();
         Ok([run(&self.network)?, run(&self.spread)?])

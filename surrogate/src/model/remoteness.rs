@@ -30,10 +30,10 @@ impl Remoteness {
     pub fn of(train: &Samples, encoding: &Encoding) -> Self {
         let encoded = encoding.inputs(train.inputs());
         let rows = || encoded.chunks(encoding.width());
-        let input = |(index, name): (usize, &String)| {
+        let input = |index: usize| {
             let (mean, deviation) = mean_and_deviation(rows().map(|row| f64::from(row[index])));
-            let is_per_row =
-                train.are_dams() && PER_ROW.iter().any(|known| name.eq_ignore_ascii_case(known));
+            let is_own = |known: &&str| train.features()[index].eq_ignore_ascii_case(known);
+            let is_per_row = train.are_dams() && PER_ROW.iter().any(is_own);
             let counts = !is_per_row && deviation > f64::from(f32::EPSILON);
             [mean, if counts { deviation.powi(-2) } else { 0.0 }]
         };
@@ -45,7 +45,7 @@ impl Remoteness {
         }
         let mut remoteness = Self {
             fills,
-            inputs: train.features().iter().enumerate().map(input).collect(),
+            inputs: (0..encoding.width()).map(input).collect(),
         };
         let mut squares: Vec<f64> = rows().map(|row| remoteness.square(row)).collect();
         // Their mean is the number of inputs that count, so 1 is a floor for very skewed columns.

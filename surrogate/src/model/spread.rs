@@ -24,7 +24,7 @@ pub(super) fn fit(fit: &Fit, train: &Samples, seed: u64) -> Network<f32> {
         .zip(train.targets())
         .zip(fit.predict(train.inputs()));
     let error = |((row, truth), predicted): ((&[f64], &f64), f64)| {
-        ((predicted - truth).abs() / fit.encoding.unit(row)) as f32
+        ((predicted - truth).abs() / fit.encoding.unit(row, predicted)) as f32
     };
     let errors: Vec<f32> = rows.map(error).collect();
     let count = errors.len() as f64;

@@ -125,6 +125,7 @@ impl DamColumns {
             Some(Cells::Labels(cells)) if !cells[row].is_empty() => Cell::Label(&cells[row]),
             Some(Cells::Numbers(cells)) if !cells[row].is_nan() => match value.nature {
                 Nature::Part(_) if cells[row] == 0.0 => Cell::Absent,
+                Nature::Usually(usual) if cells[row] == usual => Cell::Absent,
                 _ => Cell::of(cells[row]),
             },
             _ if value.is_optional() => Cell::Absent,

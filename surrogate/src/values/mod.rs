@@ -12,7 +12,7 @@ pub use columns::{Cells, DamColumns};
 pub(crate) use condition::Condition;
 pub use varied::Role;
 
-use Nature::{Label, Number, Optional, OptionalLabel, Part, Size, Storage};
+use Nature::{Label, Number, Optional, OptionalLabel, Part, Size, Storage, Usually};
 
 /// A value of a dam, as a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,8 @@ enum Nature {
     Part([f64; 2]),
     /// A size that is left empty for its default.
     Optional,
+    /// A number that has this value unless a table says otherwise. A curve's `lambda` is never 0.
+    Usually(f64),
     Label,
     /// A name that is left empty for its default.
     OptionalLabel,
@@ -77,6 +79,7 @@ pub const DAM_VALUES: &[DamValue] = &[
     value("foundation.thickness", Size),
     value("foundation.extent", Optional),
     value("foundation.cutoff_soil", OptionalLabel).or("cutoff_soil"),
+    value("zones", OptionalLabel),
     value("wraparound.base", Optional),
     value("contact.factor", Number),
     value("contact.thickness", Number).after("H"),
@@ -87,6 +90,11 @@ pub const DAM_VALUES: &[DamValue] = &[
     value("dam.soil.alpha", Number).after("km"),
     value("dam.soil.n", Number).after("km"),
     value("dam.soil.air_entry", Number).after("km"),
+    value("dam.soil.angle", Usually(0.0))
+        .or("angle")
+        .after("km"),
+    value("dam.soil.lambda", Usually(0.0)).after("km"),
+    value("dam.soil.l", Usually(0.5)).after("km"),
     value("dam.soil.theta_r", Storage),
     value("dam.soil.theta_s", Storage),
     value("dam.soil.specific_storage", Storage),
@@ -95,6 +103,9 @@ pub const DAM_VALUES: &[DamValue] = &[
     value("foundation.soil.alpha", Number).after("kf"),
     value("foundation.soil.n", Number).after("kf"),
     value("foundation.soil.air_entry", Number).after("kf"),
+    value("foundation.soil.angle", Usually(0.0)).after("kf"),
+    value("foundation.soil.lambda", Usually(0.0)).after("kf"),
+    value("foundation.soil.l", Usually(0.5)).after("kf"),
     value("foundation.soil.theta_r", Storage),
     value("foundation.soil.theta_s", Storage),
     value("foundation.soil.specific_storage", Storage),
@@ -130,7 +141,7 @@ impl DamValue {
 
     /// Whether a dam has its default unless a table says otherwise.
     fn is_optional(&self) -> bool {
-        matches!(self.nature, Optional | OptionalLabel)
+        matches!(self.nature, Optional | OptionalLabel | Usually(_))
     }
 
     /// Whether steady flow depends on it.

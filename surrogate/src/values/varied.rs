@@ -48,7 +48,7 @@ impl DamColumns {
             (Nature::Part(sizes), Some(flag)) if self.is_flagged(value, sizes, dams) => {
                 Role::Flagged(flag)
             }
-            (Nature::Number | Nature::Label, Some(leader))
+            (Nature::Number | Nature::Usually(_) | Nature::Label, Some(leader))
                 if !self.levels(value, measure, dams).is_empty() =>
             {
                 Role::Follows(leader)

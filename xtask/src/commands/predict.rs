@@ -12,7 +12,7 @@ const EXAMPLE: &str = "Example:
   seepwrap predict --input dams.csv --out lengths.csv
   seepwrap predict --input dams.csv --out lengths.csv --model data/surrogate/model.safetensors";
 
-/// Predict the wraparound's length, with a 90% interval, for each row of a table
+/// Predict the wraparound's length, or a model's own target, with a 90% interval, for each row of a table
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {

@@ -206,3 +206,35 @@ fn another_solvers_dataset_is_used_only_by_name() {
     let printed = sandbox.exits(0, &words(&line));
     assert!(printed.stderr.contains("made by solver version 1"));
 }
+
+#[test]
+fn the_built_in_model_claims_no_dam_with_zones_or_a_soil_that_it_never_saw() {
+    let sandbox = Sandbox::new();
+    let row = "8.25e-5,30,2.5,2,10,26,2,25,1,1e-3,0,93.3,0,0,0.8";
+    let others = ["0,0.5,,", "30,0.5,,", "0,1,,", "0,0.5,2,", "0,0.5,,core"];
+    let rows = others.map(|others| format!("{row},{others}")).join("\n");
+    let names = "dam.soil.angle,dam.soil.l,foundation.soil.lambda,zones";
+    sandbox.write("in.csv", format!("{},{names}\n{rows}", FEATURES.join(",")));
+    let predicted = sandbox.json(&words("predict --input in.csv --out p.csv"));
+    assert_eq!(predicted["in_range"], 1);
+    assert_eq!(predicted["out_of_range"].as_object().unwrap().len(), 4);
+}
+
+#[test]
+fn a_family_takes_zones_and_its_model_takes_their_soils() {
+    let sandbox = Sandbox::new();
+    let zone = "[[zone]]\nname = 'cap'\noutline = [[-20, -3], [60, -3], [60, 0], [-20, 0]]\n\
+        soil = { preset = 'silt', ks = { min = 1e-7, max = 1e-5, log = true } }";
+    sandbox.write("study.toml", format!("{STUDY}\n{zone}"));
+    sandbox.text(&words(
+        "sweep --study study.toml --refine 0.5 --dams 8 --out d.parquet",
+    ));
+    let features = &train(&sandbox, "--data d.parquet")["features"];
+    assert!(
+        features
+            .as_array()
+            .unwrap()
+            .contains(&json!("zone.cap.soil.ks")),
+        "{features}"
+    );
+}

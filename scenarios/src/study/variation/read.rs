@@ -100,7 +100,7 @@ fn entries<'a>(
     table: &Value<'a>,
     settings: &[Setting],
 ) -> Result<Vec<(String, Value<'a>)>, InputError> {
-    let entries = table.tables_by_path();
+    let entries = factors("", table);
     if entries.is_empty() {
         return Err(table.problem(
             "give a line for each path, such as \"dam.soil.ks\" = { min = 1e-8, max = 1e-6, log = true }",
@@ -119,6 +119,22 @@ fn entries<'a>(
         }
     }
     Ok(entries)
+}
+
+/// A path need not be in quotes, so any table but a factor's own is a part of one.
+fn factors<'a>(start: &str, table: &Value<'a>) -> Vec<(String, Value<'a>)> {
+    let is_bound = |key: &str| {
+        ["min", "max", "levels"]
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(key))
+    };
+    let within = |(key, value): (&str, Value<'a>)| match value.entries().next().is_none()
+        || value.entries().any(|(key, _)| is_bound(key))
+    {
+        true => vec![(format!("{start}{key}"), value)],
+        false => factors(&format!("{start}{key}."), &value),
+    };
+    table.entries().flat_map(within).collect()
 }
 
 impl Varied {

@@ -24,14 +24,19 @@ impl Variation {
         file.to_string()
     }
 
-    /// A hash of all that decides the samples. How the files are worded, and where they are, does not count.
-    pub fn hash(&self) -> [u8; 32] {
+    /// A hash of the base with its settings. How it is worded, and where it is, does not count.
+    pub fn base_hash(&self) -> [u8; 32] {
         let (mut hash, document) = (Hash::default(), self.base.document());
-        hash.toml(&toml::Value::Table(
-            document.text().parse().expect("it has been read"),
-        ));
+        let values = document.text().parse().expect("it has been read");
+        hash.toml(&toml::Value::Table(values));
         document.settings().iter().for_each(|own| hash.text(own));
         hash.other_files(&self.base);
+        hash.0.finalize().into()
+    }
+
+    /// The same for all that decides the samples.
+    pub fn hash(&self) -> [u8; 32] {
+        let mut hash = Hash(Sha256::new_with_prefix(self.base_hash()));
         hash.text(&format!("{} {}", self.seed, self.samples));
         for input in &self.inputs {
             hash.text(&input.path);

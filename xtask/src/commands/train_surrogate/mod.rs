@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use analysis::SOLVER_VERSION;
 use pipeline::sweep::DEFAULT_DATASET;
 use pipeline::train::{DataError, DataEvent, DataOptions, TrainOptions, train};
-use surrogate::TARGET;
 
 use super::sweep;
 use crate::error::{Error, Result};
@@ -15,10 +14,11 @@ use crate::output::{Output, Overwrite, note, progress, warn};
 
 const EXAMPLE: &str = "Example:
   seepwrap train-surrogate
+  seepwrap train-surrogate --data site.parquet --target contact_gradient
   seepwrap train-surrogate --recipe paper --search --out data/paper-study
   seepwrap train-surrogate --data wells.csv --features depth,k,head --target flow --group site";
 
-/// Train and assess a network that predicts the wraparound's length
+/// Train and assess a network that predicts the wraparound's length, or any result of a study
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
@@ -41,12 +41,15 @@ struct Source {
     /// A Parquet or CSV table; repeat it to pool several [default: data/paper.parquet, swept if absent]
     #[arg(long, value_name = "FILE")]
     data: Vec<PathBuf>,
-    /// The input columns, separated by commas [default: the paper's 15, and any other value that varies]
+    /// The input columns, separated by commas [default: the paths that the study varies, or the paper's 15 and any other value that varies]
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', num_args = 1..)]
     features: Vec<String>,
-    /// The column to predict
-    #[arg(long, value_name = "COLUMN", default_value = TARGET)]
-    target: String,
+    /// The column to predict [default: La, the wraparound's length in a family of dams]
+    #[arg(long, value_name = "COLUMN")]
+    target: Option<String>,
+    /// Learn only this load case of a study with a base [default: all of them]
+    #[arg(long, value_name = "NAME")]
+    load_case: Option<String>,
     /// The column that names each row's dam [default: dam_id, or else the dam's inputs]
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
@@ -57,11 +60,12 @@ pub fn run(args: Args, output: Output) -> Result {
         tables: args.source.data,
         features: args.source.features,
         target: args.source.target,
+        load_case: args.source.load_case,
         group: args.source.group,
     };
     let folder = report::surrogate::claim(&args.overwrite.guard(source.paths()), &args.out)?;
     let data = source.read(&progress::bar(), announce)?;
-    let training = args.options.training(data.samples.features().len());
+    let training = args.options.training(data.samples.network_inputs());
     let training = training.map_err(Error::bad_input)?;
     for value in data.left_out.iter().filter(|value| value.is_needed) {
         warn(format_args!(
@@ -69,7 +73,7 @@ pub fn run(args: Args, output: Output) -> Result {
             value.column
         ));
     }
-    if training.scaling_for(&data.samples) != training.recipe.scaling {
+    if training.scaling_for(&data.samples) != training.recipe.scaling && !data.is_of_one_file {
         note(
             "The rows are not all dams with the paper's inputs and target (metres, m/s, Rg as a fraction, X \
              from the upstream toe), so the columns are standardised and not made dimensionless.",
@@ -106,6 +110,7 @@ impl From<DataError> for Error {
             DataError::GroupAcrossFiles => {
                 "--group needs a single --data file; without it, rows are grouped by the dam's inputs".into()
             }
+            DataError::NoTarget(ref results) => format!("name the result to learn with --target, from {results}"),
             DataError::NoCompleteRow { .. } => format!("{error}, or choose other --features"),
             DataError::NoDetails { .. } | DataError::UnusableValue { .. } => {
                 format!("{error} with --features")
