@@ -38,7 +38,7 @@ pub fn against_length(design: &Design, surrogate: &Surrogate) -> Vec<(Figure, St
     );
     let is_read = |criterion: &Criterion| {
         let mut trials = design.cases.iter().flat_map(|evidence| &evidence.searched);
-        trials.any(|trial| trial.value(*criterion).is_some())
+        trials.any(|trial| trial.length > 0.0 && trial.value(*criterion).is_some())
     };
     criteria
         .into_iter()

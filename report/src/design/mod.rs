@@ -42,5 +42,5 @@ pub fn record(
     };
     let cases = request.solve(&mut exports)?;
     exports.finish(&design.solution)?;
-    Ok(page::build(file, outcome, cases.sections))
+    Ok(page::build(file, outcome, cases))
 }

@@ -7,6 +7,7 @@ use scenarios::{Criterion, ModelFile};
 
 use super::charts;
 use super::text::Text;
+use crate::exhibits::cases::OtherCases;
 use crate::exhibits::checks::{self, title};
 use crate::exhibits::{Drawings, contact, inputs, probes, water_balance};
 use crate::page::number::{count, optional, percent, plain, significant};
@@ -16,7 +17,7 @@ const LIMITS: &str = "This is Darcy flow through intact soil. An open gap along 
     checked only if the file gives one, and a wraparound does not replace a filter.";
 
 /// The report of a design of `file`, with the sections of its `other_cases`.
-pub(super) fn build(file: &ModelFile, outcome: &DesignOutcome, other_cases: Report) -> Report {
+pub(super) fn build(file: &ModelFile, outcome: &DesignOutcome, other_cases: OtherCases) -> Report {
     let (design, solution, outcome) = (&outcome.design, &outcome.design.solution, Text(outcome));
     let governing = &design.cases[design.governing().case];
     let name = file.document().path().display().to_string();
@@ -88,7 +89,7 @@ pub(super) fn build(file: &ModelFile, outcome: &DesignOutcome, other_cases: Repo
         report.table(&probes::table(&solution.model, &solution.state()), caption);
     }
 
-    report.append(other_cases);
+    report.append(other_cases.sections);
 
     let alone = design
         .unconfirmed_length()
@@ -120,7 +121,11 @@ pub(super) fn build(file: &ModelFile, outcome: &DesignOutcome, other_cases: Repo
         report.table(&water_balance(&with.boundaries, "m³/s"), caption);
     }
 
-    inputs::add_inputs(&mut report, file, solution);
+    inputs::add_inputs(
+        &mut report,
+        file,
+        other_cases.base.as_ref().unwrap_or(solution),
+    );
     report.section("Assumptions").list(inputs::assumptions(&file.model)).paragraph(
         "The flow is steady. The limits are those of the input file: none is assumed, and no factor of safety is added.",
     );

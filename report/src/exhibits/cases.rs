@@ -13,6 +13,8 @@ pub struct OtherCases {
     pub sections: Report,
     /// The names of those that miss a limit or cannot be solved.
     pub failed: Vec<String>,
+    /// The base case, if it is among them, since the inputs are drawn as built.
+    pub base: Option<Solution>,
 }
 
 /// How the other cases are solved, and what is said of them.
@@ -30,6 +32,7 @@ pub struct Request<'a> {
 impl Request<'_> {
     pub fn solve(&self, exports: &mut Exports) -> Result<OtherCases, RecordError> {
         let (mut sections, mut failed) = (Report::new("", ""), Vec::new());
+        let mut base = None;
         let cases = self.file.load_cases.iter().enumerate();
         for (number, case) in cases.filter(|(_, case)| case.name != self.shown) {
             let all = Some(self.file.load_cases.len());
@@ -60,6 +63,9 @@ impl Request<'_> {
                     drawings.add_main_flow_net(&mut sections);
                     drawings.add_other_sections(&mut sections);
                     drawings.add_pore_pressures(&mut sections, "");
+                    if number == 0 {
+                        base = Some(solution);
+                    }
                 }
                 Err(AnalysisError::Cancelled(cause)) => return Err(cause.into()),
                 Err(cause) => {
@@ -68,7 +74,11 @@ impl Request<'_> {
                 }
             }
         }
-        Ok(OtherCases { sections, failed })
+        Ok(OtherCases {
+            sections,
+            failed,
+            base,
+        })
     }
 }
 

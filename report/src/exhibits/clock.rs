@@ -3,7 +3,7 @@
 use fem3d::Series;
 use scenarios::Model;
 
-use crate::page::number::plain;
+use crate::page::number::{plain, rounded};
 use crate::page::{Axis, Figure, Xy};
 
 pub const HOUR: f64 = 3600.0;
@@ -35,7 +35,9 @@ impl Clock {
 
     /// A time with it.
     pub fn time(self, seconds: f64) -> String {
-        match (self.number(seconds).as_str(), self.unit) {
+        let count = seconds / self.seconds;
+        let number = plain(rounded(count, if count < 1.0 { 6 } else { 3 }));
+        match (number.as_str(), self.unit) {
             ("1", "days") => "1 day".to_owned(),
             (number, unit) => format!("{number} {unit}"),
         }

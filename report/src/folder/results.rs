@@ -50,6 +50,8 @@ const SURROGATE_REPORT: &str = "<title>Surrogate model";
 const RISK_REPORT: &str = "<title>Risk";
 const FIELD: Mark = Holds(&["<VTKFile ", r#"Name="head""#]);
 const PORE_PRESSURES: Mark = Header("x,y,u\n");
+/// Its date is the first Julian day of 1970, until a CAD program saves the user's changes to it.
+const DRAWING: Mark = Holds(&["\nSEEPWRAP\r", "$TDUPDATE\r\n 40\r\n244058"]);
 const REPORT: &str = "<p>Computed by seepwrap ";
 
 /// Each file's name, with `#` for a number, its writer and its mark. The first that fits decides.
@@ -74,7 +76,7 @@ const RESULTS: &[(&str, Writer, Mark)] = &[
     ("pore_pressure.csv", Solve, PORE_PRESSURES),
     ("pore_pressure/#.csv", Solve, PORE_PRESSURES),
     ("pore_pressure/case-#.csv", Solve, PORE_PRESSURES),
-    ("section.dxf", Solve, Holds(&["$PROJECTNAME\r\n  1\r\nseepwrap\r\n"])),
+    ("section.dxf", Solve, DRAWING),
     ("samples.parquet", Risk, Beside(&[("report.html", RISK_REPORT)])),
     ("calibrated.toml", Calibrate, Beside(&[("report.html", "<title>Calibration")])),
     ("residuals.csv", Calibrate, Header("date,instrument,measured,computed,")),

@@ -13,7 +13,7 @@ const RIGHT: f64 = 18.0;
 const BOTTOM: f64 = 40.0;
 /// A drawing's frame stays within these sizes, however slender the model.
 const SMALLEST_FRAME: Xy = [180.0, 90.0];
-const TALLEST_FRAME: f64 = 440.0;
+const TALLEST_FRAME: f64 = 380.0;
 const CHART_HEIGHT: f64 = 225.0;
 /// The share of a figure's width that the name of a bar may take.
 const LONGEST_NAME: f64 = 0.45;

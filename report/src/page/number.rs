@@ -46,6 +46,13 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     }
 }
 
+/// The number nearest `value` that has so many decimals, for a file or for `to_string`.
+pub fn rounded(value: f64, decimals: i32) -> f64 {
+    let parts = 10f64.powi(decimals);
+    // Adding zero takes the sign off a zero.
+    (value * parts).round() / parts + 0.0
+}
+
 /// `value` with an exponent and so many decimals, as errors are compared: `4.3e-3`.
 pub fn scientific(value: f64, decimals: usize) -> String {
     format!("{value:.decimals$e}")

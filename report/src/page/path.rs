@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 use super::canvas::Rect;
+use super::number::rounded;
 use super::{Xy, distance};
 
 /// How far a drawn line may stray from the true one, in pixels.
@@ -13,7 +14,7 @@ pub(super) struct Pixels(pub f64);
 
 impl Display for Pixels {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", (10.0 * self.0).round() / 10.0 + 0.0)
+        write!(f, "{}", rounded(self.0, 1))
     }
 }
 

@@ -41,30 +41,25 @@ fn pore_pressures(sandbox: &Sandbox, file: &str) -> Vec<[f64; 3]> {
 
 /// Each polyline of a DXF file: its layer, whether it is closed, and its points.
 fn polylines(dxf: &str) -> Vec<(String, bool, Vec<[f64; 2]>)> {
-    let entities = dxf.split("\r\nLWPOLYLINE\r\n").skip(1);
-    let read = |entity: &str| {
+    fn value<'a>(entity: &'a str, code: &str) -> Option<&'a str> {
         let lines = Vec::from_iter(entity.lines().map(str::trim));
-        let pairs = lines
+        let mut pairs = lines
             .as_chunks()
             .0
             .iter()
-            .take_while(|[code, _]| *code != "0");
-        let values = |wanted: &'static str| {
-            pairs
-                .clone()
-                .filter(move |own: &&[&str; 2]| own[0] == wanted)
-                .map(|own| own[1])
-        };
-        let points = values("10")
-            .zip(values("20"))
-            .map(|(x, y)| [x, y].map(|own| own.parse().unwrap()));
+            .take_while(|[own, _]| *own != "0");
+        pairs.find(|[own, _]| *own == code).map(|[_, value]| *value)
+    }
+    let point = |vertex| ["10", "20"].map(|code| value(vertex, code).unwrap().parse().unwrap());
+    let entities = dxf.split("\r\nPOLYLINE\r\n").skip(1).map(|own| {
+        let points = own.split("\r\nVERTEX\r\n").skip(1).map(point).collect();
         (
-            values("8").collect(),
-            values("70").any(|flags| flags == "1"),
-            points.collect(),
+            value(own, "8").unwrap().to_owned(),
+            value(own, "70") == Some("1"),
+            points,
         )
-    };
-    entities.map(read).collect()
+    });
+    entities.collect()
 }
 
 #[test]
@@ -125,7 +120,7 @@ fn the_user_chooses_planes_zoom_and_exaggeration() {
 
 #[test]
 fn a_levee_is_drawn_large_and_exported_whole() {
-    let (sandbox, _, page) = solved(LEVEE);
+    let (sandbox, result, page) = solved(LEVEE);
     let outline = between(&page, "<figure>", "fill=\"#f3e6c4\"")
         .rsplit('M')
         .next()
@@ -135,14 +130,19 @@ fn a_levee_is_drawn_large_and_exported_whole() {
         .filter_map(|point| point.split(' ').nth(1)?.parse().ok());
     let [top, foot] = [f64::min, f64::max].map(|pick| heights.clone().reduce(pick).unwrap());
     assert!(foot - top > 40.0, "the levee is {} pixels high", foot - top);
-    assert!(page.contains("heights exaggerated 5 times") && page.contains("upward 0.7"));
+    assert!(page.contains("heights exaggerated 5 times"));
+    let heave = result["heave"]["gradient"].as_f64().unwrap();
+    let marked: f64 = between(&page, ">upward ", "<").parse().unwrap();
+    assert!((marked / heave - 1.0).abs() < 0.01);
     assert!(
         page.split("<path ")
             .skip(1)
             .all(|path| between(path, "\"", "/>").contains(" fill="))
     );
 
-    let lines = polylines(&sandbox.read("out/section.dxf"));
+    let dxf = sandbox.read("out/section.dxf");
+    assert!(dxf.contains("AC1009") && !dxf.contains("AcDb"));
+    let lines = polylines(&dxf);
     let area = |points: &[[f64; 2]]| {
         let sides = points.iter().zip(points.iter().cycle().skip(1));
         sides
@@ -151,15 +151,15 @@ fn a_levee_is_drawn_large_and_exported_whole() {
     };
     let zones = [
         ("levee", 132.0),
-        ("d_s_ blanket", 1920.0),
-        ("sablé", 12_800.0),
+        ("d_s__blanket", 1920.0),
+        (r"sabl\U+00E9", 12_800.0),
     ];
     for ((layer, is_closed, points), (name, size)) in lines.iter().zip(zones) {
-        assert!(layer == name && *is_closed && points.len() <= 5);
+        assert!(layer == name && *is_closed && points.len() == 4);
         assert!((area(points) - size).abs() < 1e-3);
     }
     let (layer, is_closed, points) = &lines[3];
-    assert!(layer == "Phreatic line" && !is_closed);
+    assert!(layer == "Phreatic" && !is_closed);
     assert!((points[0][0] - 15.0).hypot(points[0][1] - 5.0) < 1e-3);
 }
 
@@ -245,7 +245,7 @@ fn a_drawdown_leads_with_pore_pressure_and_writes_it_at_each_time() {
     assert!(
         layers
             .iter()
-            .any(|(layer, ..)| layer == "Phreatic line - 0.5 days")
+            .any(|(layer, ..)| layer == "Phreatic-0_5_days")
     );
 }
 

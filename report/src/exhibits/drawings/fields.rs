@@ -9,10 +9,10 @@ use crate::page::{Color, ColorBar, GAP, Pen, Xy};
 
 /// About how many bands of pore pressure a drawing has.
 const PRESSURE_BANDS: f64 = 9.0;
-const MOST_GRADIENT_LEVELS: usize = 7;
+const GRADIENT_LEVELS: usize = 7;
 /// Keeps a uniform field that lies on a level from breaking into specks.
 const ROUNDING: f64 = 1e-4;
-const MOST_NODES_DRAWN: usize = 3000;
+const MOST_NODES_DRAWN: usize = 12_000;
 const ISOBAR: Pen = Pen::thin(Color::INK).width(0.3);
 const ELEMENT: Pen = Pen::thin(Color::INK).width(0.25);
 
@@ -60,7 +60,7 @@ impl FlowNet<'_> {
         } else {
             f64::NEG_INFINITY
         });
-        let levels = gradient_levels(self.usual_range(&field, 0.0, 0.001)?[1])?;
+        let levels = gradient_levels(self.usual_range(&field, 0.5, 0.001)?)?;
         let colors = (0..=levels.len()).map(|i| Color::steepness(i as f64 / levels.len() as f64));
         let edges = Vec::from_iter(levels.iter().map(|level| level * (1.0 - ROUNDING)));
         let bar = ColorBar {
@@ -85,7 +85,7 @@ impl FlowNet<'_> {
         self
     }
 
-    /// The window, or so much of it round its finest elements that they can be told apart.
+    /// The window, or so much of it round its middle node that the page stays small.
     pub fn window_for_elements(&self) -> Window {
         let field = self.slice.heads();
         let mut points = Vec::from_iter(
@@ -149,11 +149,16 @@ impl FlowNet<'_> {
     }
 }
 
-/// The last few of 1, 2, 5, 10 and so on that are not above `steepest`.
-fn gradient_levels(steepest: f64) -> Option<Vec<f64>> {
+/// Even steps up to the `steepest` gradient. If the `median` would be lost in the first, they are the
+/// last few of 1, 2, 5, 10 and so on.
+fn gradient_levels([median, steepest]: [f64; 2]) -> Option<Vec<f64>> {
     let all = (-7..4).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
     let levels = Vec::from_iter(all.take_while(|level| level * (1.0 - ROUNDING) <= steepest));
-    Some(levels[levels.len().checked_sub(MOST_GRADIENT_LEVELS)?..].to_vec())
+    let last = &levels[levels.len().checked_sub(GRADIENT_LEVELS)?..];
+    Some(match steepest < GRADIENT_LEVELS as f64 * median {
+        true => levels_within([0.0, steepest], GRADIENT_LEVELS as f64),
+        false => last.to_vec(),
+    })
 }
 
 #[cfg(test)]
@@ -161,12 +166,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn gradient_levels_span_two_decades_and_still_water_has_none() {
-        let levels = gradient_levels(0.75).unwrap().into_iter().map(plain);
-        assert_eq!(
-            Vec::from_iter(levels),
-            ["0.005", "0.01", "0.02", "0.05", "0.1", "0.2", "0.5"]
-        );
-        assert_eq!(gradient_levels(1e-12), None);
+    fn gradient_levels_suit_the_spread_and_still_water_has_none() {
+        let levels = |range| {
+            Vec::from_iter(gradient_levels(range).unwrap().into_iter().map(plain)).join(" ")
+        };
+        assert_eq!(levels([0.01, 0.75]), "0.005 0.01 0.02 0.05 0.1 0.2 0.5");
+        assert_eq!(levels([0.2, 0.45]), "0.05 0.1 0.15 0.2 0.25 0.3 0.35 0.4");
+        assert_eq!(gradient_levels([1e-13, 1e-12]), None);
     }
 }

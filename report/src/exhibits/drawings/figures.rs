@@ -4,14 +4,14 @@ use analysis::Solution;
 
 use super::layers::mark_probes;
 use super::window::{Window, bounds, round, size};
-use super::{Drawings, FlowNet, Plane, planes};
+use super::{Cut, Drawings, FlowNet, Plane, planes};
 use crate::page::{Color, Pen, Report};
 
 const SHARES: &str = "The flow lines part the flow into about equal shares.";
 
-impl Drawings<'_> {
+impl<'a> Drawings<'a> {
     /// The flow net on the main plane.
-    pub fn add_main_flow_net(&self, report: &mut Report) -> FlowNet<'_> {
+    pub fn add_main_flow_net(&self, report: &mut Report) -> FlowNet<'a> {
         let net = self.flow_net(self.main, self.window);
         let remark = if self.is_plane() {
             ""
@@ -20,7 +20,7 @@ impl Drawings<'_> {
         };
         report.figure(
             &net.figure,
-            format!("{}. {SHARES}{remark}", self.main_title()),
+            format!("The flow net. {}. {SHARES}{remark}", self.main_title()),
         );
         net
     }
@@ -36,11 +36,10 @@ impl Drawings<'_> {
             .heave
             .as_ref()
             .map(|own| net.place([own.x, own.y, own.z]));
-        let other = match lost
-            .iter()
-            .chain(&heave)
-            .all(|&point| self.window.shows(point))
-        {
+        let shown = size(self.window.crop[0].unwrap_or(self.extent[0]));
+        let is_enough =
+            size(bounds(&lost)[0]) < 1.3 * shown && heave.is_none_or(|own| self.window.shows(own));
+        let other = match is_enough {
             true => self
                 .enlargement(&lost)
                 .map(|own| ("Where the head is lost", own)),
@@ -57,13 +56,16 @@ impl Drawings<'_> {
         let sections = self.sections();
         for &plane in &sections[1..] {
             let net = self.heads(plane);
-            report.figure(&net.figure, format!("{}.", self.title(plane, net.window)));
+            report.figure(
+                &net.figure,
+                format!("Head. {}.", self.title(plane, net.window)),
+            );
         }
         for (place, plane) in planes::missed(self.solution, &sections) {
             let (at, scale) = (plane.place(), self.window.scale());
             report.figure(
                 &self.heads(plane).figure,
-                format!("Section {place} ({at}), {scale}."),
+                format!("Head. Section {place} ({at}), {scale}."),
             );
         }
     }
@@ -72,7 +74,10 @@ impl Drawings<'_> {
     pub fn add_plans(&self, report: &mut Report) {
         for plane in self.plans() {
             let net = self.heads(plane);
-            report.figure(&net.figure, format!("{}.", self.title(plane, net.window)));
+            report.figure(
+                &net.figure,
+                format!("Head. {}.", self.title(plane, net.window)),
+            );
         }
     }
 
@@ -85,12 +90,15 @@ impl Drawings<'_> {
         let Some((flow, &plane)) = baseline.zip(self.plans().first()) else {
             return;
         };
-        let mut net = FlowNet::new(flow, plane, self.plan_window());
+        let mut net = Cut::new(self.model, flow, plane).drawing(self.plan_window());
         self.add_zones(&mut net);
         net.equipotentials();
         self.add_walls_in_plan(&mut net, 0.0);
         let title = self.title(plane, net.window);
-        report.figure(&net.figure, format!("{title}, without the wraparound."));
+        report.figure(
+            &net.figure,
+            format!("Head. {title}, without the wraparound."),
+        );
     }
 
     /// The pore pressure on the main plane and the user's sections. `when` may say at what time.
@@ -178,7 +186,7 @@ impl Drawings<'_> {
             self.add_walls(net.elements());
             let part = match window == self.window_of(plane) {
                 true => "The mesh",
-                false => "The finest part of the mesh",
+                false => "The middle of the mesh, which is too fine to draw whole",
             };
             report.figure(
                 &net.figure,
@@ -187,14 +195,14 @@ impl Drawings<'_> {
         }
     }
 
-    fn flow_net(&self, plane: Plane, window: Window) -> FlowNet<'_> {
+    fn flow_net(&self, plane: Plane, window: Window) -> FlowNet<'a> {
         let mut net = self.begin_in(plane, window);
         self.add_zones(&mut net);
         self.finish(net.equipotentials().flow_lines().water_table());
         net
     }
 
-    fn heads(&self, plane: Plane) -> FlowNet<'_> {
+    fn heads(&self, plane: Plane) -> FlowNet<'a> {
         let mut net = self.begin(plane);
         self.add_zones(&mut net);
         net.equipotentials();

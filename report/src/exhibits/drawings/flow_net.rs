@@ -1,6 +1,9 @@
 //! A drawing of the flow on one plane, built up layer by layer.
 
+use std::rc::Rc;
+
 use fem3d::{Flow, Point, Slice, Surface};
+use scenarios::Model;
 
 use super::planes::Plane;
 use super::window::Window;
@@ -14,37 +17,67 @@ const FLOW_LINES: usize = 9;
 /// A drawing of a slice through a flow.
 pub struct FlowNet<'a> {
     pub figure: Figure,
-    pub slice: Slice<'a>,
+    pub(super) slice: Rc<Slice<'a>>,
+    pub(super) zones: Rc<[Vec<Xy>]>,
     pub(super) plane: Plane,
     pub(super) window: Window,
-    pub(super) flow: &'a Flow,
+    flow: &'a Flow,
 }
 
-impl<'a> FlowNet<'a> {
-    /// An empty drawing.
-    pub(super) fn new(flow: &'a Flow, plane: Plane, window: Window) -> Self {
-        let slice = plane.cut(flow);
+/// What all the drawings of one plane share.
+#[derive(Clone)]
+pub(super) struct Cut<'a> {
+    pub plane: Plane,
+    pub slice: Rc<Slice<'a>>,
+    /// The outline of each of the model's zones, in pieces; nothing if the plane misses it.
+    zones: Rc<[Vec<Xy>]>,
+    flow: &'a Flow,
+}
+
+impl<'a> Cut<'a> {
+    pub fn new(model: &Model, flow: &'a Flow, plane: Plane) -> Self {
+        let slice = Rc::new(plane.cut(flow));
+        let regions = model
+            .zones
+            .iter()
+            .map(|zone| flow.mesh().region(&zone.name));
+        let zones =
+            regions.map(|own| own.map_or_default(|region| slice.outline(region).join(&GAP)));
         Self {
-            figure: window.figure(slice.axes()),
+            zones: zones.collect(),
+            plane,
             slice,
+            flow,
+        }
+    }
+
+    /// An empty drawing.
+    pub fn drawing(self, window: Window) -> FlowNet<'a> {
+        let Self {
+            plane,
+            slice,
+            zones,
+            flow,
+        } = self;
+        let figure = window.figure(slice.axes());
+        FlowNet {
+            figure,
+            slice,
+            zones,
             plane,
             window,
             flow,
         }
     }
+}
 
+impl FlowNet<'_> {
     /// Where a point of the model falls in the drawing, seen square to the plane.
     pub fn place(&self, point: Point) -> Xy {
         self.slice.axes().map(|axis| point[axis as usize])
     }
 
-    /// The outline of a zone, in one or more pieces; nothing if the plane misses it.
-    pub(super) fn outline(&self, zone: &str) -> Vec<Xy> {
-        let region = self.flow.mesh().region(zone);
-        region.map_or(Vec::new(), |region| self.slice.outline(region).join(&GAP))
-    }
-
-    /// The same for the line in which the plane cuts a surface.
+    /// The line in which the plane cuts a surface, in pieces.
     pub(super) fn trace(&self, surface: &Surface) -> Vec<Xy> {
         self.slice.joined_trace(surface).join(&GAP)
     }

@@ -7,7 +7,7 @@ use scenarios::Model;
 use scenarios::model::{Outline, Probe, Wraparound, Zone};
 
 use super::{Drawings, FlowNet, Plane, Window};
-use crate::page::number::significant;
+use crate::page::number::{rounded, significant};
 use crate::page::{Color, Pen, Xy, rectangle};
 
 pub(super) const CUTOFF: Pen = Pen::solid(Color::INK).width(2.5);
@@ -25,7 +25,7 @@ impl<'a> Drawings<'a> {
 
     pub(super) fn begin_in(&self, plane: Plane, window: Window) -> FlowNet<'a> {
         let flow = &self.solution.flow;
-        let mut net = FlowNet::new(flow, plane, window);
+        let mut net = self.cut(plane).drawing(window);
         for boundary in &self.model.boundaries {
             if plane.normal != self.frame.up
                 && let Boundary::WaterLevel(level) = &boundary.condition
@@ -47,17 +47,17 @@ impl<'a> Drawings<'a> {
         }
         // A soil has one colour in every load case, so a clogged drain takes that of what clogs it.
         let rank = |zone: &Zone| soils.iter().position(|&soil| *soil == zone.soil);
-        for zone in &self.model.zones {
+        for (zone, outline) in self.model.zones.iter().zip(&*net.zones) {
             let as_built = || rank(built.iter().find(|own| own.name == zone.name)?);
             let color = Color::soil(rank(zone).or_else(as_built).unwrap_or(soils.len()));
             net.figure
-                .polygon(&zone.name, net.outline(&zone.name), color);
+                .polygon(&zone.name, outline.iter().copied(), color);
         }
     }
 
     pub(super) fn add_zone_edges(&self, net: &mut FlowNet) {
-        for zone in &self.model.zones {
-            net.figure.line("", net.outline(&zone.name), Pen::EDGE);
+        for outline in &*net.zones {
+            net.figure.line("", outline.iter().copied(), Pen::EDGE);
         }
     }
 
@@ -101,16 +101,17 @@ impl<'a> Drawings<'a> {
         let top = [heave.x, heave.y, heave.z];
         let mut base = top;
         base[self.frame.up as usize] -= heave.depth;
-        let key = match self.is_plane() {
-            true => "Worst upward gradient",
-            false => "Worst upward gradient, projected",
-        };
+        let (normal, mut key) = (net.plane.normal, "Worst upward gradient".to_owned());
+        if !self.is_plane() {
+            let at = rounded(top[normal as usize], 1);
+            key += &format!(", at {}", Plane { normal, at }.place());
+        }
         let ([top, base], label) = (
             [top, base].map(|own| net.place(own)),
             significant(heave.gradient, 3),
         );
         net.figure
-            .marker(key, &format!("upward {label}"), top, Color::RED);
+            .marker(&key, &format!("upward {label}"), top, Color::RED);
         net.figure
             .line("", [top, base], Pen::solid(Color::RED).width(1.2));
     }

@@ -10,6 +10,8 @@ mod plan;
 mod planes;
 mod window;
 
+use std::cell::RefCell;
+
 use analysis::{Frame, Solution};
 use fem3d::Axis;
 use scenarios::presentation::View;
@@ -17,6 +19,7 @@ use scenarios::{Model, ModelFile};
 
 use crate::page::Xy;
 use crate::page::number::plain;
+use flow_net::Cut;
 pub use flow_net::FlowNet;
 pub use layers::{concrete, cutoffs};
 pub use planes::Plane;
@@ -33,6 +36,7 @@ pub struct Drawings<'a> {
     main: Plane,
     /// The part of a section that matters.
     window: Window,
+    cuts: RefCell<Vec<Cut<'a>>>,
 }
 
 impl<'a> Drawings<'a> {
@@ -47,6 +51,7 @@ impl<'a> Drawings<'a> {
             extent: frame.extent(solution.flow.mesh()),
             main: Plane::main(file, solution),
             window: Window::to_scale([None; 2]),
+            cuts: RefCell::default(),
         };
         let usual = window::round(&drawings.works(), drawings.soil());
         drawings.window = drawings.section_window([frame.along, frame.up], usual);
@@ -66,6 +71,16 @@ impl<'a> Drawings<'a> {
         self.title(self.main, self.window)
     }
 
+    /// Each plane is cut once, however often it is drawn.
+    fn cut(&self, plane: Plane) -> Cut<'a> {
+        let mut cuts = self.cuts.borrow_mut();
+        let known = cuts.iter().find(|own| own.plane == plane).cloned();
+        known.unwrap_or_else(|| {
+            cuts.push_mut(Cut::new(self.model, &self.solution.flow, plane))
+                .clone()
+        })
+    }
+
     fn view(&self) -> &'a View {
         &self.file.presentation.view
     }
@@ -80,7 +95,7 @@ impl<'a> Drawings<'a> {
 
     /// The corners of the embankment, the walls, and whatever else stands out from the ground.
     fn works(&self) -> Vec<Xy> {
-        let (slice, soil) = (self.main.cut(&self.solution.flow), self.soil());
+        let (slice, soil) = (self.cut(self.main).slice, self.soil());
         let mut points = window::relief(&slice.border(), soil);
         points.extend(self.model.cutoffs.iter().flat_map(|own| &own.along));
         points.extend(self.model.structures.iter().flat_map(|own| &own.outline));

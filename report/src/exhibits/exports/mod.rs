@@ -10,6 +10,7 @@ use scenarios::ModelFile;
 use tables::{Column, Table, WriteError};
 
 use super::Plane;
+use crate::page::number::rounded;
 
 const PORE_PRESSURE: &str = "pore_pressure.csv";
 const SECTION: &str = "section.dxf";
@@ -66,20 +67,17 @@ impl<'a> Exports<'a> {
         let section = plane.cut(&solution.flow);
         pore_pressures(&section).write(self.folder.join(PORE_PRESSURE))?;
         let sheet = drawing::of(solution, plane, &section, &self.phreatic_lines);
-        tables::write_file_with(&self.folder.join(SECTION), |out| {
-            sheet.save(out).map_err(std::io::Error::other)
-        })
+        tables::write_file_with(&self.folder.join(SECTION), |out| sheet.write(out))
     }
 }
 
 /// To a micrometre and a pascal, from left to right and from the bottom up.
 fn pore_pressures(section: &Slice) -> Table {
-    let round = |value: f64, parts: f64| (value * parts).round() / parts + 0.0;
     let row = |([x, y], head): ([f64; 2], f64)| {
         [
-            round(x, 1e6),
-            round(y, 1e6),
-            round(head * UNIT_WEIGHT_OF_WATER, 1e3),
+            rounded(x, 6),
+            rounded(y, 6),
+            rounded(head * UNIT_WEIGHT_OF_WATER, 3),
         ]
     };
     let mut rows = Vec::from_iter(section.pressure_heads().samples().into_iter().map(row));

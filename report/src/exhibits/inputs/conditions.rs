@@ -84,7 +84,7 @@ fn boundaries(model: &Model) -> Listing {
             Boundary::WaterLevel(_) => ("water level".to_owned(), "m"),
             Boundary::Flux(_) => ("inflow".to_owned(), "m/s"),
             Boundary::Rain { driest, .. } => {
-                (format!("rain, drying to {} m", plain(*driest)), "m/s")
+                (format!("rain, with driest = {} m", plain(*driest)), "m/s")
             }
             Boundary::SeepageFace => ("seepage face".to_owned(), ""),
             Boundary::FreeDrainage => ("free drainage".to_owned(), ""),

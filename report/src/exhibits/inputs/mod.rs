@@ -14,6 +14,7 @@ use scenarios::{Model, ModelFile};
 
 use super::Drawings;
 use crate::page::Report;
+use crate::page::number::rounded;
 pub use conditions::{changes, start, time_zero};
 
 /// A longer input file is not printed. Its points are in the tables all the same.
@@ -95,7 +96,7 @@ pub fn assumptions(model: &Model) -> Vec<&'static str> {
 
 /// A coordinate or a level. Map coordinates have more digits than other figures need.
 fn coordinate(metres: f64) -> String {
-    ((metres * 1e4).round() / 1e4 + 0.0).to_string()
+    rounded(metres, 4).to_string()
 }
 
 /// The rest of the line must not part a pair.

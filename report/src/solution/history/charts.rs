@@ -106,7 +106,7 @@ impl History<'_> {
     }
 
     /// Adds a chart's `index`th line, with a dot at each output time unless they are many.
-    pub(super) fn plot(
+    fn plot(
         &self,
         chart: &mut Figure,
         name: &str,
@@ -120,7 +120,7 @@ impl History<'_> {
         }
     }
 
-    fn read(&self, read: impl Fn(&State) -> Option<f64>) -> Vec<Xy> {
+    pub(super) fn read(&self, read: impl Fn(&State) -> Option<f64>) -> Vec<Xy> {
         let point = |(state, now): (_, Moment)| [now.time, read(state).unwrap_or(f64::NAN)];
         self.moments()
             .map(|own| self.clock.place(point(own)))

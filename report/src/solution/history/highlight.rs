@@ -7,7 +7,7 @@ use scenarios::model::NamedBoundary;
 
 use crate::exhibits::clock::Clock;
 use crate::page::Xy;
-use crate::page::number::{fixed, plain, significant};
+use crate::page::number::{fixed, rounded, significant};
 
 /// A level that falls by less than this share of the net head is not drawn down.
 const LEAST_FALL: f64 = 0.1;
@@ -49,6 +49,10 @@ impl Highlight {
         }
     }
 
+    pub(super) fn is_drawdown(&self) -> bool {
+        self.drawdown.is_some()
+    }
+
     /// Why it was chosen.
     pub(super) fn reason(&self) -> &'static str {
         match self.drawdown {
@@ -74,7 +78,7 @@ impl Highlight {
             ..
         } = self.drawdown.as_ref()?;
         let ([highest, now], [x, y]) = (
-            levels.map(|own| plain((own * 100.0).round() / 100.0)),
+            levels.map(|own| rounded(own, 2)),
             at.map(|own| fixed(own, 1)),
         );
         Some(format!(

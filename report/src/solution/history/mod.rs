@@ -7,7 +7,7 @@ mod rain;
 use std::sync::Arc;
 
 use analysis::Solution;
-use analysis::state::{Moment, State};
+use analysis::state::{Moment, State, in_and_out};
 use fem3d::Polyline;
 use scenarios::ModelFile;
 
@@ -52,17 +52,22 @@ impl<'a> History<'a> {
         let mut table = Listing::new([
             self.clock.label(),
             format!("Inflow ({})", flow_unit(flow)),
-            format!("Outflow ({})", flow_unit(flow)),
-            format!("Stored ({})", volume_unit(flow)),
+            "Outflow".to_owned(),
+            format!("In so far ({})", volume_unit(flow)),
+            "Out so far".to_owned(),
+            "Stored".to_owned(),
             "Mass balance".to_owned(),
         ]);
         for (step, (state, moment)) in self.moments().enumerate() {
             if is_sampled(step, self.states.len(), MOST_ROWS) {
                 let [entering, leaving] = state.in_and_out();
+                let [entered, left] = in_and_out(&state.volumes);
                 table.row([
                     self.clock.number(moment.time),
                     significant(entering, 4),
                     significant(leaving, 4),
+                    significant(entered, 4),
+                    significant(left, 4),
                     significant(moment.stored, 4),
                     significant(state.mass_balance, 2),
                 ]);
@@ -78,8 +83,7 @@ impl<'a> History<'a> {
             .or_else(|| self.rain_sentence())
             .unwrap_or_else(|| {
                 let volumes = self.states.last().map_or(&[][..], |last| &last.volumes);
-                let [entered, left] =
-                    analysis::state::in_and_out(volumes).map(|own| significant(own, 3));
+                let [entered, left] = in_and_out(volumes).map(|own| significant(own, 3));
                 let (time, unit) = (self.time(self.clock.end), volume_unit(&self.end.flow));
                 format!("In {time}, {entered} {unit} flows in and {left} {unit} out")
             })
@@ -94,6 +98,10 @@ impl<'a> History<'a> {
         phreatic_lines: &[(String, Vec<Polyline>)],
     ) {
         let drawings = Drawings::new(file, self.end);
+        let is_drawdown = highlight.is_some_and(Highlight::is_drawdown);
+        if !is_drawdown {
+            self.add_rain(report);
+        }
         report.section("Pore pressure");
         if let Some(run) = &self.end.model.transient {
             report.paragraph(format!(
@@ -120,12 +128,14 @@ impl<'a> History<'a> {
             &drawings,
             &phreatic_lines[..self.states.len().min(phreatic_lines.len())],
         );
+        if is_drawdown {
+            self.add_rain(report);
+        }
         report.section("Through time");
-        self.add_rain(report);
         self.add_head_charts(report);
         self.add_gradient_chart(report);
         self.add_flow_charts(report);
-        report.table(&self.table(), "Totals at the output times.");
+        report.table(&self.table(), "The flows at each output time, and the volumes until then. Each sums the boundaries' net amounts.");
     }
 
     fn add_phreatic_lines(

@@ -11,6 +11,9 @@ const MOST_BOUNDARIES_DRAWN: usize = 4;
 /// A running total is drawn in at least so many pieces, since it curves while the rate changes.
 const PIECES: f64 = 200.0;
 const MILLIMETRES: f64 = 1000.0;
+/// What a rate is called above zero, and below.
+const RAIN: [&str; 2] = ["Rain", "Potential evaporation"];
+const FLUX: [&str; 2] = ["Given inflow", "Given outflow"];
 
 impl History<'_> {
     /// How much fell, and what became of it, as depths over all the ground that it falls on.
@@ -42,6 +45,7 @@ impl History<'_> {
         (!parts.is_empty()).then(|| format!("In {time}, {}", parts.join("; ")))
     }
 
+    /// A section of its own, unless no boundary is given any water.
     pub(super) fn add_rain(&self, report: &mut Report) {
         let given = self
             .end
@@ -49,28 +53,31 @@ impl History<'_> {
             .boundaries
             .iter()
             .filter_map(|own| match &own.condition {
-                Boundary::Rain { rate, .. } => Some((&own.name, "Rain", rate)),
-                Boundary::Flux(rate) => Some((&own.name, "Given inflow", rate)),
+                Boundary::Rain { rate, .. } => Some((&own.name, RAIN, rate)),
+                Boundary::Flux(rate) => Some((&own.name, FLUX, rate)),
                 _ => None,
             });
-        let given = Vec::from_iter(
-            given
-                .filter(|(.., rate)| rate.range() != [0.0; 2])
-                .take(MOST_BOUNDARIES_DRAWN),
-        );
-        for (index, &(name, kind, rate)) in given.iter().enumerate() {
+        let given = given.filter(|(.., rate)| rate.range() != [0.0; 2]);
+        let given = Vec::from_iter(given.take(MOST_BOUNDARIES_DRAWN));
+        for (index, &(name, kind @ [inward, outward], rate)) in given.iter().enumerate() {
+            if index == 0 {
+                report.section(inward);
+            }
             if given[..index].iter().all(|other| other.2 != rate) {
                 let alike = given.iter().filter(|other| other.2 == rate);
                 let names =
                     Vec::from_iter(alike.map(|other| format!("“{}”", other.0))).join(" and ");
-                report.figure(
-                    &self.rates(kind, rate),
-                    format!("{kind} on {names}, as the series gives it."),
+                let remark = (rate.range()[0] < 0.0)
+                    .then(|| format!(" Below zero it is {}.", outward.to_lowercase()));
+                let caption = format!(
+                    "{inward} on {names}, as it was given.{}",
+                    remark.unwrap_or_default()
                 );
+                report.figure(&self.rates(inward, rate), caption);
             }
             report.figure(
                 &self.totals(name, kind, rate),
-                format!("The same as depths since the start, on “{name}”."),
+                format!("Depths since the start, on “{name}”."),
             );
         }
     }
@@ -100,13 +107,13 @@ impl History<'_> {
         chart
     }
 
-    fn totals(&self, name: &str, kind: &str, rate: &Series) -> Figure {
+    fn totals(&self, name: &str, kind: [&str; 2], rate: &Series) -> Figure {
         let mut chart = self.clock.chart(Axis::linear("Depth (mm)").including(0.0));
         let course = self.clock.course(rate);
-        for (name, way, color) in [
-            (kind, 1.0, Color::INK),
-            ("Asked of the soil", -1.0, Color::GREY),
-        ] {
+        for (name, (way, color)) in kind
+            .into_iter()
+            .zip([(1.0, Color::INK), (-1.0, Color::GREY)])
+        {
             let total = running_total(&course, way, self.clock.end / PIECES);
             if let Some(&[_, depth]) = total.last().filter(|[_, depth]| *depth > 0.0) {
                 let points = total
@@ -135,9 +142,9 @@ impl History<'_> {
             let depth = scale * read(&end.rain_volumes[i].1);
             if depth > 1e-3 {
                 let name = format!("{fate}: {} mm", significant(depth, 3));
-                self.plot(&mut chart, &name, index, |state| {
-                    Some(scale * read(&state.rain_volumes[i].1))
-                });
+                let depths = self.read(|state| Some(scale * read(&state.rain_volumes[i].1)));
+                // A line between the output times would run ahead of the rain.
+                chart.dots(&name, depths, Color::series(index));
             }
         }
         chart
