@@ -75,10 +75,15 @@ impl<'a> System<'a> {
     }
 
     /// The same to five digits or more, which as a rule takes half the work of [`Self::balance`].
-    pub(super) fn balance_closely(&mut self, offset: &[f64]) -> Result<[Vec<f64>; 2], SensitivityError> {
+    pub(super) fn balance_closely(
+        &mut self,
+        offset: &[f64],
+    ) -> Result<[Vec<f64>; 2], SensitivityError> {
         let [mut x, mut sum] = self.balance_roughly(offset, 1e-6);
         let size = |imbalances: &[f64]| {
-            let mut rises = Vec::from_iter((imbalances.iter().zip(&self.free.diagonal)).map(|(own, d)| own / d));
+            let mut rises = Vec::from_iter(
+                (imbalances.iter().zip(&self.free.diagonal)).map(|(own, d)| own / d),
+            );
             self.held.iter().for_each(|&node| rises[node] = 0.0);
             rises.iter().map(|own| own * own).sum::<f64>().sqrt()
         };

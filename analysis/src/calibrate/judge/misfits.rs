@@ -104,7 +104,11 @@ impl Jury<'_> {
         let ((track, trace), weight) = (self.scene.pair(index), &self.weights.instruments[index]);
         let residuals = &track.measured - trace.at(z);
         let size = rms(weight.used.iter().map(|&own| residuals[own]));
-        let excuse = weight.noise.sd.max(trace.error.whole()).max(self.scene.floor);
+        let excuse = weight
+            .noise
+            .sd
+            .max(trace.error.whole())
+            .max(self.scene.floor);
         if size > LEAST_MULTIPLE * excuse {
             size
         } else {

@@ -1,6 +1,7 @@
 //! The parts of a model, drawn on any plane.
 
 use analysis::Solution;
+use analysis::checks::Uplift;
 use fem3d::{Boundary, Soil};
 use meshing::{covers, extent};
 use scenarios::Model;
@@ -91,29 +92,46 @@ impl<'a> Drawings<'a> {
         }
     }
 
-    /// The user's lines, and the column of soil that is nearest to lifting.
+    /// The user's lines, and the columns of soil that are nearest to lifting.
     pub(super) fn add_checks(&self, net: &mut FlowNet) {
         self.add_lines(net);
         let heave = self.solution.safety().heave.as_ref();
         let Some(heave) = heave.filter(|_| net.plane.normal != self.frame.along) else {
             return;
         };
-        let top = [heave.x, heave.y, heave.z];
-        let mut base = top;
-        base[self.frame.up as usize] -= heave.depth;
-        let (normal, mut key) = (net.plane.normal, "Worst upward gradient".to_owned());
-        if !self.is_plane() {
-            let at = rounded(top[normal as usize], 1);
-            key += &format!(", at {}", Plane { normal, at }.place());
+        let [top, _] = self.add_column(net, &heave.worst);
+        let label = format!("upward {}", significant(heave.worst.gradient, 3));
+        let key = self.key("Worst upward gradient", net.plane, &heave.worst);
+        net.figure.marker(&key, &label, top, Color::RED);
+        let is_section = net.plane.normal == self.frame.across;
+        for (zone, own) in heave
+            .blankets
+            .iter()
+            .filter(|(_, own)| is_section && **own != heave.worst)
+        {
+            let [_, base] = self.add_column(net, own);
+            let label = format!("{} through {zone}", significant(own.gradient, 3));
+            let key = self.key("Uplift under a blanket", net.plane, own);
+            net.figure.marker(&key, &label, base, Color::PURPLE);
         }
-        let ([top, base], label) = (
-            [top, base].map(|own| net.place(own)),
-            significant(heave.gradient, 3),
-        );
-        net.figure
-            .marker(&key, &format!("upward {label}"), top, Color::RED);
-        net.figure
-            .line("", [top, base], Pen::solid(Color::RED).width(1.2));
+    }
+
+    /// Gives its top and its base.
+    fn add_column(&self, net: &mut FlowNet, &Uplift { x, y, z, depth, .. }: &Uplift) -> [Xy; 2] {
+        let mut base = [x, y, z];
+        base[self.frame.up as usize] -= depth;
+        let ends = [[x, y, z], base].map(|own| net.place(own));
+        net.figure.line("", ends, Pen::solid(Color::RED).width(1.2));
+        ends
+    }
+
+    /// In three dimensions, the legend says which plane a column stands in.
+    fn key(&self, name: &str, Plane { normal, .. }: Plane, column: &Uplift) -> String {
+        let at = rounded([column.x, column.y, column.z][normal as usize], 1);
+        match self.is_plane() {
+            true => name.to_owned(),
+            false => format!("{name}, at {}", Plane { normal, at }.place()),
+        }
     }
 
     pub(super) fn add_lines(&self, net: &mut FlowNet) {
