@@ -1,13 +1,14 @@
 //! The parts of a model, drawn on any plane.
 
 use analysis::Solution;
+use analysis::checks::Uplift;
 use fem3d::{Boundary, Soil};
 use meshing::{covers, extent};
 use scenarios::Model;
 use scenarios::model::{Outline, Probe, Wraparound, Zone};
 
 use super::{Drawings, FlowNet, Plane, Window};
-use crate::page::number::significant;
+use crate::page::number::{rounded, significant};
 use crate::page::{Color, Pen, Xy, rectangle};
 
 pub(super) const CUTOFF: Pen = Pen::solid(Color::INK).width(2.5);
@@ -25,7 +26,7 @@ impl<'a> Drawings<'a> {
 
     pub(super) fn begin_in(&self, plane: Plane, window: Window) -> FlowNet<'a> {
         let flow = &self.solution.flow;
-        let mut net = FlowNet::new(flow, plane, window);
+        let mut net = self.cut(plane).drawing(window);
         for boundary in &self.model.boundaries {
             if plane.normal != self.frame.up
                 && let Boundary::WaterLevel(level) = &boundary.condition
@@ -47,17 +48,17 @@ impl<'a> Drawings<'a> {
         }
         // A soil has one colour in every load case, so a clogged drain takes that of what clogs it.
         let rank = |zone: &Zone| soils.iter().position(|&soil| *soil == zone.soil);
-        for zone in &self.model.zones {
+        for (zone, outline) in self.model.zones.iter().zip(&*net.zones) {
             let as_built = || rank(built.iter().find(|own| own.name == zone.name)?);
             let color = Color::soil(rank(zone).or_else(as_built).unwrap_or(soils.len()));
             net.figure
-                .polygon(&zone.name, net.outline(&zone.name), color);
+                .polygon(&zone.name, outline.iter().copied(), color);
         }
     }
 
     pub(super) fn add_zone_edges(&self, net: &mut FlowNet) {
-        for zone in &self.model.zones {
-            net.figure.line("", net.outline(&zone.name), Pen::EDGE);
+        for outline in &*net.zones {
+            net.figure.line("", outline.iter().copied(), Pen::EDGE);
         }
     }
 
@@ -91,28 +92,46 @@ impl<'a> Drawings<'a> {
         }
     }
 
-    /// The user's lines, and the column of soil that is nearest to lifting.
+    /// The user's lines, and the columns of soil that are nearest to lifting.
     pub(super) fn add_checks(&self, net: &mut FlowNet) {
         self.add_lines(net);
         let heave = self.solution.safety().heave.as_ref();
         let Some(heave) = heave.filter(|_| net.plane.normal != self.frame.along) else {
             return;
         };
-        let top = [heave.x, heave.y, heave.z];
-        let mut base = top;
-        base[self.frame.up as usize] -= heave.depth;
-        let key = match self.is_plane() {
-            true => "Worst upward gradient",
-            false => "Worst upward gradient, projected",
-        };
-        let ([top, base], label) = (
-            [top, base].map(|own| net.place(own)),
-            significant(heave.gradient, 3),
-        );
-        net.figure
-            .marker(key, &format!("upward {label}"), top, Color::RED);
-        net.figure
-            .line("", [top, base], Pen::solid(Color::RED).width(1.2));
+        let [top, _] = self.add_column(net, &heave.worst);
+        let label = format!("upward {}", significant(heave.worst.gradient, 3));
+        let key = self.key("Worst upward gradient", net.plane, &heave.worst);
+        net.figure.marker(&key, &label, top, Color::RED);
+        let is_section = net.plane.normal == self.frame.across;
+        for (zone, own) in heave
+            .blankets
+            .iter()
+            .filter(|(_, own)| is_section && **own != heave.worst)
+        {
+            let [_, base] = self.add_column(net, own);
+            let label = format!("{} through {zone}", significant(own.gradient, 3));
+            let key = self.key("Uplift under a blanket", net.plane, own);
+            net.figure.marker(&key, &label, base, Color::PURPLE);
+        }
+    }
+
+    /// Gives its top and its base.
+    fn add_column(&self, net: &mut FlowNet, &Uplift { x, y, z, depth, .. }: &Uplift) -> [Xy; 2] {
+        let mut base = [x, y, z];
+        base[self.frame.up as usize] -= depth;
+        let ends = [[x, y, z], base].map(|own| net.place(own));
+        net.figure.line("", ends, Pen::solid(Color::RED).width(1.2));
+        ends
+    }
+
+    /// In three dimensions, the legend says which plane a column stands in.
+    fn key(&self, name: &str, Plane { normal, .. }: Plane, column: &Uplift) -> String {
+        let at = rounded([column.x, column.y, column.z][normal as usize], 1);
+        match self.is_plane() {
+            true => name.to_owned(),
+            false => format!("{name}, at {}", Plane { normal, at }.place()),
+        }
     }
 
     pub(super) fn add_lines(&self, net: &mut FlowNet) {
