@@ -194,6 +194,24 @@ impl Conditions {
         self.rains.get(node).copied().unwrap_or(0.0)
     }
 
+    /// Lets more than the rain run off, by `factor` times a volume for each node that may be free.
+    pub fn allow_runoff(&mut self, volumes: &[f64], factor: f64) {
+        for ((rain, volume), &is_fixed) in self.rains.iter_mut().zip(volumes).zip(&self.is_fixed) {
+            if *rain > 0.0 && !is_fixed {
+                *rain += factor * volume;
+            }
+        }
+    }
+
+    /// What of the rain does not run off at each node, times `time`; nothing if there is no rain.
+    pub fn soaked(&self, heads: &[f64], imbalances: &[f64], time: f64) -> Vec<f64> {
+        let at = |node: usize| match self.is_holding(node, heads[node], imbalances[node]) {
+            true => self.rains[node] - self.runoff(node, imbalances[node]),
+            false => self.rains[node],
+        };
+        (0..self.rains.len()).map(|node| time * at(node)).collect()
+    }
+
     /// The part of it that does, if the node is held.
     pub fn runoff(&self, node: usize, imbalance: f64) -> f64 {
         match self.is_fixed[node] {

@@ -96,6 +96,15 @@ impl Draw {
         shares.map(|share| self.most * share)
     }
 
+    /// For a time step's Jacobian, m²/s. Saturated soil that stores nothing, and that only free
+    /// drainage empties, would make that singular.
+    pub fn least_slope(&self) -> f64 {
+        match self.law {
+            Law::Drainage { .. } => 1e-3 * self.most,
+            Law::Evaporation { .. } => 0.0,
+        }
+    }
+
     /// A head at which it changes fast. On either side it levels off, and Newton's method would
     /// leap from one side to the other.
     pub fn bend(&self, curves: Curves) -> Option<f64> {

@@ -32,10 +32,7 @@ pub(crate) struct Facet {
 impl Exposure {
     pub(super) fn new(ground: &Ground, patch: &BoundaryPatch) -> Result<Self, ProblemError> {
         let (mesh, mut facets) = (&ground.mesh, Vec::new());
-        let index_of = |node| {
-            let key = ground.independent(node);
-            patch.nodes.binary_search_by_key(&key, |own| own.0).ok()
-        };
+        let index_of = |node| patch.index_of(ground.independent(node));
         for face in faces(mesh, mesh.surface(&patch.name)?)? {
             let corners = face.corners;
             let normal = Triangle::new(mesh.nodes(), corners).normal().normalize();

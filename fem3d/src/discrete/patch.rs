@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::exposure::Exposure;
 use super::ground::Ground;
+use super::junction::Junction;
 use super::network::Network;
 use crate::{Boundary, ProblemError, Series};
 
@@ -13,6 +14,7 @@ pub(crate) struct BoundaryPatch {
     /// Independent nodes of the mesh, in order, with the area that each stands for.
     pub nodes: Vec<(u32, f64)>,
     pub rule: Rule,
+    pub junctions: Arc<Vec<Junction>>,
     /// Found only for a rule that needs it.
     exposure: Arc<OnceLock<Result<Exposure, ProblemError>>>,
 }
@@ -56,8 +58,14 @@ impl BoundaryPatch {
             name,
             nodes,
             rule,
+            junctions: Arc::default(),
             exposure,
         }
+    }
+
+    /// The position of an independent node among its own.
+    pub fn index_of(&self, node: u32) -> Option<usize> {
+        self.nodes.binary_search_by_key(&node, |own| own.0).ok()
     }
 
     /// Its boundary, unless it has a head for each node.

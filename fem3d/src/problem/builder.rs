@@ -5,7 +5,7 @@ use std::sync::Arc;
 use progress::Progress;
 
 use super::{Posed, Problem, regime};
-use crate::discrete::{BoundaryPatch, Contact, Ground, Network, Rule, Zone};
+use crate::discrete::{BoundaryPatch, Contact, Ground, Junction, Network, Rule, Zone};
 use crate::{Boundary, Mesh, Point, ProblemError, Series, Soil};
 
 /// Collects a problem's soils and boundaries; see [`Problem::builder`].
@@ -85,6 +85,7 @@ impl<'a> ProblemBuilder<'a> {
             }
             patches.push(patch(&ground, surface, given)?);
         }
+        Junction::find(&ground, &mut patches);
         ground.is_obtuse_at_level = regime::is_obtuse_at_level(&ground, &patches);
         let network = Network::new(&ground, regime::steady(&ground, &patches), None)?;
         Ok(Problem {

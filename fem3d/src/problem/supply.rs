@@ -20,7 +20,54 @@ pub(crate) struct Supply {
     pub flux_area: f64,
 }
 
+/// Sums over the boundaries at one node.
+#[derive(Clone, Copy, Default)]
+struct Sharers {
+    /// Of those that hold it: the others, and rain.
+    areas: [f64; 2],
+    rain: f64,
+}
+
 impl Supply {
+    /// One whose `share` is still the area by which it holds the node.
+    fn new(demand: Demand, conditions: &Conditions, is_held: bool) -> Self {
+        let holds = is_held && demand.hold == conditions.hold(demand.node);
+        Self {
+            demand,
+            share: if holds { demand.area } else { 0.0 },
+            supplied: 0.0,
+            runoff: 0.0,
+            drawn: 0.0,
+            flux_area: demand.flux_area,
+        }
+    }
+
+    /// Works out its part at a held node.
+    fn settle(&mut self, conditions: &Conditions, imbalance: f64, sharers: Sharers) {
+        let (demand, [others, rained_on]) = (self.demand, sharers.areas);
+        let runoff = conditions.runoff(demand.node, imbalance);
+        let mut of_rain = 0.0;
+        if demand.is_rain && sharers.rain > 0.0 {
+            of_rain = demand.inflow / sharers.rain;
+        }
+        self.runoff = of_rain * runoff;
+        if runoff < conditions.rain(demand.node) {
+            self.share = of_rain;
+            return;
+        }
+        // Any more rain would run off too.
+        if demand.is_rain && (runoff > 0.0 || conditions.hold(demand.node) == Hold::Seepage) {
+            self.flux_area = 0.0;
+        }
+        self.share = match (demand.is_rain, others > 0.0) {
+            _ if self.share == 0.0 => 0.0,
+            (true, true) => 0.0,
+            (true, false) => self.share / rained_on,
+            (false, _) => self.share / others,
+        };
+        self.supplied = self.share * (imbalance + runoff);
+    }
+
     pub fn inflow(&self) -> f64 {
         self.demand.inflow - self.runoff - self.drawn + self.supplied
     }
@@ -64,8 +111,8 @@ impl Posed {
         })
     }
 
-    /// Those at each node of each boundary. Boundaries that hold one node share it by area, but rain
-    /// runs off before any water seeps out, and then leaves the node to any other boundary.
+    /// Those at each node of each boundary. Boundaries that hold one node share it by their areas and
+    /// the soils behind them. Rain runs off before any water seeps out, and then leaves the node to any other.
     pub fn supplies(
         &self,
         conditions: &Conditions,
@@ -73,36 +120,28 @@ impl Posed {
         [heads, imbalances]: [&[f64]; 2],
         is_held: impl Fn(usize) -> bool,
     ) -> Vec<Vec<Supply>> {
-        // At each node: the areas of the other boundaries that hold it, and of the rain.
-        let mut held_areas = vec![[0.0; 2]; self.network.node_count()];
+        let mut sharers = vec![Sharers::default(); self.network.node_count()];
         let mut supplies: Vec<Vec<Supply>> = Vec::new();
         for patch in &self.patches {
-            let supply = |demand: Demand| {
-                let holds = demand.hold == conditions.hold(demand.node) && is_held(demand.node);
-                let share = if holds { demand.area } else { 0.0 };
-                held_areas[demand.node][usize::from(demand.is_rain)] += share;
-                Supply {
-                    demand,
-                    share,
-                    supplied: 0.0,
-                    runoff: 0.0,
-                    drawn: 0.0,
-                    flux_area: demand.flux_area,
-                }
-            };
             let demands = patch.demands(&self.ground, &self.network, time);
-            supplies.push(demands.map(supply).collect());
+            let mut own: Vec<_> = demands
+                .map(|demand| Supply::new(demand, conditions, is_held(demand.node)))
+                .collect();
+            for junction in patch.junctions.iter() {
+                own[junction.index].share *= junction.weight(&self.ground);
+            }
+            for Supply { demand, share, .. } in &own {
+                let sharers = &mut sharers[demand.node];
+                sharers.areas[usize::from(demand.is_rain)] += share;
+                sharers.rain += if demand.is_rain { demand.inflow } else { 0.0 };
+            }
+            supplies.push(own);
         }
-        for supply in supplies
-            .iter_mut()
-            .flatten()
-            .filter(|own| is_held(own.demand.node))
-        {
-            supply.settle(
-                conditions,
-                imbalances[supply.demand.node],
-                held_areas[supply.demand.node],
-            );
+        for supply in supplies.iter_mut().flatten() {
+            let node = supply.demand.node;
+            if is_held(node) {
+                supply.settle(conditions, imbalances[node], sharers[node]);
+            }
         }
         for draw in &conditions.draws {
             let supply = &mut supplies[draw.place[0]][draw.place[1]];
@@ -113,38 +152,5 @@ impl Posed {
             }
         }
         supplies
-    }
-}
-
-impl Supply {
-    /// Works out its part at a held node, given the area by which it holds that as its `share`.
-    fn settle(&mut self, conditions: &Conditions, imbalance: f64, [others, rained_on]: [f64; 2]) {
-        let Demand {
-            node,
-            inflow,
-            is_rain,
-            ..
-        } = self.demand;
-        let (rain, runoff) = (conditions.rain(node), conditions.runoff(node, imbalance));
-        let of_rain = if is_rain && rain > 0.0 {
-            inflow / rain
-        } else {
-            0.0
-        };
-        self.runoff = of_rain * runoff;
-        if runoff < rain {
-            self.share = of_rain;
-            return;
-        }
-        if is_rain && (rain > 0.0 || conditions.hold(node) == Hold::Seepage) {
-            (self.runoff, self.flux_area) = (inflow, 0.0);
-        }
-        self.share = match (is_rain, others > 0.0) {
-            _ if self.share == 0.0 => 0.0,
-            (true, true) => 0.0,
-            (true, false) => self.share / rained_on,
-            (false, _) => self.share / others,
-        };
-        self.supplied = self.share * (imbalance + runoff);
     }
 }

@@ -88,7 +88,10 @@ impl<'a> Equations<'a> {
         for draw in &self.conditions.draws {
             let [outflow, slope] = draw.at(heads[draw.node], self.curves());
             imbalances[draw.node] += outflow;
-            jacobian.diagonal[draw.node] += slope;
+            jacobian.diagonal[draw.node] += match self.step {
+                Some(_) => slope.max(draw.least_slope()),
+                None => slope,
+            };
         }
         filling
     }

@@ -3,7 +3,7 @@
 //! Between outputs a step is solved only about as closely as it is right. The water that a node then
 //! holds beyond what reached it is its surplus, which later steps take back, so that none is lost.
 
-use crate::discrete::Network;
+use crate::discrete::{Conditions, Network};
 use crate::rainfall::Passage;
 
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub(super) struct State {
     pub crossed: [f64; 2],
     /// The same, through each boundary.
     pub passed: Vec<Passage>,
+    /// The rain that each node took up in the step to this state.
+    pub soaked: Vec<f64>,
     /// The most that the nodes' gains and losses of water have added up to so far.
     pub most_moved: f64,
 }
@@ -59,6 +61,12 @@ impl<'a> Stride<'a> {
     /// What a volume would come to with no flow at the step's end.
     pub fn carry(&self, now: f64, before: f64) -> f64 {
         now + self.momentum * (now - before)
+    }
+
+    /// A step carries on the last one's uptake of rain. A node that has just filled gives that back,
+    /// which is rain that runs off, and no seepage.
+    pub fn carry_rain(&self, conditions: &mut Conditions) {
+        conditions.allow_runoff(&self.now.soaked, self.momentum * self.rate);
     }
 
     /// The volumes through each boundary by the step's end, given its `flows` then.

@@ -106,17 +106,17 @@ impl HeadRange {
     fn new(height: f64, network: &Network, conditions: &Conditions) -> Result<Self, SolveError> {
         let [mut low, high] = conditions.head_range();
         let (inflows, draws) = (conditions.inflows.iter(), conditions.draws.iter());
-        let inflow: f64 = inflows.clone().sum();
+        let mut inflow: f64 = inflows.clone().sum();
         let capacity: f64 = draws.clone().map(|draw| draw.most).sum();
         if low.is_infinite() && capacity > 0.0 && inflow > capacity {
             return Err(SolveError::Flooded { inflow, capacity });
         }
         for draw in draws {
-            // Soil that never dries drains alike at any head.
-            if let Law::Drainage { zone, .. } = draw.law
-                && network.tables[zone].is_some()
-            {
-                low = low.min(network.numbering.elevations[draw.node]);
+            match draw.law {
+                // Soil that never dries drains alike at any head.
+                Law::Drainage { zone, .. } if network.tables[zone].is_none() => inflow -= draw.most,
+                Law::Drainage { .. } => low = low.min(network.numbering.elevations[draw.node]),
+                Law::Evaporation { .. } => {}
             }
         }
         if !(high.is_finite() || (low.is_finite() && inflow > 0.0)) {

@@ -93,6 +93,7 @@ impl Transient {
                 imbalances,
                 crossed: [0.0; 2],
                 passed: vec![Passage::default(); posed.patches.len()],
+                soaked: Vec::new(),
                 most_moved: 0.0,
             }],
             corners,
@@ -185,7 +186,8 @@ impl Transient {
             let count = (remaining / self.next_step).ceil();
             let length = remaining / count;
             let end = if count <= 1.0 { stop } else { start + length };
-            let conditions = posed.conditions(end);
+            let mut conditions = posed.conditions(end);
+            Stride::new(&self.states, end).carry_rain(&mut conditions);
             let could_be_too_long = |error: &SolveError| match error {
                 SolveError::NotConverged { .. } => length > shortest,
                 SolveError::DriedOut { .. } => length > shortest.max(1e-3 * end),
@@ -270,6 +272,7 @@ impl Transient {
             most_moved: now.most_moved.max(moved.sum()),
             water,
             surplus,
+            soaked: conditions.soaked(&heads, &imbalances, rate.recip()),
             due: now.due.max(time + stride.length),
             heads,
             imbalances,
