@@ -106,3 +106,26 @@ fn a_case_that_blocks_a_doubtful_drain_is_left_for_the_user_to_settle() {
     );
     assert_eq!(parse(&text).unwrap().load_cases.len(), 2);
 }
+
+#[test]
+fn every_property_of_a_soil_and_every_check_is_carried_over() {
+    for soil in [
+        "{ preset = 'silt', anisotropy = 4, angle = -20, unit_weight = 19, l = -1 }",
+        "{ ks = '1e-14 m/s', air_entry = 0.3, lambda = 2 }",
+        "{ conductivity = [[0, 1], [2, 0.25]], interpolation = 'linear' }",
+    ] {
+        let dam = parse(&format!(
+            "project = {{ title = 'Weir \"A\"' }}
+             gap = {{ width = '1 mm', critical_shear = 5 }}
+             line = [{{ name = 'base', along = [[0, 0], [\n30, 0]] }}]
+             [dam]\nheight = 20\nlength = 50\ncrest_width = 10\nupstream_slope = 2.5
+             downstream_slope = 2\nreservoir_level = 16\nsoil = {soil}"
+        ))
+        .unwrap();
+        let text = dam.expansion().unwrap();
+        let model = parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        assert_eq!(model.model.zones, dam.model.zones);
+        assert_eq!(model.model.checks, dam.model.checks);
+        assert!(text.contains("[project]\ntitle = 'Weir \"A\"'"), "{text}");
+    }
+}

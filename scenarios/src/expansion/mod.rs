@@ -1,14 +1,21 @@
 //! The model file that a dam file stands for.
 
-use fem3d::{Boundary, Curve, Interpolation, Series, Soil, Start};
+mod soil;
+mod syntax;
 
-use crate::input::soil::TIGHTEST_BULK;
+use fem3d::{Boundary, Series, Start};
+
 use crate::input::{InputError, Transient, exactly as number};
 use crate::model::{Line, Model, NamedBoundary, Probe, SafetyChecks, Zone};
 use crate::{Limit, LoadCase, ModelFile};
+use soil::soil;
+use syntax::{as_given, entries, inline, list, quoted, rows, table, unquoted};
 
-/// Keys, with their values as a file has them.
-type Entries = Vec<(&'static str, String)>;
+type Entries = syntax::Entries<'static>;
+
+/// The tables that mean the same in a model file, and those whose keys are the dam file's own paths.
+const COPIED: [&str; 2] = ["project", "report"];
+const LEFT_OUT: [&str; 2] = ["uncertain", "readings"];
 
 /// A table of a file, or a list of tables whose first key is their name.
 enum Block {
@@ -31,6 +38,10 @@ impl ModelFile {
         if !differences(&self.model.steady(), &base.model).is_empty() {
             text += "# `design` takes the levels at time 0, which are not those of the dam file's [dam].\n";
         }
+        let root = self.document().top();
+        for name in LEFT_OUT.into_iter().filter(|name| root.get(name).is_some()) {
+            text += &format!("# [{name}] is left out. Write it again with this file's names.\n");
+        }
         for (name, block) in &blocks {
             match block {
                 Block::One(entries) if entries.is_empty() => {}
@@ -40,6 +51,17 @@ impl ModelFile {
                 }
             }
         }
+        // [transient] is the last table so far.
+        let date = (root.get("transient")).and_then(|own| {
+            own.entries()
+                .find(|(key, _)| key.eq_ignore_ascii_case("date"))
+        });
+        text.extend(date.map(|(_, date)| format!("date = {}\n", as_given(&date))));
+        text.extend(
+            COPIED
+                .iter()
+                .filter_map(|name| Some(table(&format!("[{name}]"), &entries(&root.get(name)?)))),
+        );
         if !base.limits.is_empty() {
             text += &table("[criteria]", &limits(&base.limits));
         }
@@ -148,12 +170,6 @@ fn blocks(model: &Model) -> Vec<(&'static str, Block)> {
             Block::List(model.probes.iter().map(probe).collect()),
         ),
     ];
-    blocks.extend(
-        model
-            .transient
-            .iter()
-            .map(|run| ("transient", Block::One(transient(run)))),
-    );
     let SafetyChecks { lines, gap, piping } = &model.checks;
     blocks.push(("line", Block::List(lines.iter().map(line).collect())));
     let gap = gap.map_or_default(|own| {
@@ -173,6 +189,12 @@ fn blocks(model: &Model) -> Vec<(&'static str, Block)> {
         [vec![("zone", quoted(&sand.zone))], sizes].concat()
     });
     blocks.extend([("gap", Block::One(gap)), ("piping", Block::One(piping))]);
+    blocks.extend(
+        model
+            .transient
+            .iter()
+            .map(|run| ("transient", Block::One(transient(run)))),
+    );
     blocks
 }
 
@@ -248,123 +270,7 @@ fn transient(run: &Transient) -> Entries {
     ]
 }
 
-/// A preset with its changes, where the curve is a preset's.
-fn soil(soil: &Soil) -> String {
-    let numbers = |soil: &Soil| {
-        [
-            ("ks", soil.ks),
-            ("anisotropy", soil.anisotropy),
-            ("theta_r", soil.theta_r),
-            ("theta_s", soil.theta_s),
-            ("specific_storage", soil.specific_storage),
-        ]
-    };
-    let mut own = numbers(soil).to_vec();
-    own.extend((soil.angle != 0.0).then_some(("angle", soil.angle)));
-    own.extend(soil.unit_weight.map(|weight| ("unit_weight", weight)));
-    let mut entries = match (
-        &soil.curve,
-        Soil::PRESETS
-            .iter()
-            .find(|(_, own)| own.curve == soil.curve),
-    ) {
-        (_, Some((name, preset))) if preset == soil => return quoted(name),
-        (_, Some((name, preset))) => {
-            own.retain(|entry| !numbers(preset).contains(entry));
-            vec![("preset", quoted(name))]
-        }
-        (Curve::Saturated, _) => vec![("curve", quoted("saturated"))],
-        (Curve::Sharp, _) => Vec::new(),
-        (&Curve::Gardner { alpha }, _) => {
-            vec![("curve", quoted("gardner")), ("alpha", number(alpha))]
-        }
-        (
-            &Curve::VanGenuchten {
-                alpha,
-                n,
-                air_entry,
-                l,
-            },
-            _,
-        ) => {
-            own.splice(1..1, [("alpha", alpha), ("n", n), ("air_entry", air_entry)]);
-            own.extend((l != Curve::MUALEM_L).then_some(("l", l)));
-            Vec::new()
-        }
-        (
-            &Curve::BrooksCorey {
-                air_entry,
-                lambda,
-                l,
-            },
-            _,
-        ) => {
-            own.splice(
-                1..1,
-                [("air_entry", air_entry), ("lambda", lambda), ("l", l)],
-            );
-            vec![("curve", quoted("brooks-corey"))]
-        }
-        (Curve::Tabulated(points, way), _) => {
-            let drainable = soil.theta_s - soil.theta_r;
-            let conductivity = points
-                .iter()
-                .map(|row| [row.suction, soil.ks * row.conductivity]);
-            let content = points
-                .iter()
-                .map(|row| [row.suction, soil.theta_r + drainable * row.saturation]);
-            let mut tables = vec![("conductivity", rows(&Vec::from_iter(conductivity)))];
-            if points.iter().any(|row| row.saturation < 1.0) {
-                own.retain(|(key, _)| !key.starts_with("theta"));
-                tables.push(("water_content", rows(&Vec::from_iter(content))));
-            }
-            if *way != Interpolation::default() {
-                tables.push(("interpolation", quoted(way.name())));
-            }
-            tables
-        }
-    };
-    entries.extend(own.into_iter().map(|(key, value)| match key {
-        "ks" if value < TIGHTEST_BULK => (key, quoted(&format!("{} m/s", number(value)))),
-        _ => (key, number(value)),
-    }));
-    inline(&entries)
-}
-
 fn limits(limits: &[Limit]) -> Entries {
     let entry = |limit: &Limit| (limit.criterion.key(), number(limit.value));
     limits.iter().map(entry).collect()
-}
-
-fn table(header: &str, entries: &Entries) -> String {
-    let lines = entries
-        .iter()
-        .map(|(key, value)| format!("{key} = {value}\n"));
-    format!("\n{header}\n{}", String::from_iter(lines))
-}
-
-fn inline(entries: &Entries) -> String {
-    let pairs = entries
-        .iter()
-        .map(|(key, value)| format!("{key} = {value}"));
-    format!("{{ {} }}", Vec::from_iter(pairs).join(", "))
-}
-
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", Vec::from_iter(items).join(", "))
-}
-
-fn rows(rows: &[[f64; 2]]) -> String {
-    list(rows.iter().map(|row| list(row.map(number))))
-}
-
-fn quoted(text: &str) -> String {
-    toml::Value::from(text).to_string()
-}
-
-fn unquoted(quoted: &str) -> String {
-    let value = quoted.parse::<toml::Value>().ok();
-    (value.as_ref().and_then(toml::Value::as_str))
-        .unwrap_or(quoted)
-        .to_owned()
 }
