@@ -1,5 +1,7 @@
 //! Model files, from their text to their flow.
 
+mod bedding;
+mod buried;
 mod checks;
 mod drainage;
 mod errors;
@@ -9,8 +11,11 @@ mod files;
 mod growth;
 mod invariance;
 mod lines;
+mod rain;
+mod soils;
 mod storage;
 mod thirst;
+mod turned;
 mod up;
 
 use analysis::Options;
@@ -23,6 +28,17 @@ fn model(text: &str) -> Model {
     ModelFile::from_document(&Document::parse("model.toml", text).unwrap(), &[])
         .unwrap()
         .model
+}
+
+/// The message with which a file is refused, before or as it is posed.
+fn refusal(text: &str) -> String {
+    let document = Document::parse("model.toml", text).unwrap();
+    match ModelFile::from_document(&document, &[]) {
+        Err(error) => error.to_string(),
+        Ok(file) => analysis::solve(&file.model, &Options::default())
+            .unwrap_err()
+            .to_string(),
+    }
 }
 
 fn problem(model: &Model, refine: f64) -> Problem {

@@ -13,6 +13,7 @@ mod models;
 mod refusals;
 mod sensitivities;
 mod variants;
+mod weather;
 mod weights;
 mod work;
 
