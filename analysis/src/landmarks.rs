@@ -158,6 +158,11 @@ fn inlets_and_outlets(model: &Model) -> (Vec<&NamedBoundary>, Vec<&NamedBoundary
     let highest = open.clone().filter_map(level).reduce(f64::max);
     let (mut inlets, mut outlets): (Vec<_>, Vec<_>) =
         open.partition(|&boundary| highest.is_some() && level(boundary) == highest);
+    // A slope under rain may seep, but the rain may fall on the reservoir's side too.
+    if outlets.is_empty() {
+        let is_rain = |own: &&NamedBoundary| matches!(own.condition, Boundary::Rain { .. });
+        outlets.extend(model.boundaries.iter().filter(is_rain));
+    }
     // In still water, the first stands for the reservoir.
     if outlets.is_empty() && !inlets.is_empty() {
         outlets = inlets.split_off(1);

@@ -54,16 +54,6 @@ impl Series {
         &self.0
     }
 
-    /// The times of its points, but for those within a level stretch, as in a dry spell of a record.
-    pub(crate) fn corners(&self) -> impl Iterator<Item = f64> {
-        let value = |index: usize| self.0.get(index).map(|point| point[1]);
-        let is_level = move |&index: &usize| {
-            [index.wrapping_sub(1), index + 1].map(value) == [value(index); 2]
-        };
-        let corners = (0..self.0.len()).filter(move |index| !is_level(index));
-        corners.map(|index| self.0[index][0])
-    }
-
     /// The lowest and the highest value.
     pub fn range(&self) -> [f64; 2] {
         let values = self.0.iter().map(|point| point[1]);

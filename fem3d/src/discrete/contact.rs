@@ -77,9 +77,12 @@ pub(super) fn faces(
         .map(|(index, corners)| (corners[0], index));
     let by_first_corner = Groups::<u32>::new(mesh.nodes().len(), first_corners);
     let mut besides: Vec<Option<[u32; 2]>> = vec![None; triangles.len()];
-    let near = (mesh.prisms()).and_then(|own| own.tetrahedra_near(triangles.as_flattened()));
-    let near = near.unwrap_or(0..mesh.tetrahedra().len());
-    for (tetrahedron, corners) in (near.start as u32..).zip(&mesh.tetrahedra()[near]) {
+    let near = match mesh.prisms() {
+        Some(prisms) => prisms.tetrahedra_near(triangles.as_flattened()),
+        None => Vec::from_iter(0..mesh.tetrahedra().len() as u32),
+    };
+    for tetrahedron in near {
+        let corners = &mesh.tetrahedra()[tetrahedron as usize];
         let on_surface = corners.iter().filter(|&&node| is_corner[node as usize]);
         if on_surface.count() < 3 {
             continue;

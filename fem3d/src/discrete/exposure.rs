@@ -71,8 +71,8 @@ impl Facet {
 
     /// What falls out of a unit of it at unit gradient when the soil is saturated, m/s.
     pub fn drainage(&self, ground: &Ground) -> f64 {
-        let conductivity = ground.conductivity(self.tetrahedron);
-        let upward = conductivity.column(ground.mesh.up() as usize);
+        let up = Vector3::ith(ground.mesh.up() as usize, 1.0);
+        let upward = ground.conductivity(self.tetrahedron) * up;
         let flux = -self.outward.dot(&upward);
         if flux > UPRIGHT * upward.norm() {
             flux

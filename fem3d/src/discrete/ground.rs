@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use nalgebra::{Matrix3, Vector3};
-
 use super::contact::Contact;
 use crate::mesh::{Column, Prisms};
+use crate::soil::Conductivity;
 use crate::{Axis, Curve, CurvePoint, Mesh, Point, Soil, UnknownName};
 
 /// A capillary fringe too thin to matter, as a share of the model's height.
@@ -222,19 +221,8 @@ impl Ground {
 
     /// A tetrahedron's saturated conductivity.
     #[inline(always)]
-    pub fn conductivity(&self, tetrahedron: usize) -> Matrix3<f64> {
-        let (ks, soil) = (self.ks(tetrahedron), self.soil(tetrahedron));
-        let (up, vertical) = (self.mesh.up() as usize, ks / soil.anisotropy);
-        let along_axes =
-            Vector3::from([0, 1, 2].map(|axis| if axis == up { vertical } else { ks }));
-        let mut tensor = Matrix3::from_diagonal(&along_axes);
-        if soil.dips() {
-            let [level, upward, between] = soil.tensor().map(|part| part * (ks / soil.ks));
-            let x = usize::from(up == 0);
-            (tensor[(x, x)], tensor[(up, up)]) = (level, upward);
-            (tensor[(x, up)], tensor[(up, x)]) = (between, between);
-        }
-        tensor
+    pub fn conductivity(&self, tetrahedron: usize) -> Conductivity {
+        Conductivity::new(self.soil(tetrahedron), self.ks(tetrahedron), self.mesh.up())
     }
 }
 

@@ -186,7 +186,7 @@ fn of_column(ground: &Ground, prisms: &Prisms, column: &Column, visit: &mut impl
     }
     for (corner, area) in corners.into_iter().zip(cells.areas) {
         let extent = Extent::Along(prisms, column);
-        visit(share([corner; 2], conductivity.m33 * area, extent));
+        visit(share([corner; 2], conductivity.diagonal.z * area, extent));
     }
 }
 

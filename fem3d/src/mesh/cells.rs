@@ -4,10 +4,11 @@
 //! lines that conducts too well, and meeting nearer the fine side removes most of the error (Druskin
 //! and Knizhnerman 1999). The cells here are a power diagram's, so uniform flow stays exact.
 
-use nalgebra::{Matrix3, Vector3};
+use nalgebra::Vector3;
 
 use super::Mesh;
 use super::shape::Triangle;
+use crate::soil::Conductivity;
 
 /// A triangle, cut by a line square to each side. Square is as the soil's conductivity sees it.
 pub(crate) struct Cells {
@@ -25,17 +26,17 @@ const LEAST_SHARE: f64 = 0.02;
 impl Cells {
     /// For a sheet with this `conductivity`.
     #[inline(always)]
-    pub fn new(mesh: &Mesh, corners: [u32; 3], conductivity: Matrix3<f64>) -> Self {
+    pub fn new(mesh: &Mesh, corners: [u32; 3], conductivity: Conductivity) -> Self {
         let mut cells = Self::flat(mesh, corners, conductivity);
         if mesh.is_axisymmetric() {
-            cells.turn(mesh, corners, Self::meeting(mesh, corners, conductivity));
+            cells.turn(mesh, corners, conductivity);
         }
         cells
     }
 
     /// The same, before any turn about an axis.
     #[inline(always)]
-    fn flat(mesh: &Mesh, corners: [u32; 3], conductivity: Matrix3<f64>) -> Self {
+    fn flat(mesh: &Mesh, corners: [u32; 3], conductivity: Conductivity) -> Self {
         let shape = Triangle::new(mesh.nodes(), corners);
         let (area, gradients) = (shape.area(), shape.gradients());
         let stiffness = gradients.map(|gradient| {
@@ -49,7 +50,7 @@ impl Cells {
             lift: 0.0,
         };
         if let Some(weights) = mesh.weights().filter(|_| !mesh.is_axisymmetric()) {
-            let conductivity = conductivity.diagonal();
+            let conductivity = conductivity.diagonal;
             let weights = corners.map(|node| Vector3::from(weights[node as usize]));
             let weights = weights.map(|own| (own - weights[0]).component_div(&conductivity).sum());
             let [a, b, c] = [0, 1, 2].map(across).map(|[a, b]| stiffness[a][b]);
@@ -82,7 +83,7 @@ impl Cells {
     }
 
     /// Where the three cells meet, as each corner's share in that point.
-    pub fn meeting(mesh: &Mesh, corners: [u32; 3], conductivity: Matrix3<f64>) -> [f64; 3] {
+    pub fn meeting(mesh: &Mesh, corners: [u32; 3], conductivity: Conductivity) -> [f64; 3] {
         let gradients = Triangle::new(mesh.nodes(), corners).gradients();
         let conductances = Self::flat(mesh, corners, conductivity).conductances;
         let shares =
@@ -94,7 +95,7 @@ impl Cells {
     pub fn meeting_on_side(
         mesh: &Mesh,
         corners: [u32; 3],
-        conductivity: Matrix3<f64>,
+        conductivity: Conductivity,
         apart: usize,
     ) -> [f64; 3] {
         let gradients = Triangle::new(mesh.nodes(), corners).gradients();
@@ -108,8 +109,9 @@ impl Cells {
     }
 
     /// Sweeps the cells round the axis. Each border and each cell then counts by the circle through
-    /// its own centroid, which keeps upright flow exact. `shares` give their [`Self::meeting`].
-    fn turn(&mut self, mesh: &Mesh, corners: [u32; 3], shares: [f64; 3]) {
+    /// its own centroid, which keeps upright flow exact.
+    fn turn(&mut self, mesh: &Mesh, corners: [u32; 3], conductivity: Conductivity) {
+        let shares = Self::meeting(mesh, corners, conductivity);
         let breadths = corners.map(|node| mesh.breadth(mesh.nodes()[node as usize][0]));
         let (at_meeting, mut parts) = (
             Vector3::from(shares).dot(&Vector3::from(breadths)),
@@ -134,7 +136,7 @@ impl Mesh {
     /// The part of a triangle's area that each of its corners stands for: a third, unless the mesh
     /// is [weighted](crate::MeshBuilder::weighted). On an axisymmetric mesh, they are whole rings.
     pub fn corner_areas(&self, triangle: [u32; 3]) -> [f64; 3] {
-        Cells::new(self, triangle, Matrix3::identity()).areas
+        Cells::new(self, triangle, Conductivity::UNIT).areas
     }
 }
 

@@ -95,17 +95,25 @@ impl Prisms {
         self.widths = widths.map(|[before, after]| before[1] + after[0]).collect();
     }
 
-    /// The tetrahedra of the layers that touch any of `nodes`.
-    pub fn tetrahedra_near(&self, nodes: &[u32]) -> Option<Range<usize>> {
-        let planes = nodes
-            .iter()
-            .map(|&node| self.places[node as usize][1] as usize);
-        let (low, high) = (planes.clone().min()?, planes.max()?);
-        let [from, to] = [low.saturating_sub(1), (high + 1).min(self.z.len() - 1)];
-        let mut firsts = self.firsts[from * self.triangles.len()..to * self.triangles.len()]
-            .iter()
-            .flatten();
-        Some(*firsts.clone().next()? as usize..*firsts.next_back()? as usize + 3)
+    /// The tetrahedra, in order, that could have a face among `nodes`.
+    pub fn tetrahedra_near(&self, nodes: &[u32]) -> Vec<u32> {
+        let (mut is_named, mut low, mut high) = (vec![false; self.points], usize::MAX, 0);
+        for [point, plane] in nodes.iter().map(|&node| self.places[node as usize]) {
+            is_named[point as usize] = true;
+            (low, high) = (low.min(plane as usize), high.max(plane as usize));
+        }
+        let is_near = |&triangle: &usize| {
+            let corners = self.triangles[triangle].into_iter();
+            corners.filter(|&point| is_named[point as usize]).count() > 1
+        };
+        let triangles = Vec::from_iter((0..self.triangles.len()).filter(is_near));
+        let mut near = Vec::new();
+        for layer in low.saturating_sub(1)..(high + 1).min(self.z.len() - 1) {
+            for &triangle in &triangles {
+                near.extend(self.tetrahedra(triangle, layer).map(|own| own as u32));
+            }
+        }
+        near
     }
 
     pub fn layers(&self) -> Range<usize> {

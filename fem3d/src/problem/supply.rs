@@ -153,4 +153,26 @@ impl Posed {
         }
         supplies
     }
+
+    /// The derivatives of one boundary's shares of its junctions' flows, by the logarithms of
+    /// elements' conductivities.
+    pub fn shares_by_elements(&self, supplies: &[Vec<Supply>], patch: usize) -> Vec<(usize, f64)> {
+        let ground = &self.ground;
+        let junctions = |patch: usize| {
+            (self.patches[patch].junctions.iter()).map(move |own| {
+                (
+                    ground.element_of(own.source(ground)),
+                    &supplies[patch][own.index],
+                )
+            })
+        };
+        let mut terms = Vec::new();
+        for (element, own) in junctions(patch) {
+            let all = (0..supplies.len()).flat_map(junctions);
+            let here = all.filter(|(_, other)| other.demand.node == own.demand.node);
+            terms.extend(here.map(|(element, other)| (element, -own.supplied * other.share)));
+            terms.push((element, own.supplied));
+        }
+        terms
+    }
 }

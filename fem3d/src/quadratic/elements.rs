@@ -3,11 +3,12 @@
 //! Head is linear between the nodes, plus a bulge 4 λᵢ λⱼ on each edge. A tetrahedron's integrals
 //! then follow from its linear stiffness matrix, and so do those of a contact's triangle.
 
-use nalgebra::{Matrix3, Vector3};
+use nalgebra::Vector3;
 
 use crate::discrete::Ground;
 use crate::mesh::halving::{EDGES, Edges};
 use crate::mesh::shape::Triangle;
+use crate::soil::Conductivity;
 
 /// A value at each node of the mesh, and one on each edge.
 #[derive(Clone, Debug)]
@@ -102,7 +103,7 @@ impl<const N: usize, const E: usize> Simplex<N, E> {
         corners: [u32; N],
         edges: [u32; E],
         gradients: [Vector3<f64>; N],
-        conductivity_times_volume: Matrix3<f64>,
+        conductivity_times_volume: Conductivity,
     ) -> Self {
         let flows = gradients.map(|own| conductivity_times_volume * own);
         let conductance = |edge: usize| -flows[EDGES[edge][0]].dot(&gradients[EDGES[edge][1]]);

@@ -1,9 +1,11 @@
 //! Soils: how they conduct and store water.
 
+mod conductivity;
 mod curve;
 mod presets;
 mod rows;
 
+pub(crate) use conductivity::Conductivity;
 pub use curve::Curve;
 pub use rows::{CurvePoint, Interpolation};
 

@@ -1,5 +1,6 @@
 //! Solves the network's equations: once for steady flow, and once a step for transient flow.
 
+mod corners;
 mod equations;
 mod history;
 mod misfit;

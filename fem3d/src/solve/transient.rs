@@ -1,6 +1,7 @@
 //! Transient flow, by second-order backward differences with automatic time steps.
 
 use super::Work;
+use super::corners::{Corner, corners, is_same_time};
 use super::equations::{Equations, TimeStep, steady_jacobian};
 use super::history::{State, Stride};
 use super::misfit::Goal;
@@ -10,7 +11,7 @@ use crate::blocks::within_pool;
 use crate::discrete::{Conditions, Storage};
 use crate::flow::{Budget, Solved};
 use crate::rainfall::Passage;
-use crate::{Flow, Problem, Series, SolveError};
+use crate::{Flow, Problem, SolveError};
 
 /// The state at time 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +34,7 @@ pub struct Transient {
     /// Up to three states since the boundaries last changed course, the newest last.
     states: Vec<State>,
     /// The times at which they do.
-    corners: Vec<f64>,
+    corners: Vec<Corner>,
     first_water: Vec<f64>,
     next_step: f64,
     water_error: f64,
@@ -46,11 +47,6 @@ pub struct Transient {
 /// must balance, and any other step need only be as close as it is right.
 const SLACK_AT_STOP: [f64; 2] = [1e3, 20.0];
 const SLACK: [f64; 2] = [3e4, 500.0];
-
-/// "4.1 days" and a fifth of "20.5 days" differ by rounding, and no step fits between them.
-fn is_same_time(a: f64, b: f64) -> bool {
-    (a - b).abs() <= 1e-9 * a.abs()
-}
 
 impl Transient {
     pub(crate) fn new(problem: &Problem, start: Start) -> Result<Self, SolveError> {
@@ -71,14 +67,6 @@ impl Transient {
         let storage = Storage::new(&posed.ground, network);
         let water = storage.water(&heads);
 
-        let series = posed
-            .patches
-            .iter()
-            .filter_map(|patch| patch.boundary()?.value());
-        let mut corners: Vec<f64> = series.flat_map(Series::corners).collect();
-        corners.sort_by(f64::total_cmp);
-        corners.dedup_by(|later, earlier| is_same_time(*earlier, *later));
-
         let (imbalances, _) = steady_jacobian(network, &posed.conditions(0.0), &heads);
         Ok(Self {
             problem: problem.clone(),
@@ -96,7 +84,7 @@ impl Transient {
                 soaked: Vec::new(),
                 most_moved: 0.0,
             }],
-            corners,
+            corners: corners(posed.patches.iter().filter_map(|patch| patch.boundary())),
             next_step: f64::INFINITY,
             water_error: water_error(posed.coarseness()),
             accuracy: 1.0,
@@ -115,7 +103,7 @@ impl Transient {
     /// Runs on to `time`, in seconds, and gives the flow then.
     pub fn advance_to(&mut self, time: f64) -> Result<Flow, SolveError> {
         let now = self.now().time;
-        let mut stops = self.corners.iter().copied().chain([now]);
+        let mut stops = self.corners.iter().map(|own| own.time).chain([now]);
         let time = stops.find(|&stop| is_same_time(stop, time)).unwrap_or(time);
         if !(time >= now && time.is_finite()) {
             return Err(SolveError::BadTime {
@@ -128,12 +116,11 @@ impl Transient {
         newton.work = self.work;
         let size = problem.posed.network.node_count();
         while self.now().time < time {
-            let next = self
-                .corners
-                .partition_point(|&corner| corner <= self.now().time);
-            let corner = self.corners.get(next).copied().unwrap_or(f64::INFINITY);
-            within_pool(size, || self.step_towards(corner.min(time), &mut newton))?;
-            if self.now().time == corner {
+            let next = (self.corners).partition_point(|own| own.time <= self.now().time);
+            let corner = self.corners.get(next).copied();
+            let stop = corner.map_or(time, |own| own.time.min(time));
+            within_pool(size, || self.step_towards(stop, &mut newton))?;
+            if corner.is_some_and(|own| own.is_sharp && own.time == self.now().time) {
                 self.states.drain(..self.states.len() - 1);
                 self.next_step = f64::INFINITY;
             }
