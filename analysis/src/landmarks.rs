@@ -1,6 +1,6 @@
 //! Where water enters a model and where it leaves, read from its boundaries and drains.
 
-use fem3d::{Mesh, Point};
+use fem3d::{Boundary, Mesh, Point};
 use meshing::extent;
 use scenarios::Model;
 use scenarios::model::{Geometry, NamedBoundary, Zone};
