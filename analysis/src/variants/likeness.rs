@@ -8,7 +8,7 @@ use scenarios::Model;
 use scenarios::model::Geometry;
 
 /// The factors by which a variant may depart from its base, and still share its mesh.
-const MOST_SHARPENING: f64 = 1.75;
+pub(super) const MOST_SHARPENING: f64 = 1.75;
 const MOST_ANISOTROPY_CHANGE: f64 = 2.0;
 const MOST_CONTRAST_CHANGE: f64 = 100.0;
 /// The mesh is graded for a seepage face between two soils that differ by more than this.
@@ -107,8 +107,6 @@ pub(super) fn is_graded_alike(base: &Model, other: &Model) -> bool {
     let is_probe_alike = |(a, b): (&Probe, &Probe)| {
         a.gauge == b.gauge && a.at.into_iter().zip(b.at).all(|(a, b)| is_near(a, b))
     };
-    // The gauge and the contact layer spread the peak at a wall's tip, and the mesh is finer if they are less.
-    let spread = |model: &Model| model.gauge() / 4.0 + model.added_thickness();
     base.boundaries
         .iter()
         .zip(&other.boundaries)
@@ -117,6 +115,12 @@ pub(super) fn is_graded_alike(base: &Model, other: &Model) -> bool {
         && other.gauge() >= 0.9 * base.gauge()
         && (base.concrete().is_empty() || MOST_SHARPENING * spread(other) >= spread(base))
         && are_soils_alike(base, other)
+}
+
+/// Over about this length the gauge and the contact layer spread the peak at a wall's tip. The mesh
+/// there is in proportion.
+pub(super) fn spread(model: &Model) -> f64 {
+    model.gauge() / 4.0 + model.added_thickness()
 }
 
 fn are_soils_alike(base: &Model, other: &Model) -> bool {

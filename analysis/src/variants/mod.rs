@@ -20,6 +20,7 @@
 mod extrusion;
 mod field;
 mod likeness;
+mod relatives;
 mod shared;
 mod solver;
 
@@ -34,6 +35,7 @@ use crate::meshed::MeshedModel;
 use crate::pose::Poser;
 use crate::{AnalysisError, Options, Solution};
 use extrusion::Extrusion;
+use relatives::Relatives;
 use shared::SharedMesh;
 use solver::VariantSolver;
 
@@ -47,6 +49,7 @@ const MOST_KEPT: usize = 4;
 pub struct Variants {
     base: MeshedModel,
     is_on_one_mesh: bool,
+    relatives: Option<Relatives>,
     /// One for each wraparound length, with the last to be used first.
     meshes: Mutex<Vec<Arc<SharedMesh>>>,
 }
@@ -69,11 +72,19 @@ impl Variants {
     /// Meshes `base`. A variant of the same shape shares that mesh, unless its soils, levels or
     /// contact layer ask for one that is graded otherwise.
     pub fn new(base: &Model, options: &Options) -> Result<Self, AnalysisError> {
+        Ok(Self {
+            relatives: Some(Relatives::default()),
+            ..Self::alone(base, options)?
+        })
+    }
+
+    fn alone(base: &Model, options: &Options) -> Result<Self, AnalysisError> {
         let poser = Poser::new(base, options)?;
         poser.own_planes()?;
         Ok(Self {
             base: MeshedModel::of(poser)?,
             is_on_one_mesh: false,
+            relatives: None,
             meshes: Mutex::default(),
         })
     }
@@ -83,11 +94,11 @@ impl Variants {
     pub fn on_one_mesh(base: &Model, options: &Options) -> Result<Self, AnalysisError> {
         Ok(Self {
             is_on_one_mesh: true,
-            ..Self::new(base, options)?
+            ..Self::alone(base, options)?
         })
     }
 
-    /// Whether `model`, with its own wraparound, is solved on the base's mesh.
+    /// Whether `model`, with its own wraparound, can be solved on the base's mesh.
     pub fn shares_mesh(&self, model: &Model) -> bool {
         Extrusion::own(model) == Extrusion::own(&self.base.poser.model)
             && self.shares_section(model)
@@ -115,6 +126,11 @@ impl Variants {
 
     /// The same, as `request` asks.
     pub fn solve_with(&self, model: &Model, request: Request) -> Result<Solution, AnalysisError> {
+        if let Some(relatives) = &self.relatives
+            && let Some(nearest) = relatives.nearest(&self.base.poser, model)?
+        {
+            return nearest.solve_with(model, request);
+        }
         let model = &model.steady();
         let solver = VariantSolver::new(self, model, request)?;
         let length = solver.length()?;

@@ -58,6 +58,7 @@ fn a_variant_agrees_with_a_plain_solve_on_whichever_mesh_it_gets() {
         ("dam.reservoir_level = 25.8", true),
         // The base's mesh would miss the tip gradient by 6%, and the contact gradient by over 10%.
         ("contact.factor = 1", false),
+        ("contact.factor = 2.5", false),
         ("dam.reservoir_level = 19", false),
         ("dam.soil.anisotropy = 9", false),
         ("foundation.soil.anisotropy = 1.5", false),
@@ -69,7 +70,8 @@ fn a_variant_agrees_with_a_plain_solve_on_whichever_mesh_it_gets() {
         let found = variants.solve_with(&model, WITH_BASELINE).unwrap();
         let plain = analysis::solve(&model, &Options::unstated(1.0)).unwrap();
         // The mesh's own error in these gradients is 1.3 to 2.3%.
-        let tolerance = if is_shared { 0.012 } else { 1e-4 };
+        let is_like_plain = !is_shared && !setting.starts_with("contact");
+        let tolerance = if is_like_plain { 1e-4 } else { 0.012 };
         assert_close(&figures(&found), &figures(&plain), tolerance);
     }
 }
@@ -91,7 +93,12 @@ fn a_variant_takes_fewer_steps_than_a_plain_solve_and_the_base_takes_none() {
 
 #[test]
 fn results_depend_on_neither_the_order_nor_the_threads() {
-    let models = ["dam.soil.ks = 1e-7", "dam.reservoir_level = 22"].map(|own| starter(&[own]));
+    let models = [
+        "dam.soil.ks = 1e-7",
+        "dam.reservoir_level = 22",
+        "contact.factor = 2",
+    ]
+    .map(|own| starter(&[own]));
     let lengths = [10.0, 20.0, 30.0, 40.0, 70.0];
     let mut jobs: Vec<_> = (lengths.iter())
         .flat_map(|&length| models.iter().map(move |model| (model, length)))

@@ -1,6 +1,6 @@
 //! Either kind of study.
 
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 use super::{Study, Variation, document};
 use crate::input::{InputError, Setting};
@@ -37,6 +37,19 @@ impl AnyStudy {
             Self::Family(study) => study.name(),
             Self::Variation(study) => study.name(),
         }
+    }
+
+    /// The other files that were read for it: its base, and those that the base names.
+    pub fn other_files(&self) -> Vec<PathBuf> {
+        let Self::Variation(study) = self else {
+            return Vec::new();
+        };
+        let (base, document) = (study.base(), study.base().document());
+        let named = base.model.mesh_file().into_iter().chain([document.path()]);
+        named
+            .map(Path::to_owned)
+            .chain(document.record_files())
+            .collect()
     }
 
     /// A file that gives the same study from any folder, whatever becomes of this one and its base.

@@ -112,7 +112,8 @@ pub fn run(args: Args, output: Output) -> Result {
     let is_finished = sweep.finished()?.is_some();
     if !is_finished {
         // An unfinished sweep replaces only its own dataset, which is then still Parquet at one end.
-        let guard = args.overwrite.guard([&options.study]);
+        let inputs = sweep.study().other_files();
+        let guard = args.overwrite.guard(inputs.iter().chain([&options.study]));
         guard.file(sweep.out(), tables::has_parquet_ends)?;
     }
     // A finished dataset needs no jobs.
