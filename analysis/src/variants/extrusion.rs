@@ -61,12 +61,14 @@ fn widening(planes: &[f64], reach: f64) -> Vec<f64> {
 
 fn divided(planes: Planes, widest: f64) -> Planes {
     let (mut z, mut weights) = (vec![planes.z[0]], vec![planes.weights[0]]);
-    for (&[from, to], &weight) in planes.z.array_windows().zip(&planes.weights[1..]) {
+    let gaps = planes.z.array_windows().zip(planes.weights.array_windows());
+    for (&[from, to], &[first, second]) in gaps {
         let parts = ((to - from) / widest).ceil() as u32;
         z.extend((1..parts).map(|part| from + (to - from) * f64::from(part) / f64::from(parts)));
-        weights.resize(z.len(), 0.0);
         z.push(to);
-        weights.push(weight);
+        // Only the change of weight across a gap counts, and equal parts need none.
+        let change = if parts > 1 { 0.0 } else { second - first };
+        weights.resize(z.len(), weights[weights.len() - 1] + change);
     }
     Planes {
         z,

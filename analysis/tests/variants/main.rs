@@ -192,14 +192,18 @@ fn a_field_gives_the_harmonic_mean_across_layers_and_the_arithmetic_along_them()
 #[test]
 fn a_field_that_is_the_same_everywhere_leaves_the_gradient_reduction_alone() {
     let variants = variants();
-    for model in [starter(&[]), starter(&["dam.reservoir_level = 22"])] {
+    let lower = starter(&["dam.reservoir_level = 22"]);
+    // More planes change the mesh's error a little.
+    for (model, widest_layer, tolerance) in
+        [(lower, f64::INFINITY, 1e-4), (starter(&[]), 10.0, 3e-3)]
+    {
         let request = Request {
-            field: Some(&Law(|_, _| 3.0, f64::INFINITY)),
+            field: Some(&Law(|_, _| 3.0, widest_layer)),
             ..WITH_BASELINE
         };
         let found = variants.solve_with(&model, request).unwrap();
         let mut expected = figures(&variants.solve_with(&model, WITH_BASELINE).unwrap());
         expected[0] *= 3.0;
-        assert_close(&figures(&found), &expected, 1e-4);
+        assert_close(&figures(&found), &expected, tolerance);
     }
 }
