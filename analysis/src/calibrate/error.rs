@@ -12,7 +12,7 @@ pub enum CalibrationError {
     #[error(transparent)]
     Input(#[from] InputError),
     /// No reading is early enough to be fitted.
-    #[error("no reading is that early; the first is at {first}")]
+    #[error("no reading is early enough to be fitted; the first is at {first}")]
     NothingEarlier {
         /// When the first one is.
         first: String,

@@ -61,17 +61,18 @@ pub(super) fn fit(
     }
     let bench = Bench::new(unknowns, readings, options)?;
     let (forward, values, scales) = bench.start()?;
-    let tracks = Track::all(readings, until.unwrap_or(usize::MAX), scales);
+    let tracks = Track::all(readings, until.unwrap_or(usize::MAX), &values, scales);
     let mut search = Search {
         z: DVector::zeros(unknowns.count()),
         traces: Vec::new(),
         sharpened: None,
-        faults: vec![None; tracks.len()],
+        faults: Vec::new(),
         tracks: &tracks,
         unknowns,
         forward,
     };
     search.linearise(search.z.clone(), &values)?;
+    search.faults = judge::absurdities(search.scene(&search.traces));
     let rest = search.run()?;
     let fitted = Fitted {
         scene: search.scene(&search.traces),

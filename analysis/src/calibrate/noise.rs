@@ -5,7 +5,7 @@ use nalgebra::DVector;
 use super::median;
 
 /// No reading is taken to be better than this.
-pub(super) const LEAST_NOISE: f64 = 2e-5;
+const LEAST_NOISE: f64 = 2e-5;
 /// With fewer readings, a memory cannot be told from chance.
 pub(super) const FEWEST_FOR_MEMORY: usize = 12;
 /// The shares of the variance that may have a memory.
@@ -14,6 +14,8 @@ const LASTING: [f64; 5] = [0.15, 0.4, 0.7, 0.9, 0.99];
 const LONGEST_MEMORY: f64 = 0.25;
 /// A memory must gain this much deviance.
 const PRICE_OF_MEMORY: f64 = 2.0;
+/// With fewer degrees of freedom than this, an estimate leans on what else is known.
+const AMPLE_FREEDOM: f64 = 8.0;
 
 /// White noise and an Ornstein-Uhlenbeck process, which suits readings at any intervals.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,6 +53,41 @@ pub(super) struct Whitened {
     basis: Vec<DVector<f64>>,
     residuals: DVector<f64>,
     log_determinant: f64,
+}
+
+impl Noise {
+    /// An estimate, with what is `stated` or else `usual` for the readings that it lacks. It is never
+    /// less than is stated.
+    pub fn settled(self, stated: Option<f64>, usual: f64) -> Self {
+        let is_white = self.lasting == 0.0;
+        let lent = if is_white {
+            (AMPLE_FREEDOM - self.freedom).max(0.0) / 2.0
+        } else {
+            0.0
+        };
+        let (guess, freedom) = (stated.unwrap_or(usual), self.freedom + lent);
+        let variance = guess.powi(2) + self.freedom / freedom * (self.sd.powi(2) - guess.powi(2));
+        let (sd, freedom) = match stated {
+            Some(sd) if variance <= sd * sd => (sd, if is_white { f64::INFINITY } else { freedom }),
+            // As Student's distribution is wider than the normal.
+            _ => ((variance * (1.0 + 2.0 / freedom)).sqrt(), freedom),
+        };
+        Self {
+            sd: sd.max(LEAST_NOISE),
+            freedom,
+            ..self
+        }
+    }
+
+    /// With more that has no memory.
+    pub fn with_white(self, more: f64) -> Self {
+        let sd = self.sd.hypot(more);
+        Self {
+            lasting: self.lasting * (self.sd / sd).powi(2),
+            sd,
+            ..self
+        }
+    }
 }
 
 impl Filter {
@@ -109,7 +146,8 @@ impl Scatter {
         if freedom == 0.0 {
             return (Noise::default(), 0.0);
         }
-        let gap = median(self.times.array_windows().map(|[a, b]| b - a));
+        let gaps = self.times.array_windows().map(|[a, b]| b - a);
+        let gap = median(gaps.filter(|&gap| gap > 0.0));
         let judged = |noise: Noise| {
             let whitened = self.whitened(noise);
             let explained = fault.map_or(0.0, |own| whitened.explain(own.clone()).1);

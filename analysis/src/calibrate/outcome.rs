@@ -84,6 +84,8 @@ pub struct Verdict {
     pub since: Option<String>,
     /// The standard deviation of one reading, as the fit took it.
     pub noise: f64,
+    /// That of the offset which the mesh may give its computed readings.
+    pub mesh_error: f64,
     /// How many of its readings were fitted.
     pub fitted: usize,
     /// Whether that noise is a guess, for want of readings.

@@ -58,14 +58,14 @@ impl Evidence {
         ]);
         // The mesh may be out in any pattern, which weighs as noise that does not average away.
         let in_shape = trace.error.shape.hypot(FLOOR_IN_SHAPE * floor);
-        let sd = noise.sd.hypot(in_shape * noise.freedom.sqrt());
+        let noise = noise.with_white(in_shape * (used.len() as f64).sqrt());
         let value = |index: usize, column: usize| match column.checked_sub(SYSTEMATIC) {
             None => shapes[(index, column)],
             Some(unknown) if unknown < z.len() => trace.slopes[(index, unknown)],
             Some(_) => track.measured[index] - trace.intercepts[index],
         };
         let mut columns = DMatrix::from_fn(used.len(), SYSTEMATIC + z.len() + 1, |row, column| {
-            value(used[row], column) / sd
+            value(used[row], column) / noise.sd
         });
         let filter = Filter::new(noise, &track.times_of(used));
         (columns.as_mut_slice().chunks_mut(used.len().max(1))).for_each(|own| filter.whiten(own));
@@ -174,9 +174,15 @@ fn root(matrix: DMatrix<f64>, prior: f64) -> DMatrix<f64> {
 pub(super) struct Candidates(pub Vec<(f64, Vec<Normal>)>);
 
 impl Candidates {
-    pub fn new(evidence: &[Evidence]) -> Self {
+    pub fn new(evidence: &[Evidence], least: f64) -> Self {
         let at = |size: f64| (size, evidence.iter().map(|own| own.normal(size)).collect());
-        Self(IMPERFECTIONS.map(at).into())
+        Self(
+            (IMPERFECTIONS
+                .into_iter()
+                .filter(|&size| size >= least)
+                .map(at))
+            .collect(),
+        )
     }
 
     /// The likeliest size with its deviance, given how its instruments' parts are to be added up.

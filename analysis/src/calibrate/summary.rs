@@ -5,7 +5,7 @@ use scenarios::readings::Readings;
 use super::judge::Fault;
 use super::judge::later::{self, Band};
 use super::outcome::{Calibration, Comparison, Parameter, Posterior, Sight, Status, Verdict};
-use super::regression::{Evidence, Normal};
+use super::regression::Evidence;
 use super::rms;
 use super::unknowns::Unknowns;
 use super::weights::{Scene, Weights};
@@ -56,12 +56,7 @@ impl Fitted<'_> {
     }
 
     fn parameters(&self, unknowns: &Unknowns, evidence: &[Evidence]) -> Vec<Parameter> {
-        let parts = Vec::from_iter(
-            evidence
-                .iter()
-                .map(|own| own.normal(self.weights.imperfection)),
-        );
-        let total = Normal::sum(unknowns.count(), &parts);
+        let total = self.weights.total(self.scene, evidence);
         let (unaided, information) = (total.posterior(CLEAR_ALONE[1]), total.information());
         let parameter = |index: usize| {
             let (input, z) = (&unknowns.inputs[index], self.posterior.mean[index]);
@@ -137,6 +132,7 @@ impl Fitted<'_> {
             flag: fault.map(|own| own.flag),
             since: since_row.map(|row| readings.clock.label(row)),
             noise: track.unscaled(weight.noise.sd),
+            mesh_error: track.unscaled(trace.error.offset.hypot(self.scene.floor)),
             fitted: weight.used.len() + weight.dry.len(),
             is_noise_assumed: weight.is_noise_assumed,
             since_row,

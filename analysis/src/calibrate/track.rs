@@ -3,11 +3,11 @@
 //! On it a head is a share of the net head. A small change in a flow is a quarter of its share of
 //! that flow, since a change of soil that moves a flow by 4% moves a head by about 1%.
 
-use nalgebra::{DMatrix, DVector};
-use scenarios::readings::{Instrument, Noise, Readings};
+use nalgebra::{DMatrix, DVector, Vector3};
+use scenarios::readings::{Instrument, Noise, Readings, Sensor};
 
 use super::forward::{Doubts, Scales, Table};
-use super::rms;
+use super::{median, rms};
 
 /// A flow changes by this many times the share that a head does.
 pub(super) const FLOW_OVER_HEAD: f64 = 4.0;
@@ -15,6 +15,12 @@ pub(super) const FLOW_OVER_HEAD: f64 = 4.0;
 const MESH_SHARE: f64 = 0.6;
 /// The interpolation's error over the change that its last level made.
 const INTERPOLATION_SHARE: f64 = 0.3;
+/// A mesh's error changes with the levels by at least this share of itself.
+const LEAST_SHAPE: f64 = 0.15;
+/// A computed flow under this share of the measured one is far too low.
+const FAR_BELOW: f64 = 0.1;
+/// Piezometers within about this share of the net head of each other are neighbours.
+const NEIGHBOURHOOD: f64 = 0.5;
 
 pub(super) struct Track<'a> {
     pub instrument: &'a Instrument,
@@ -23,6 +29,8 @@ pub(super) struct Track<'a> {
     pub noise: Option<f64>,
     /// What its readings seem to be rounded to.
     pub resolution: f64,
+    /// How many instruments stand about where it does, itself among them.
+    pub crowd: f64,
     /// One of each for every reading.
     pub times: Vec<f64>,
     pub measured: DVector<f64>,
@@ -58,15 +66,21 @@ pub(super) struct MeshError {
 }
 
 impl<'a> Track<'a> {
-    pub fn all(readings: &'a Readings, until: usize, scales: Scales) -> Vec<Self> {
+    /// The model starts from these `values`.
+    pub fn all(readings: &'a Readings, until: usize, values: &Table, scales: Scales) -> Vec<Self> {
+        let net_head = scales.head.max(1e-3);
         let track = |(column, instrument): (usize, &'a Instrument)| {
             let own = &instrument.readings;
             let early = own.partition_point(|reading| reading.row < until);
-            let typical = super::median(own[..early.max(1)].iter().map(|own| own.value.abs()));
+            let first = &own[..early.max(1)];
+            let typical = median(first.iter().map(|own| own.value.abs()));
             let typical = typical.max(1e-3 * scales.discharge).max(1e-20);
+            let reached = median(first.iter().map(|own| values[(own.row, column)].abs())) / typical;
             // Its noise is to be one size on the scale. Unless stated, it has a part of each kind.
             let scale = match instrument.noise {
-                _ if !instrument.is_weir() => Scale::linear(scales.head.max(1e-3)),
+                _ if !instrument.is_weir() => Scale::linear(net_head),
+                // On a linear scale, a flow that starts far too low would hardly seem to respond.
+                _ if (1e-5..FAR_BELOW).contains(&reached) => Scale::of_flow(typical, reached),
                 Some(Noise::Fixed(_)) => Scale::linear(FLOW_OVER_HEAD * typical),
                 Some(Noise::Share(_)) => Scale::of_flow(typical, 0.02),
                 None => Scale::of_flow(typical, 0.5),
@@ -75,11 +89,12 @@ impl<'a> Track<'a> {
             Self {
                 resolution: resolution(measured[..early.max(1)].to_vec()),
                 noise: instrument.noise.map(|noise| match noise {
-                    Noise::Fixed(size) => size * scale.slope(0.0),
+                    Noise::Fixed(size) => size * scale.slope(typical),
                     Noise::Share(share) => share / FLOW_OVER_HEAD,
                 }),
                 times: Vec::from_iter(own.iter().map(|own| readings.clock.times[own.row])),
                 measured: measured.into(),
+                crowd: crowd(instrument, &readings.instruments, NEIGHBOURHOOD * net_head),
                 instrument,
                 scale,
                 early,
@@ -114,12 +129,13 @@ impl<'a> Track<'a> {
         let slopes = Vec::from_iter(slopes.iter().map(|own| scaled(Some(own))));
         let mesh = MESH_SHARE * scaled(doubts.and_then(|own| own.mesh.as_ref()));
         let between = INTERPOLATION_SHARE * scaled(doubts.map(|own| &own.interpolation));
+        let in_shape = (mesh.variance().sqrt()).max(LEAST_SHAPE * mesh.mean().abs());
         let trace = Trace {
             intercepts: DVector::zeros(0),
             slopes: DMatrix::from_columns(&slopes),
             error: MeshError {
                 offset: mesh.mean().abs(),
-                shape: mesh.variance().sqrt().hypot(rms(between.iter().copied())),
+                shape: in_shape.hypot(rms(between.iter().copied())),
             },
         };
         self.through(trace, z, values)
@@ -141,6 +157,15 @@ impl<'a> Track<'a> {
         let readings = self.instrument.readings.iter();
         Vec::from_iter(readings.map(|own| table[(own.row, self.column)])).into()
     }
+}
+
+fn crowd(instrument: &Instrument, all: &[Instrument], reach: f64) -> f64 {
+    let place = |own: &Instrument| match own.sensor {
+        Sensor::Piezometer { at } => Some(Vector3::from(at) / reach),
+        Sensor::Weir { .. } => None,
+    };
+    let nearness = |other| Some((-(place(instrument)? - place(other)?).norm_squared()).exp());
+    all.iter().filter_map(nearness).sum::<f64>().max(1.0)
 }
 
 fn resolution(mut values: Vec<f64>) -> f64 {

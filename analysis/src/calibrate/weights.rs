@@ -6,15 +6,13 @@ use rayon::prelude::*;
 use super::dry::Bound;
 use super::judge::{Fault, spikes};
 use super::median;
-use super::noise::{LEAST_NOISE, Noise, Scatter};
+use super::noise::{Noise, Scatter};
 use super::outcome::Posterior;
 use super::regression::{Candidates, Evidence, Normal, PLAUSIBLE};
 use super::track::{Trace, Track};
 
 /// The noise of instruments that have none stated, and too few readings to show any.
 const ASSUMED_NOISE: f64 = 0.01;
-/// With fewer degrees of freedom than this, an instrument's noise leans on that of its kind.
-const AMPLE_FREEDOM: f64 = 8.0;
 /// A dry reading is wrong if the head is expected so many standard deviations above the tip.
 const CONTRADICTION: f64 = 4.0;
 
@@ -89,7 +87,7 @@ impl Weights {
         };
         weights.settle_noises(scene.tracks);
         let (candidates, count) = (
-            Candidates::new(&weights.evidence(scene)),
+            Candidates::new(&weights.evidence(scene), 0.0),
             weights.near.len(),
         );
         let (best, _) = candidates.best(|_, parts| Normal::sum(count, parts));
@@ -106,8 +104,7 @@ impl Weights {
         weights
     }
 
-    /// A short record's noise leans on what is stated, or on that of the others of its kind. None
-    /// is less than is stated.
+    /// A short record's noise leans on that of the others of its kind.
     fn settle_noises(&mut self, tracks: &[Track]) {
         let usual = [false, true].map(|is_weir| {
             let all = tracks.iter().zip(&self.instruments);
@@ -115,34 +112,12 @@ impl Weights {
             let shown = own_kind.filter(|(_, weight)| weight.noise.freedom > 0.0);
             Some(median(shown.map(|(_, weight)| weight.noise.sd))).filter(|&sd| sd > 0.0)
         });
-        for (
-            track,
-            Weight {
-                noise,
-                used,
-                is_noise_assumed,
-                ..
-            },
-        ) in tracks.iter().zip(&mut self.instruments)
-        {
+        for (track, weight) in tracks.iter().zip(&mut self.instruments) {
             let usual = usual[usize::from(track.instrument.is_weir())];
-            let guess = track.noise.or(usual).unwrap_or(ASSUMED_NOISE);
-            *is_noise_assumed = track.noise.or(usual).is_none() && !used.is_empty();
-            let own = if noise.lasting > 0.0 {
-                used.len() as f64
-            } else {
-                noise.freedom
-            };
-            let lent = (AMPLE_FREEDOM - own).max(0.0) / 2.0;
-            let variance = (own * noise.sd.powi(2) + lent * guess.powi(2)) / (own + lent);
-            noise.freedom += lent;
-            // As Student's distribution is wider than the normal.
-            let widened = variance * (1.0 + 2.0 / noise.freedom);
-            noise.sd = match track.noise {
-                Some(stated) if variance <= stated.powi(2) * (1.0 + 1e-9) => stated,
-                _ => widened.sqrt(),
-            }
-            .max(LEAST_NOISE);
+            weight.is_noise_assumed = track.noise.or(usual).is_none() && !weight.used.is_empty();
+            weight.noise = weight
+                .noise
+                .settled(track.noise, usual.unwrap_or(ASSUMED_NOISE));
         }
     }
 
@@ -163,11 +138,18 @@ impl Weights {
             .collect()
     }
 
+    /// What all the wet readings say. Neighbours share what the model lacks, so it does not average
+    /// away among them either.
+    pub fn total(&self, scene: Scene, evidence: &[Evidence]) -> Normal {
+        let part =
+            |(own, track): (&Evidence, &Track)| own.normal(self.imperfection * track.crowd.sqrt());
+        let parts = Vec::from_iter(evidence.iter().zip(scene.tracks).map(part));
+        Normal::sum(self.near.len(), &parts)
+    }
+
     /// Of each instrument's dry readings, only the one that says most counts: they share their errors.
     pub fn posterior(&self, scene: Scene) -> Posterior {
-        let evidence = self.evidence(scene);
-        let parts = Vec::from_iter(evidence.iter().map(|own| own.normal(self.imperfection)));
-        let mut belief = Normal::sum(self.near.len(), &parts).posterior(1.0);
+        let mut belief = self.total(scene, &self.evidence(scene)).posterior(1.0);
         for (index, weight) in self.instruments.iter().enumerate() {
             let bounds = (weight.dry.iter()).map(|&reading| self.bound(scene, index, reading));
             let margins = bounds.map(|bound| (bound.margin(&belief)[0], bound));

@@ -255,3 +255,42 @@ fn what_has_no_derivative_is_refused() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_nearby_flow_gives_the_derivative_by_anything() {
+    let model = Model::loams();
+    let changes: [fn(&mut Model, f64); 3] = [
+        |model, step| model.soils[0].anisotropy *= step.exp(),
+        |model, step| model.levels[0] += step,
+        |model, step| match &mut model.soils[1].curve {
+            fem3d::Curve::VanGenuchten { alpha, .. } => *alpha *= step.exp(),
+            other => panic!("{other:?}"),
+        },
+    ];
+    for (name, mesh) in meshes() {
+        let flow = model.on(&mesh).tightened(100.0).solve_steady().unwrap();
+        let (here, mut linear) = (values(&flow), flow.linearise().unwrap());
+        for change in changes {
+            let variant = |step: f64| {
+                let mut other = model.clone();
+                change(&mut other, step);
+                let [left, right] = other.soils;
+                let variant = flow
+                    .problem()
+                    .variant()
+                    .soil("left", left)
+                    .soil("right", right);
+                (variant
+                    .boundary("x0", Boundary::WaterLevel(other.levels[0]))
+                    .build())
+                .unwrap()
+            };
+            let near = values(&linear.nearby(&variant(1e-4)).unwrap());
+            let solved = values(&variant(1e-4).solve_steady_from(flow.heads()).unwrap());
+            for ((near, solved), here) in near.iter().zip(solved).zip(&here) {
+                let ratio = (near - here) / (solved - here);
+                assert!((ratio - 1.0).abs() < 5e-3, "{name}: {ratio}");
+            }
+        }
+    }
+}

@@ -153,7 +153,9 @@ impl Readings {
             instrument.readings.retain(|own| is_known[own.row]);
         }
         if let lost @ 1.. = before - self.count() {
-            (self.notes).push(format!("{lost} readings {reason} are left out"));
+            (self.notes).push(format!(
+                "readings {reason} are left out ({lost} of {before})"
+            ));
         }
         let unread = (self.instruments).extract_if(.., |own| own.readings.is_empty());
         (self.notes).extend(unread.map(|own| format!("{} has no reading", own.name)));

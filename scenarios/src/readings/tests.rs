@@ -103,7 +103,7 @@ fn a_steady_reading_needs_a_level_of_about_its_own_day() {
     assert!((readings.levels[0].by_row[1] - 108.05).abs() < 1e-9);
     assert_eq!(
         readings.notes,
-        ["1 readings on dates without a water level are left out"]
+        ["readings on dates without a water level are left out (1 of 3)"]
     );
 }
 

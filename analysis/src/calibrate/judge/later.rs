@@ -21,7 +21,7 @@ pub(in crate::calibrate) struct Band {
 impl Band {
     /// How many standard deviations a reading passes, one way or the other, with this `chance`.
     pub fn reach(&self, chance: f64) -> f64 {
-        let student = StudentsT::new(0.0, 1.0, self.freedom.max(4.0));
+        let student = StudentsT::new(0.0, 1.0, self.freedom.clamp(4.0, 1e3));
         -student
             .expect("its freedom is above 0")
             .inverse_cdf(chance / 2.0)

@@ -14,9 +14,11 @@ const ODD_SIZES: [f64; 3] = [0.01, 0.05, 0.25];
 const PRICE: f64 = 16.0;
 /// More than this, or than half of all, is a poor model and not odd instruments.
 const MOST_ODD: usize = 8;
-/// No model of a dam can be expected to come closer than this share of the net head,
+/// Any model of a dam may be imperfect by this share of the net head,
+const USUAL_IMPERFECTION: f64 = 1.6e-3;
+/// so a smaller misfit than this is no fault,
 const LEAST_MISFIT: f64 = 0.005;
-/// and none explains a reading that it misses by this share.
+/// and no model explains a reading that it misses by this share.
 const GROSS_MISFIT: f64 = 0.15;
 /// An instrument that moves by less than this share of what it should is stuck.
 const STILL: f64 = 0.25;
@@ -24,7 +26,7 @@ const STILL: f64 = 0.25;
 pub(super) fn find(scene: Scene, weights: &Weights) -> Vec<(usize, Flag)> {
     let evidence = weights.evidence(scene);
     let jury = Jury {
-        candidates: Candidates::new(&evidence),
+        candidates: Candidates::new(&evidence, USUAL_IMPERFECTION),
         unknowns: scene.traces[0].slopes.ncols(),
         scene,
         weights,
@@ -62,32 +64,41 @@ impl Jury<'_> {
     /// Those that are likelier to have errors of their own than to share the others' size of error.
     /// Two can hide each other, so the search goes on past a step that does not pay.
     fn odd_ones(&self, alone: &[[Normal; 3]]) -> Vec<usize> {
-        let read = (0..alone.len()).filter(|&own| !self.weights.instruments[own].used.is_empty());
-        let (mut rest, mut odd) = (Vec::from_iter(read), Vec::new());
         let sizes = self.candidates.0.iter();
-        let mut totals = Vec::from_iter(sizes.map(|(_, parts)| Normal::sum(self.unknowns, parts)));
-        let mut best = (0, self.candidates.best(|size, _| totals[size].clone()).1);
-        for count in 1..=(rest.len() / 2).min(MOST_ODD) {
-            let trials =
-                (rest.iter()).flat_map(|&index| alone[index].iter().map(move |own| (index, own)));
-            let judged = trials.map(|(index, own)| {
-                let total =
-                    |size: usize, parts: &[Normal]| totals[size].exchange(&parts[index], own);
-                (self.candidates.best(total).1, index, own)
-            });
-            let (deviance, index, own) =
-                (judged.min_by(|a, b| a.0.total_cmp(&b.0))).expect("half are left");
-            for (total, (_, parts)) in totals.iter_mut().zip(&self.candidates.0) {
-                *total = total.exchange(&parts[index], own);
-            }
-            rest.retain(|&other| other != index);
-            odd.push(index);
-            if deviance + PRICE * (count as f64) < best.1 {
-                best = (count, deviance + PRICE * count as f64);
+        let totals = Vec::from_iter(sizes.map(|(_, parts)| Normal::sum(self.unknowns, parts)));
+        let cost = |odd: &[(usize, &Normal)]| {
+            let total = |size: usize, parts: &[Normal]| {
+                let exchange =
+                    |sum: Normal, &(index, own): &(usize, _)| sum.exchange(&parts[index], own);
+                odd.iter().fold(totals[size].clone(), exchange)
+            };
+            self.candidates.best(total).1 + PRICE * odd.len() as f64
+        };
+        let read = (0..alone.len()).filter(|&own| !self.weights.instruments[own].used.is_empty());
+        let (mut odd, mut best) = (Vec::<(usize, _)>::new(), (cost(&[]), Vec::new()));
+        for _ in 0..(read.clone().count() / 2).min(MOST_ODD) {
+            let rest = read
+                .clone()
+                .filter(|&index| odd.iter().all(|own| own.0 != index));
+            let trials = rest.flat_map(|index| alone[index].iter().map(move |own| (index, own)));
+            let judged = trials
+                .map(|trial| [&odd[..], &[trial]].concat())
+                .map(|all| (cost(&all), all));
+            let next = (judged.min_by(|a, b| a.0.total_cmp(&b.0))).expect("half are left");
+            odd.clone_from(&next.1);
+            if next.0 < best.0 {
+                best = next;
             }
         }
-        odd.truncate(best.0);
-        odd
+        // One that was taken on the way may never have paid.
+        let (_, mut odd) = best;
+        for (index, _) in odd.clone() {
+            let without = Vec::from_iter(odd.iter().copied().filter(|own| own.0 != index));
+            if cost(&without) < cost(&odd) {
+                odd = without;
+            }
+        }
+        odd.into_iter().map(|(index, _)| index).collect()
     }
 
     fn estimate_without(&self, odd: &[usize]) -> DVector<f64> {

@@ -51,6 +51,18 @@ fn least_change(trace: &Trace, noise: f64) -> f64 {
     LEAST_CHANGE.max(LEAST_MULTIPLE * noise.max(2.0 * trace.error.shape))
 }
 
+/// The piezometers that are out by more than the whole net head, before they can lead a search astray.
+pub(super) fn absurdities(scene: Scene) -> Vec<Option<Fault>> {
+    let fault = |index: usize| {
+        let (track, trace) = scene.pair(index);
+        let wet = track.readings(track.early, false).into_iter();
+        let misfit =
+            super::median(wet.map(|own| (track.measured[own] - trace.intercepts[own]).abs()));
+        (misfit > 1.0 && !track.instrument.is_weir()).then(|| Fault::new(Flag::Unexplained, 0))
+    };
+    (0..scene.tracks.len()).map(fault).collect()
+}
+
 /// Each instrument's first fault among the readings to be fitted, with the unknowns near `z`.
 pub(super) fn faults(scene: Scene, z: &DVector<f64>) -> Vec<Option<Fault>> {
     let change = |index: usize| changes::first(scene, index, scene.tracks[index].early, z);
