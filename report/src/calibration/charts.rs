@@ -8,9 +8,9 @@ use tables::{DateTime, Times};
 
 use super::Account;
 use super::text::unit;
+use crate::exhibits::clock::DAY;
 use crate::page::{Axis, Color, Figure, Pen, Xy};
 
-const DAY: f64 = 86_400.0;
 /// A record of more days than this is drawn against years.
 const LONG: f64 = 900.0;
 /// A chart draws about this many of an instrument's readings at most.

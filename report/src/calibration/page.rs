@@ -55,6 +55,7 @@ pub fn page(account: Account, solved: Option<(&ModelFile, &Solution)>) -> Report
         .section("Method")
         .paragraph(course(account))
         .list(METHOD);
+    inputs::add_listing(&mut report, file);
     report
 }
 

@@ -6,6 +6,7 @@ use analysis::Options;
 use analysis::calibrate::{SOLVES, calibrate};
 use report::calibration::{Account, FILE_NAMES, Text, page};
 use report::folder::{Folder, Writer};
+use report::solution::input_files;
 use scenarios::readings::Readings;
 
 use crate::error::{Error, Result};
@@ -50,10 +51,7 @@ pub fn run(args: Args, output: Output) -> Result {
             .map_err(|error| Error::new(true, format!("--until {text:?} {error}")))
     };
     let until = args.until.as_ref().map(rows_until).transpose()?;
-    let mut inputs = file.document().record_files();
-    inputs.extend([args.input.file, args.readings]);
-    inputs.extend(file.model.mesh_file().map(PathBuf::from));
-    let guard = args.overwrite.guard(inputs);
+    let guard = (args.overwrite).guard(input_files(&file).iter().chain([&args.readings]));
     let claim = |out| guard.folder(out, Writer::Calibrate, FILE_NAMES);
     let folder = args.out.as_deref().map(claim).transpose()?;
 
