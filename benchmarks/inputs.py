@@ -16,8 +16,15 @@ from timing import cpu_seconds, least_of_rounds
 
 # `expand` reads the record, and solves nothing.
 DAM = """
-dam = {{ height = 20, reservoir_level = 15, soil = "loam" }}
 transient = {{ end = "10 days", reservoir_level = {{ file = "{}", column = "level" }} }}
+[dam]
+height = 20
+length = 100
+crest_width = 6
+upstream_slope = 3
+downstream_slope = 2
+reservoir_level = 15
+soil = "loam"
 """
 BLOCK = """
 mesh = { file = "block.msh", up = "y" }

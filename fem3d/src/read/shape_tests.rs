@@ -99,5 +99,7 @@ fn an_element_that_is_not_convex_keeps_its_size_or_is_refused() {
 #[ignore = "reads PETSc's meshes, which are not in the repository"]
 fn shared_petsc_tetrahedra_and_prisms() {
     let mesh = petsc("hybrid_tetwedge.msh").unwrap();
-    assert_close([mesh.volume(), skin(&mesh)], [1.0, 6.0]);
+    assert_eq!(mesh.tetrahedra().len(), 99 + 3 * 99);
+    // The volumes of the two kinds, as Gmsh gives them.
+    assert_close([mesh.volume()], [1.510_350_309_14 + 0.302_070_061_83]);
 }

@@ -7,6 +7,8 @@ use super::stroke::{Point, Stroke, nearest};
 
 /// A stratum is drawn by its top, so a line counts for this much less in the face above it.
 const UNDERSIDE_DISCOUNT: f64 = 0.5;
+/// Less of an outline than this is a patch, and no reason to rename the face.
+const LEAST_SOLE_SHARE: f64 = 0.2;
 
 pub(super) struct Face<'a> {
     pub ring: Vec<usize>,
@@ -52,22 +54,65 @@ impl Face<'_> {
     }
 }
 
-/// A side that two zones share may be drawn once, on the layer of either. So the surest match is
-/// named first, and its layer's lines then say nothing of the faces beyond them.
+/// The sides of a face that are drawn on one layer.
+struct Claim<'a> {
+    face: usize,
+    layer: &'a str,
+    sides: Vec<Side>,
+    /// Their share of the face's outline, and of all that the layer has.
+    of_face: f64,
+    of_layer: f64,
+}
+
+/// A side that two zones share may be drawn once, on the layer of either. So the surest claim is
+/// met first, and its lines then say nothing of the faces beyond them.
 pub(super) fn find_layers<'a>(faces: &mut [Face<'a>], network: &Network, strokes: &[Stroke<'a>]) {
     let mut parts = HashMap::<usize, usize>::new();
-    faces
+    for owner in faces.iter().filter_map(|face| face.owner) {
+        *parts.entry(owner).or_default() += 1;
+    }
+    for face in faces.iter_mut() {
+        let is_whole = |own: &usize| parts[own] == 1 || face.lines(network).next().is_none();
+        face.layer = face.owner.filter(is_whole).map(|own| strokes[own].layer);
+    }
+    let mut claims = claims(faces, network, strokes);
+    claims.retain(|claim| faces[claim.face].layer.is_none());
+    let mut spent = HashSet::new();
+    for is_choosy in [true, false] {
+        for Claim {
+            face, layer, sides, ..
+        } in &claims
+        {
+            let is_fresh = sides.iter().any(|&side| !spent.contains(&(side, *layer)));
+            if faces[*face].layer.is_none() && (is_fresh || !is_choosy) {
+                faces[*face].layer = Some(layer);
+                spent.extend(sides.iter().map(|&side| (side, *layer)));
+            }
+        }
+    }
+    // A layer that is there for one face alone gets it from one that has another face too.
+    for claim in claims
         .iter()
-        .filter_map(|face| face.owner)
-        .for_each(|own| *parts.entry(own).or_default() += 1);
+        .filter(|own| own.of_layer > 0.999 && own.of_face > LEAST_SOLE_SHARE)
+    {
+        let count = |layer| faces.iter().filter(|face| face.layer == layer).count();
+        if count(Some(claim.layer)) == 0 && count(faces[claim.face].layer) > 1 {
+            faces[claim.face].layer = Some(claim.layer);
+        }
+    }
+}
+
+/// Surest first.
+fn claims<'a>(faces: &[Face], network: &Network, strokes: &[Stroke<'a>]) -> Vec<Claim<'a>> {
     let mut drawn = HashMap::<&str, f64>::new();
     for (&side, along) in &network.sides {
         for &stroke in along {
             *drawn.entry(strokes[stroke].layer).or_default() += network.length(side);
         }
     }
-    let mut matches = Vec::new();
-    for (index, face) in faces.iter_mut().enumerate() {
+    let length = |sides: &[Side]| sides.iter().map(|&side| network.length(side)).sum::<f64>();
+    let mut claims = Vec::new();
+    for (index, face) in faces.iter().enumerate() {
         let speaks = |own: usize| face.owner == Some(own) || !network.is_outline(own);
         let mut by_layer = BTreeMap::<&str, Vec<Side>>::new();
         for (side, stroke) in face.strokes(network).filter(|&(_, own)| speaks(own)) {
@@ -76,34 +121,19 @@ pub(super) fn find_layers<'a>(faces: &mut [Face<'a>], network: &Network, strokes
                 .or_default()
                 .push(side);
         }
-        let around: f64 = face
-            .ring
-            .array_windows()
-            .map(|&side| network.length(side))
-            .sum();
+        let around = length(&Vec::from_iter(face.ring.array_windows().copied()));
         for (layer, sides) in by_layer {
-            let length: f64 = sides.iter().map(|&side| network.length(side)).sum();
-            let below = sides
-                .iter()
-                .map(|&side| network.line(side))
-                .map(|[from, to]| (to.x - from.x).max(0.0));
-            let weight = length - UNDERSIDE_DISCOUNT * below.sum::<f64>();
-            let sides: Vec<_> = sides.into_iter().map(ascending).collect();
-            matches.push((weight / around * length / drawn[layer], index, layer, sides));
-        }
-        let is_whole = |own: &usize| parts[own] == 1 || face.lines(network).next().is_none();
-        face.layer = face.owner.filter(is_whole).map(|own| strokes[own].layer);
-    }
-    matches.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut spent = HashSet::new();
-    for is_choosy in [true, false] {
-        for (_, index, layer, sides) in &matches {
-            let is_fresh = sides.iter().any(|&side| !spent.contains(&(side, *layer)));
-            let face = &mut faces[*index];
-            if face.layer.is_none() && (is_fresh || !is_choosy) {
-                face.layer = Some(layer);
-                spent.extend(sides.iter().map(|&side| (side, *layer)));
-            }
+            let lines = sides.iter().map(|&side| network.line(side));
+            let below: f64 = lines.map(|[from, to]| (to.x - from.x).max(0.0)).sum();
+            claims.push(Claim {
+                face: index,
+                layer,
+                of_face: (length(&sides) - UNDERSIDE_DISCOUNT * below) / around,
+                of_layer: length(&sides) / drawn[layer],
+                sides: sides.into_iter().map(ascending).collect(),
+            });
         }
     }
+    claims.sort_by(|a, b| (b.of_face * b.of_layer).total_cmp(&(a.of_face * a.of_layer)));
+    claims
 }

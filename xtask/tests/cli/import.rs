@@ -158,6 +158,22 @@ fn strata_are_named_after_their_tops() {
         &zones(&text),
         &[("rock", 180.0), ("clay", 270.0), ("sand", 360.0)],
     );
+
+    // Unless that would leave a layer without a zone.
+    let sand = [[0.0, 2.0], [0.0, 5.0], [90.0, 5.0], [90.0, 2.0], [0.0, 2.0]];
+    let rock = [[0.0, 2.0], [0.0, 0.0], [90.0, 0.0], [90.0, 2.0]];
+    let clay = [[0.0, 5.0], [0.0, 9.0], [90.0, 9.0], [90.0, 5.0], [0.0, 5.0]];
+    let paths = [
+        ("clay", &clay[..]),
+        ("sand", &sand[..2]),
+        ("sand", &sand[2..]),
+        ("rock", &rock),
+    ];
+    let text = drawing(6, &paths).text(&["import", "a.dxf"]);
+    assert_areas(
+        &zones(&text),
+        &[("rock", 180.0), ("sand", 270.0), ("clay", 360.0)],
+    );
 }
 
 #[test]
