@@ -9,7 +9,9 @@ use super::sampler::{Budget, Sampler};
 use super::scores::{Event, Events};
 use super::simulator::{Simulator, scores, unsolved};
 use super::space::Draw;
-use super::{CaseRisk, Probability, Ranking, Risk, RiskError, Sample, Sampling, USUAL_SAMPLES};
+use super::{
+    CaseRisk, Probability, Ranking, Risk, RiskError, SAMPLING, Sample, Sampling, USUAL_SAMPLES,
+};
 use crate::accuracy::Accuracy;
 use crate::{Options, Solution};
 
@@ -36,7 +38,7 @@ impl Risk {
         let (mut record, budget) = (Record::default(), budget(count, &events));
         let start =
             |task, total| Tally::start(&options.progress, task, total).map_err(RiskError::from);
-        let mut tally = start("Samples", budget.least)?;
+        let mut tally = start(SAMPLING, budget.least)?;
         let mut judge = |draws: &[Draw]| {
             if record.samples == budget.least {
                 tally = start("Rare misses", budget.guided)?;
@@ -93,6 +95,7 @@ impl Risk {
         });
         Ok(Self {
             inputs: simulator.inputs().to_vec(),
+            posterior: sampling.posterior.clone(),
             seed: sampling.seed,
             samples,
             plain_samples,

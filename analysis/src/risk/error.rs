@@ -21,14 +21,14 @@ pub enum RiskError {
     #[error("the number of samples is {0} but must be from {least} to {most}", least = SAMPLES.start(), most = SAMPLES.end())]
     Samples(usize),
     /// The probability to design for is out of range.
-    #[error("the probability is {given} but must be from {least:e} to below 1{why}")]
+    #[error("the probability is {given} but must be from {least:e} to below 1{}", if *.has_field { " with a random field" } else { "" })]
     Probability {
         /// The one asked for.
         given: f64,
         /// The least that can be.
         least: f64,
-        /// What follows that in the message.
-        why: &'static str,
+        /// Whether a field has raised that.
+        has_field: bool,
     },
     /// The length to be designed is uncertain.
     #[error(

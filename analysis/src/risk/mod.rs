@@ -23,13 +23,13 @@ mod lengths;
 mod outcome;
 mod probability;
 mod record;
+mod reliability;
 mod sampler;
 mod scores;
 mod shares;
 mod simulator;
 mod space;
 mod spread;
-mod wall;
 
 use std::ops::RangeInclusive;
 
@@ -37,19 +37,15 @@ pub use error::RiskError;
 pub use field::RandomField;
 pub use outcome::{AtLength, CaseRisk, Failures, Importance, Ranking, Risk};
 pub use probability::Probability;
+pub use reliability::Reliability;
 pub use simulator::{CaseSample, Sample};
 pub use space::Role;
 pub use spread::Spread;
-pub use wall::Reliability;
 
-/// A normal distribution of the inputs' standard normal variables.
-#[derive(Clone, Debug)]
-pub struct Posterior {
-    /// Its mean.
-    pub mean: nalgebra::DVector<f64>,
-    /// Its covariance.
-    pub covariance: nalgebra::DMatrix<f64>,
-}
+use crate::calibrate::Posterior;
+
+/// The task that counts the samples.
+pub const SAMPLING: &str = "Samples";
 
 /// How many samples may be asked for.
 pub const SAMPLES: RangeInclusive<usize> = 1..=1_000_000;

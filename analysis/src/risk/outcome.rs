@@ -6,12 +6,15 @@ use serde::{Serialize, Serializer};
 
 use super::{Probability, Sample, Spread};
 use crate::Solution;
+use crate::calibrate::Posterior;
 
 /// How likely a file's dam is to miss its limits, and how its results scatter.
 #[derive(Clone, Debug)]
 pub struct Risk {
     /// What is uncertain.
     pub inputs: Vec<Input>,
+    /// What readings made of it, if there were any.
+    pub posterior: Option<Posterior>,
     /// What the samples were drawn from.
     pub seed: u64,
     /// How many were solved.

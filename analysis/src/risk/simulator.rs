@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use scenarios::uncertain::{Input, Law, Scatter};
 use scenarios::{Criterion, LoadCase, ModelFile};
 
-use super::Posterior;
 use super::field::{VaryingSoil, VaryingZone};
 use super::scores::{FAILED, Scores, score};
 use super::space::{Draw, Role, Space};
 use super::{RiskError, Sampling};
+use crate::calibrate::Posterior;
 use crate::design::DesignError;
 use crate::variants::{Request, Variants};
 use crate::{AnalysisError, Options, Solution};
@@ -63,6 +63,7 @@ pub(super) struct Simulator {
     mean: DVector<f64>,
     root: DMatrix<f64>,
     cases: Vec<(Variants, Vec<VaryingZone>)>,
+    refine: f64,
 }
 
 impl Simulator {
@@ -113,6 +114,7 @@ impl Simulator {
             scatter,
             mean,
             root,
+            refine: options.refine,
         })
     }
 
@@ -172,6 +174,7 @@ impl Simulator {
             model,
             zones,
             fields: &draw.fields,
+            layer: widest_layer(case) / self.refine,
         };
         // Without a field, a baseline costs next to nothing.
         let is_cheap = length.is_none() && zones.is_empty() && model.wraparound.is_some();
@@ -195,6 +198,16 @@ impl Simulator {
 }
 
 type Judgement = (Result<Vec<(String, Option<f64>)>, String>, Option<Scores>);
+
+/// In correlation lengths. Heave is sought everywhere, so it needs the field's peaks all along the dam.
+/// A wall has its own close planes, and feels only the average of the soil far away.
+fn widest_layer(case: &LoadCase) -> f64 {
+    match (case.limit(Criterion::Heave), case.model.wraparound) {
+        (Some(_), _) => 0.25,
+        (None, Some(_)) => 4.0,
+        (None, None) => 1.0,
+    }
+}
 
 pub(super) fn scores(case: &LoadCase, solution: &Solution) -> Result<Scores, DesignError> {
     let scores = case.limits.iter().map(|&limit| {

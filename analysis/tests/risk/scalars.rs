@@ -1,6 +1,7 @@
 //! Values that are uncertain, but the same everywhere.
 
-use analysis::risk::{Posterior, RiskError};
+use analysis::calibrate::Posterior;
+use analysis::risk::{RiskError, SAMPLING};
 use nalgebra::{dmatrix, dvector};
 use progress::Progress;
 
@@ -117,7 +118,7 @@ fn a_posterior_keeps_its_correlation() {
 
 #[test]
 fn it_can_be_cancelled() {
-    let progress = Progress::new(|step| match step.task == "Samples" && step.done == 9 {
+    let progress = Progress::new(|step| match step.task == SAMPLING && step.done == 9 {
         true => std::ops::ControlFlow::Break(()),
         false => std::ops::ControlFlow::Continue(()),
     });

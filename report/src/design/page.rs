@@ -12,6 +12,7 @@ use crate::exhibits::checks::{self, title};
 use crate::exhibits::{Drawings, contact, inputs, probes, water_balance};
 use crate::page::number::{count, optional, percent, plain, significant};
 use crate::page::{Listing, Report, Verdict};
+use crate::risk::Reliable;
 
 const LIMITS: &str = "This is Darcy flow through intact soil. An open gap along the concrete is \
     checked only if the file gives one, and a wraparound does not replace a filter.";
@@ -43,6 +44,9 @@ pub(super) fn build(file: &ModelFile, outcome: &DesignOutcome, other_cases: Othe
             ),
         )
         .paragraph(LIMITS);
+    if let Some(reliable) = Reliable::of(outcome.0) {
+        reliable.add_to(&mut report, file);
+    }
 
     report.section("Section and plan");
     if file.load_cases.len() > 1 {

@@ -10,6 +10,7 @@ use crate::exhibits::checks::{self, bound, title};
 use crate::exhibits::contact;
 use crate::page::Listing;
 use crate::page::number::{fixed, optional, percent, plain, significant};
+use crate::risk::Reliable;
 
 /// A design's verdict, checks and governing figures as plain text.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +26,9 @@ fn name(criterion: Criterion) -> String {
 
 impl Text<'_> {
     pub(super) fn headline(&self) -> String {
+        if let Some(reliable) = Reliable::of(self.0) {
+            return reliable.headline();
+        }
         let Design {
             is_enough,
             length,
@@ -49,6 +53,9 @@ impl Text<'_> {
         let mut rule = format!("{} of {}", name(check.limit.criterion), bound(check.limit));
         if design.cases.len() > 1 {
             rule += &format!(" in load case \"{}\"", self.0.design.case_name(check));
+        }
+        if let Some(reliable) = Reliable::of(self.0) {
+            return reliable.detail(&rule);
         }
         let margin = optional(check.margin(), |margin| percent(margin, 1));
         if !design.is_enough {

@@ -65,7 +65,11 @@ impl<'a> Reliable<'a> {
     /// Adds a section with the uncertain values, and the probability against the length.
     pub fn add_to(self, report: &mut Report, file: &ModelFile) {
         let (Self(design, own), inputs) = (self, file.uncertain().unwrap_or_default().inputs);
-        page::add_uncertain(report.section("The probability of a miss"), &inputs);
+        page::add_uncertain(
+            report.section("The probability of a miss"),
+            &inputs,
+            own.posterior.as_ref(),
+        );
         let mut chart = charts::against_length(&own.lengths, design.length);
         chart.horizontal("Allowed", own.allowed, Pen::LIMIT);
         report.figure(&chart, charts::LENGTHS);

@@ -5,6 +5,6 @@ mod design;
 mod page;
 mod text;
 
-pub use design::Reliable;
+pub(crate) use design::Reliable;
 pub use page::page;
 pub use text::Text;

@@ -1,5 +1,6 @@
 //! The calculation note of a risk.
 
+use analysis::calibrate::Posterior;
 use analysis::risk::Risk;
 use scenarios::uncertain::{Field, Input, Law};
 use scenarios::{Criterion, ModelFile};
@@ -7,7 +8,7 @@ use scenarios::{Criterion, ModelFile};
 use super::{Text, charts};
 use crate::exhibits::checks::title;
 use crate::exhibits::{Drawings, inputs};
-use crate::page::number::plain;
+use crate::page::number::{plain, significant};
 use crate::page::{Listing, Report, Verdict};
 
 const SCOPE: &str = "The probability is that of missing the file's limits in steady flow, given the stated uncertainty. It is not \
@@ -28,7 +29,11 @@ pub fn page(file: &ModelFile, risk: &Risk) -> Report {
             .paragraph(SCOPE);
     }
 
-    add_uncertain(report.section("What is uncertain"), &risk.inputs);
+    add_uncertain(
+        report.section("What is uncertain"),
+        &risk.inputs,
+        risk.posterior.as_ref(),
+    );
     let drawings = Drawings::new(file, &risk.central);
     let mut section = drawings.main_section();
     section.equipotentials().water_table();
@@ -77,12 +82,14 @@ pub fn page(file: &ModelFile, risk: &Risk) -> Report {
         .section("Assumptions")
         .list(inputs::assumptions(&risk.central.model))
         .paragraph(METHOD);
+    inputs::add_listing(&mut report, file);
     report
 }
 
-pub(super) fn add_uncertain(report: &mut Report, inputs: &[Input]) {
-    let mut table = Listing::new(["Value", "Distribution", "In space"]);
-    for input in inputs {
+pub(super) fn add_uncertain(report: &mut Report, inputs: &[Input], posterior: Option<&Posterior>) {
+    let header = ["Value", "Distribution", "In space"].into_iter();
+    let mut table = Listing::new(header.chain(posterior.map(|_| "Given the readings (95%)")));
+    for (index, input) in inputs.iter().enumerate() {
         let law = match input.law {
             Law::Lognormal { median, factor } => format!(
                 "lognormal: median {}, factor {}",
@@ -104,10 +111,22 @@ pub(super) fn add_uncertain(report: &mut Report, inputs: &[Input]) {
                     plain(upright)
                 )
             });
-        table.row([&input.path, &law, &space]);
+        let fitted = posterior.map_or_default(|Posterior { mean, covariance }| {
+            let end = |z: f64| {
+                input
+                    .law
+                    .at(mean[index] + z * covariance[(index, index)].sqrt())
+            };
+            [-1.96, 1.96].map(|z| significant(end(z), 3)).join(" to ")
+        });
+        table.row([&input.path, &law, &space, &fitted]);
     }
+    let joint = match posterior {
+        None => "They are independent.",
+        Some(_) => "Samples follow their fit to the readings, with its correlations.",
+    };
     report.table(
         &table,
-        "The uncertain values as the file states them, in SI units. They are independent.",
+        format!("The uncertain values, in SI units. {joint}"),
     );
 }

@@ -66,7 +66,15 @@ impl Text<'_> {
                 count(guided)
             ),
         };
-        let solved = format!("Seed {seed} gave {} samples{guided}.", count(samples));
+        let fitted = self
+            .0
+            .posterior
+            .as_ref()
+            .map_or("", |_| " of the values that fit the readings");
+        let solved = format!(
+            "Seed {seed} gave {} samples{fitted}{guided}.",
+            count(samples)
+        );
         let widened = (self.0.with_mesh_error.map(range))
             .filter(|own| Some(own) != self.0.probability.map(|own| range(own.interval)).as_ref())
             .map(|own| format!("With the mesh's estimated error, the interval is {own}."));

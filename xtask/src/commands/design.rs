@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
-use analysis::design::{DesignError, LENGTHS};
+use analysis::design::LENGTHS;
+use analysis::risk::{RiskError, SAMPLING};
 use report::folder::Writer;
+use scenarios::input::Dimension;
 
+use super::risk::{Draws, placed};
 use crate::error::{Error, Result};
 use crate::output::{Output, Overwrite, progress};
 
@@ -12,14 +15,21 @@ const EXAMPLE: &str = "\
 Examples:
   seepwrap init dam > dam.toml
   seepwrap design dam.toml --out design
-  seepwrap design dam.toml --set criteria.creep_ratio=12";
+  seepwrap design dam.toml --set criteria.creep_ratio=12
+  seepwrap design dam.toml --probability 0.05";
 
 /// Find the shortest wraparound that meets the criteria of a dam file or a model file
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLE)]
+#[command(after_help = EXAMPLE, mut_group("Draws", |draws| draws.requires("probability")))]
 pub struct Args {
     #[command(flatten)]
     input: super::Input,
+    /// Allow this probability of missing a criterion, given the values in [uncertain]: 0.05 or 5%
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| Dimension::Ratio.parse(text))]
+    probability: Option<f64>,
+    #[command(flatten)]
+    draws: Draws,
     #[command(flatten)]
     resolution: super::Resolution,
     /// Write report.html, section.dxf and the pore pressures to this folder
@@ -35,24 +45,27 @@ struct NotEnough;
 
 pub fn run(args: Args, output: Output) -> Result {
     let file = args.input.read()?;
-    let guard = args.overwrite.guard(report::solution::input_files(&file));
+    let guard = args.overwrite.guard(args.draws.input_files(&file));
     let claim = |out| guard.folder(out, Writer::Design, report::design::file_names(&file));
     let folder = args.out.as_deref().map(claim).transpose()?;
     // The search has a narrower range of refinements than other commands, and says so itself.
     let options = analysis::Options::refined(args.resolution.refine);
-    let outcome = {
-        let mut options = options.clone();
-        options.progress = progress::counter(LENGTHS);
-        pipeline::design::design(&file, &options)
+    let counting = |task| analysis::Options {
+        progress: progress::counter(task),
+        ..options.clone()
     };
-    let outcome = outcome.map_err(|error| match error {
-        DesignError::Refine(_) => Error::bad_input(error),
-        _ if error.is_bad_input() => Error::bad_input(file.document().place().error(error)),
-        _ => Error::failed(error),
-    })?;
+    let outcome = match args.probability {
+        None => pipeline::design::design(&file, &counting(LENGTHS)).map_err(RiskError::from),
+        Some(allowed) => {
+            let sampling = args.draws.sampling(&file, &options, folder.is_some())?;
+            pipeline::design::design_within(&file, allowed, &sampling, &counting(SAMPLING))
+        }
+    };
+    let outcome = outcome.map_err(|error| placed(error, &file))?;
     output.print_as(&outcome, report::design::Text(&outcome))?;
     if let Some(folder) = folder {
-        report::design::record(&file, &outcome, &options, &folder)?.write(folder.draft())?;
+        let report = report::design::record(&file, &outcome, &options, &folder)?;
+        args.draws.identified(report).write(folder.draft())?;
         folder.publish()?;
     }
     (outcome.design.is_enough.then_some(())).ok_or(Error::failed(NotEnough))

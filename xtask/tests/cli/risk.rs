@@ -74,3 +74,57 @@ fn a_wrong_request_names_its_fix() {
         &["unit_weight"],
     );
 }
+
+#[test]
+fn a_design_for_a_probability_is_the_shortest_that_risk_finds_within_it() {
+    let sandbox = with("[uncertain]\n'dam.reservoir_level' = { sd = 0.8 }");
+    let common = [
+        "dam.toml",
+        "--refine=0.25",
+        "--samples=64",
+        "--set=criteria={creep_ratio=6}",
+    ];
+    let arguments = [&["design", "--probability=40%", "--out=out"], &common[..]].concat();
+    let design = sandbox.json(&arguments);
+    let [at, shorter] = [0.0, 0.5].map(|less| {
+        let length = design["length"].as_f64().unwrap() - less;
+        let setting = format!("--set=wraparound.length={length}");
+        sandbox.json(&[&["risk", &setting], &common[..]].concat())["probability"]
+            .as_f64()
+            .unwrap()
+    });
+    assert!(
+        design["probability"] == at && at <= 0.4 && shorter > 0.4,
+        "{at}, {shorter}"
+    );
+    assert!(
+        sandbox
+            .read("out/report.html")
+            .contains("keeps the probability of a miss within 0.4")
+    );
+
+    sandbox.refuses(&["design", "dam.toml", "--probability=5"], &["to below 1"]);
+    sandbox.refuses(&["design", "dam.toml", "--seed=5"], &["--probability"]);
+}
+
+#[test]
+fn a_weir_narrows_the_spread_of_the_discharge() {
+    let sandbox = with("[uncertain]\n'foundation.soil.ks' = { factor = 3 }");
+    let solved = sandbox.json(&["solve", "dam.toml", "--set=foundation.soil.ks=2e-4"]);
+    let flow = -solved["boundaries"]["drain"].as_f64().unwrap();
+    let rows = [1.0, 1.01, 0.99, 1.005, 0.995].iter().zip(1..);
+    let rows = rows.map(|(error, day)| format!("2026-01-0{day},{}\n", error * flow));
+    sandbox.write(
+        "weir.csv",
+        "date,outflow_drain\n".to_owned() + &String::from_iter(rows),
+    );
+    let answer = sandbox.json(&["risk", "dam.toml", "--samples=16", "--readings=weir.csv"]);
+    let [low, high] = ["p05", "p95"].map(|key| {
+        answer["quantities"]["discharge"][key].as_f64().unwrap()
+            / solved["discharge"].as_f64().unwrap()
+    });
+    assert!(
+        (0.9..1.0).contains(&low) && (1.0..1.1).contains(&high),
+        "{low}, {high}"
+    );
+}

@@ -35,6 +35,8 @@ pub(in crate::risk) struct VaryingSoil<'a> {
     pub model: &'a Model,
     pub zones: &'a [VaryingZone],
     pub fields: &'a [RandomField],
+    /// The widest gap between an extruded mesh's planes, in correlation lengths.
+    pub layer: f64,
 }
 
 impl variants::Field for VaryingSoil<'_> {
@@ -64,7 +66,7 @@ impl variants::Field for VaryingSoil<'_> {
 
     fn widest_layer(&self) -> f64 {
         let lengths = self.zones.iter().map(|zone| zone.lengths.level);
-        lengths.fold(f64::INFINITY, f64::min)
+        self.layer * lengths.fold(f64::INFINITY, f64::min)
     }
 }
 
@@ -203,6 +205,7 @@ mod tests {
                     model,
                     zones: &zones,
                     fields: &fields,
+                    layer: 1.0,
                 };
                 let request = Request {
                     field: Some(&soil),

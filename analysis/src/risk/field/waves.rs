@@ -41,33 +41,40 @@ pub(super) fn sums(waves: &[Wave], cells: impl Iterator<Item = Cell>) -> Vec<f64
 pub(super) fn extruded_sums(waves: &[Wave], section: &[Cell], layers: &[Cell]) -> Vec<f64> {
     /// So many cells' terms stay in the cache.
     const BLOCK: usize = 64;
-    let terms = |packed: &Packed, cells: &[Cell]| {
-        let mut terms = DMatrix::zeros(2 * waves.len(), cells.len());
+    let write = |packed: &Packed, cells: &[Cell], terms: &mut DMatrix<f32>| {
         let columns = terms.as_mut_slice().chunks_mut(2 * waves.len());
         (columns.zip(cells)).for_each(|(column, &cell)| packed.write(cell, column));
-        terms
     };
-    let paired = |waves: &mut dyn Iterator<Item = Wave>, turn: f64| -> Vec<Wave> {
-        let pair = |wave: Wave| {
-            let phase = wave.phase + turn * TAU;
-            [wave, Wave { phase, ..wave }]
-        };
-        waves.flat_map(pair).collect()
-    };
-    let mut units = waves.iter().map(|wave| Wave {
+    let units = waves.iter().map(|wave| Wave {
         vector: wave.vector,
         amplitude: 1.0,
         phase: 0.0,
     });
-    let along = terms(&Packed::new(&paired(&mut units, -0.25), [0.0; 3]), layers).transpose();
+    let mut along = DMatrix::zeros(2 * waves.len(), layers.len());
+    write(
+        &Packed::new(&paired(units, -0.25), [0.0; 3]),
+        layers,
+        &mut along,
+    );
     let origin = section.first().map_or_default(|first| first.centre);
-    let across = Packed::new(&paired(&mut waves.iter().copied(), 0.25), origin);
+    let across = Packed::new(&paired(waves.iter().copied(), 0.25), origin);
+    let (along, mut terms) = (along.transpose(), DMatrix::zeros(2 * waves.len(), BLOCK));
     let mut sums = DMatrix::zeros(section.len(), layers.len());
     for (index, block) in section.chunks(BLOCK).enumerate() {
-        let product = (&along * terms(&across, block)).cast::<f64>();
+        write(&across, block, &mut terms);
+        let product = (&along * terms.columns(0, block.len())).cast::<f64>();
         (sums.rows_mut(index * BLOCK, block.len())).tr_copy_from(&product);
     }
     sums.data.into()
+}
+
+/// Each wave, and then the same shifted by a share of a turn.
+fn paired(waves: impl Iterator<Item = Wave>, shift: f64) -> Vec<Wave> {
+    let pair = |wave: Wave| {
+        let phase = wave.phase + shift * TAU;
+        [wave, Wave { phase, ..wave }]
+    };
+    waves.flat_map(pair).collect()
 }
 
 /// Waves in single precision, with angles in turns and places from an origin that is near them.

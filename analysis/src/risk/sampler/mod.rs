@@ -16,7 +16,7 @@ use super::scores::{Event, Events, Scores};
 use super::space::{Draw, Space};
 
 /// Samples are drawn and solved so many at a time.
-const BATCH: usize = 256;
+pub(super) const BATCH: usize = 256;
 
 /// So many of the plain samples start the search for a rare miss.
 const MOST_GUIDES: usize = 2000;
