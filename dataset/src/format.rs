@@ -49,6 +49,14 @@ pub(crate) fn read_metadata(path: &Path) -> Result<Metadata, TableFault> {
     Ok(footer.metadata)
 }
 
+pub(crate) fn with_pairs<const N: usize>(
+    mut metadata: Metadata,
+    pairs: [(&str, String); N],
+) -> Metadata {
+    metadata.extend(pairs.map(|(key, value)| (key.to_owned(), value)));
+    metadata
+}
+
 struct DatasetChecks;
 
 impl Checks for DatasetChecks {

@@ -8,7 +8,7 @@ use scenarios::input::Dimension;
 use serde::{Deserialize, Serialize};
 use tables::{Column, Metadata, Table, WriteError, write_file_with, write_parquet};
 
-use crate::format::{FORMAT_KEY, FORMAT_VERSION, SOLVER_KEY, UNITS_KEY};
+use crate::format::{FORMAT_KEY, FORMAT_VERSION, SOLVER_KEY, UNITS_KEY, with_pairs};
 
 /// The column that numbers the samples.
 pub const SAMPLE: &str = "sample";
@@ -124,7 +124,7 @@ impl SampleWriter {
     }
 
     /// Writes the dataset, whole or not at all. Its inputs and versions are added to `metadata`.
-    pub fn finish(mut self, path: &Path, mut metadata: Metadata) -> Result<(), WriteError> {
+    pub fn finish(mut self, path: &Path, metadata: Metadata) -> Result<(), WriteError> {
         let units = self.inputs.iter().filter(|own| !own.unit.is_empty());
         let units: serde_json::Value = units.map(|own| (&own.path, &*own.unit)).collect();
         let pairs = [
@@ -133,7 +133,7 @@ impl SampleWriter {
             (INPUTS_KEY, serde_json::json!(self.inputs).to_string()),
             (UNITS_KEY, units.to_string()),
         ];
-        metadata.extend(pairs.map(|(key, value)| (key.to_owned(), value)));
+        let metadata = with_pairs(metadata, pairs);
         write_file_with(path, |file| {
             self.spool.rewind()?;
             let mut lines = BufReader::new(self.spool.get_ref()).lines().peekable();

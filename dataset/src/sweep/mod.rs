@@ -23,10 +23,10 @@ pub use family::{RecallError, recall_details};
 pub use outcome::{FailedScenarios, SweepOutcome};
 pub use shard::{Shard, ShardError};
 
-use crate::format::{FORMAT_KEY, FORMAT_VERSION, SOLVER_KEY, read_metadata};
+use crate::format::{FORMAT_KEY, FORMAT_VERSION, SOLVER_KEY, read_metadata, with_pairs};
 use family::Family;
 use outcome::Failures;
-use plan::{Plan, with_pairs};
+use plan::Plan;
 use work::{Access, WorkFolder, digest};
 
 const FINGERPRINT_KEY: &str = "seepwrap.fingerprint";

@@ -72,11 +72,3 @@ impl Size {
         vec![Err(reason); self.scenarios]
     }
 }
-
-pub(super) fn with_pairs<const N: usize>(
-    mut metadata: Metadata,
-    pairs: [(&str, String); N],
-) -> Metadata {
-    metadata.extend(pairs.map(|(key, value)| (key.to_owned(), value)));
-    metadata
-}

@@ -10,8 +10,9 @@ use scenarios::ModelFile;
 use scenarios::study::{Values, Variation, Varied};
 use tables::{Metadata, WriteError};
 
-use super::plan::{Plan, Record, Records, Size, Solver, with_pairs};
+use super::plan::{Plan, Record, Records, Size, Solver};
 use super::{SEED_KEY, STUDY_KEY};
+use crate::format::with_pairs;
 use crate::{BASE_KEY, Input, SampleRow, SampleWriter};
 
 impl Plan for Variation {

@@ -239,13 +239,14 @@ impl Predictor {
 
     fn predict_tile(&self, rows: &[f64]) -> Vec<Prediction> {
         let factor = self.description.interval_factor.unwrap_or(f64::NAN);
-        let least = (self.description.encoding.is_target_logarithmic()).then_some(0.0);
+        let least = match self.description.encoding.is_target_logarithmic() {
+            true => 0.0,
+            false => f64::MIN,
+        };
         let answer = |(row, [value, scale]): (&[f64], [f64; 2])| {
             let answer = Prediction {
                 value,
-                low: least.map_or(value - factor * scale, |least| {
-                    (value - factor * scale).clamp(least, f64::MAX)
-                }),
+                low: (value - factor * scale).clamp(least, f64::MAX),
                 high: value + factor * scale,
                 out_of_range: None,
             };

@@ -16,9 +16,9 @@ use tables::{Metadata, WriteError, write_file_with, write_parquet};
 
 pub use recall::{RecallError, recall_details};
 
-use super::plan::{Plan, Records, Size, Solver, with_pairs};
+use super::plan::{Plan, Records, Size, Solver};
 use super::{SEED_KEY, STUDY_KEY};
-use crate::format::UNITS_KEY;
+use crate::format::{UNITS_KEY, with_pairs};
 
 const HEIGHTS_KEY: &str = "seepwrap.heights";
 const DAMS_KEY: &str = "seepwrap.dams_per_height";

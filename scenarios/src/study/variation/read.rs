@@ -83,7 +83,8 @@ impl Variation {
                 if errors.len() < TRIES {
                     continue;
                 }
-                let fault = written.problem(format!("no sample can be solved: {}", errors[0]));
+                let fault =
+                    written.problem(format!("one of these values fits no sample: {}", errors[0]));
                 if errors[0].to_string().contains(&input.path) {
                     return Err(fault);
                 }

@@ -105,7 +105,7 @@ fn mistakes_are_refused_with_their_place_and_fix() {
         (
             "samples = 5",
             "'contact.factor' = [1, 2]\n'dam.reservoir_level' = { min = 31, max = 35 }",
-            "vary.dam.reservoir_level: no sample can be solved",
+            "vary.dam.reservoir_level: one of these values fits no sample",
         ),
     ] {
         let error = read(header, vary).unwrap_err();
