@@ -75,9 +75,11 @@ impl<'a> VariantSolver<'a> {
         if let Some(start) = self.given_start(&posed.problem) {
             posed.guess = Some(start.heads().to_vec());
         }
-        match unless_failed(posed.solve())? {
-            Some(flow) => Ok(flow),
-            None => Ok(posed.problem.solve_steady()?),
+        match posed.solve() {
+            Err(AnalysisError::Solve(_)) if posed.guess.is_some() => {
+                Ok(posed.problem.solve_steady()?)
+            }
+            outcome => outcome,
         }
     }
 

@@ -176,7 +176,7 @@ impl DataOptions {
         }
         match dataset::recall_details(&table) {
             Err(cause) if self.features.is_empty() => {
-                let file = name_of(path);
+                let (file, cause) = (name_of(path), cause.into());
                 Err(DataError::NoDetails { file, cause })
             }
             recalled => Ok(recalled.ok().flatten().unwrap_or(table)),

@@ -32,7 +32,10 @@ pub enum DataError {
         "{file} has no columns for the values that its study may vary, and they cannot be worked out \
          ({cause}); sweep it again, or name the inputs"
     )]
-    NoDetails { file: String, cause: RecallError },
+    NoDetails {
+        file: String,
+        cause: Box<RecallError>,
+    },
     #[error(
         "{column} varies between the dams but cannot be an input, since it is {role}; \
          train on dams that share it, or name the inputs"

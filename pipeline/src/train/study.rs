@@ -51,7 +51,8 @@ pub(crate) fn inputs_of(table: &Table) -> Option<Vec<Input>> {
             ..Input::default()
         }
     });
-    (table.has(SAMPLE) && table.has(LOAD_CASE)).then(|| inputs.collect())
+    let inputs = (table.has(SAMPLE) && table.has(LOAD_CASE)).then(|| Vec::from_iter(inputs));
+    inputs.filter(|inputs| !inputs.is_empty())
 }
 
 impl DataOptions {
@@ -67,10 +68,9 @@ impl DataOptions {
             true => varied.iter().map(|input| input.path.as_str()).collect(),
             false => self.features.iter().map(|name| name.trim()).collect(),
         };
-        features.retain(|name| !name.eq_ignore_ascii_case(LOAD_CASE));
-        if self.features.is_empty() {
-            features.retain(|name| !name.eq_ignore_ascii_case(&target));
-        }
+        features.retain(|name| {
+            !name.eq_ignore_ascii_case(LOAD_CASE) && !name.eq_ignore_ascii_case(&target)
+        });
         let mut kinds: Vec<Kind> = features.iter().map(|name| kind_of(name, tables)).collect();
         let paths = features.len();
         if cases.len() > 1 {

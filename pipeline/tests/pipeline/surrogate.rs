@@ -20,6 +20,7 @@ fn wells() -> TrainingData {
         tables: vec![file.path().into()],
         features: vec!["depth".into()],
         target: Some("flow".into()),
+        load_case: None,
         group: None,
     };
     source.read(&Progress::NONE, |_| {}).unwrap()
