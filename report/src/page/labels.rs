@@ -9,6 +9,8 @@ use super::{Color, Pen, Xy, distance};
 const SAMPLE_SPACING: f64 = 3.0;
 /// A label with no room at its place moves away in steps of so many pixels.
 const RING_SPACING: f64 = 11.0;
+/// How many of those steps with room are compared.
+const DETOUR: usize = 3;
 
 /// The room left in a figure's frame.
 pub(super) struct Labels {
@@ -61,11 +63,15 @@ impl Labels {
     pub fn beside(&mut self, text: &str, point: Xy, color: Color) {
         let text = shorten(text, 0.6 * self.frame.width);
         let rings = (self.frame.width.hypot(self.frame.height) / RING_SPACING) as usize;
-        let found = (0..rings).find_map(|ring| {
+        let best = |ring| {
             let free = around(&text, point, ring).filter(|&at| self.is_free(&text, at));
-            Some((ring, free.min_by_key(|&at| self.clutter(&text, at, point))?))
-        });
-        let Some((ring, at)) = found else { return };
+            let rated = free.map(|at| (self.clutter(&text, at, point), ring, at));
+            rated.min_by_key(|&(clutter, ..)| clutter)
+        };
+        // It goes a little further to keep its line off other labels.
+        let nearest = (0..rings).filter_map(best).take(DETOUR);
+        let found = nearest.min_by_key(|&([crossed, _], ..)| crossed);
+        let Some((_, ring, at)) = found else { return };
         if ring > 0 {
             let leader = [point, room(&text, at).nearest(point)];
             self.leaders
@@ -110,17 +116,14 @@ impl Labels {
             && !self.solids.iter().any(|own| meshing::contains(own, centre))
     }
 
-    /// How much that is taken a label's way to `point` would cross, and how much line it would cover.
+    /// How many labels a label's line to `point` would cross, and how much ink it would cover.
     fn clutter(&self, text: &str, centre: Xy, point: Xy) -> [usize; 2] {
         let room = room(text, centre);
-        let leader = [point, room.nearest(point)];
-        let is_crossed = |own: &&Rect| {
-            let mut dots = resample(leader[0], leader[1]).map(|dot| Rect::around(dot, 3.0, 3.0));
-            !own.contains(point) && dots.any(|dot| dot.overlaps(own))
-        };
+        let is_crossed =
+            |own: &&Text| resample(point, room.nearest(point)).any(|dot| own.plate().contains(dot));
         let covered = self.ink.iter().filter(|&&dot| room.contains(dot));
         [
-            self.taken.iter().filter(is_crossed).count(),
+            self.placed.iter().filter(is_crossed).count(),
             covered.count(),
         ]
     }

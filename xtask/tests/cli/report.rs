@@ -170,6 +170,9 @@ fn both_faces_of_a_cutoff_keep_their_pressures_at_places_of_their_own() {
     ));
     let rows = pore_pressures(&sandbox, "out/pore_pressure.csv");
     assert!(rows.array_windows().all(|[a, b]| a[..2] != b[..2]));
+    let lines = polylines(&sandbox.read("out/section.dxf"));
+    assert_eq!(lines[0].2, [[0., 0.], [4., 0.], [4., 2.], [0., 2.]]);
+    assert_eq!((&*lines[1].0, lines[1].2.len()), ("Cutoff", 2));
     let faces = rows
         .iter()
         .filter(|[x, y, _]| (x - 2.0).abs() < 0.05 && *y > 1.0);

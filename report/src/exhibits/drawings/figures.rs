@@ -12,7 +12,8 @@ const SHARES: &str = "The flow lines part the flow into about equal shares.";
 impl<'a> Drawings<'a> {
     /// The flow net on the main plane.
     pub fn add_main_flow_net(&self, report: &mut Report) -> FlowNet<'a> {
-        let net = self.flow_net(self.main, self.window);
+        let mut net = self.flow_net(self.window);
+        self.add_heave(&mut net);
         let remark = if self.is_plane() {
             ""
         } else {
@@ -46,7 +47,10 @@ impl<'a> Drawings<'a> {
             false => Some(("All of the same section", self.whole())),
         };
         if let Some((name, window)) = other {
-            let net = self.flow_net(self.main, window);
+            let mut net = self.flow_net(window);
+            if heave.is_some_and(|own| !self.window.shows(own)) {
+                self.add_heave(&mut net);
+            }
             report.figure(&net.figure, format!("{name}, {}.", window.scale()));
         }
     }
@@ -122,6 +126,7 @@ impl<'a> Drawings<'a> {
             let mut net = self.begin(plane);
             if net.gradient().is_some() {
                 self.add_zone_edges(&mut net);
+                self.add_heave(&mut net);
                 self.finish(&mut net);
                 let (title, note) = (self.title(plane, net.window), std::mem::take(&mut note));
                 report.figure(
@@ -148,7 +153,7 @@ impl<'a> Drawings<'a> {
                     );
                 }
             }
-            self.add_walls(&mut net);
+            self.add_concrete(&mut net);
             self.add_lines(&mut net);
             let is_new = |at| index == 0 || !self.window.shows(at);
             let probes = Vec::from_iter(
@@ -195,8 +200,8 @@ impl<'a> Drawings<'a> {
         }
     }
 
-    fn flow_net(&self, plane: Plane, window: Window) -> FlowNet<'a> {
-        let mut net = self.begin_in(plane, window);
+    fn flow_net(&self, window: Window) -> FlowNet<'a> {
+        let mut net = self.begin_in(self.main, window);
         self.add_zones(&mut net);
         self.finish(net.equipotentials().flow_lines().water_table());
         net
@@ -210,6 +215,7 @@ impl<'a> Drawings<'a> {
         if plane.normal != self.frame.up || self.toes().is_none() {
             net.water_table();
         }
+        self.add_heave(&mut net);
         self.finish(&mut net);
         net
     }
@@ -217,7 +223,7 @@ impl<'a> Drawings<'a> {
     /// Draws over the flow what it would hide.
     fn finish(&self, net: &mut FlowNet) {
         self.add_walls(net);
-        self.add_checks(net);
+        self.add_lines(net);
         self.add_probes(net);
     }
 

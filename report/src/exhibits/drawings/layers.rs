@@ -64,16 +64,21 @@ impl<'a> Drawings<'a> {
 
     /// The drains, the cutoffs and the concrete.
     pub(super) fn add_walls(&self, net: &mut FlowNet) {
-        let (model, mesh, plane) = (self.model, self.solution.flow.mesh(), net.plane);
-        let is_drawn = model.drawing().is_some();
-        if is_drawn && plane.normal == self.frame.up {
+        if self.model.drawing().is_some() && net.plane.normal == self.frame.up {
             return self.add_walls_in_plan(net, self.solution.length);
         }
-        let drains = model.boundaries.iter().filter(|boundary| boundary.drain);
-        for surface in drains.filter_map(|boundary| mesh.surface(&boundary.name).ok()) {
+        let mesh = self.solution.flow.mesh();
+        let drains = self.model.boundaries.iter().filter(|own| own.drain);
+        for surface in drains.filter_map(|own| mesh.surface(&own.name).ok()) {
             net.surface("Drain", surface, DRAIN);
         }
-        if is_drawn && plane.normal == self.frame.across {
+        self.add_concrete(net);
+    }
+
+    /// By its outlines where the model has them, and else by its faces in the mesh.
+    pub(super) fn add_concrete(&self, net: &mut FlowNet) {
+        let (model, mesh, plane) = (self.model, self.solution.flow.mesh(), net.plane);
+        if model.drawing().is_some() && plane.normal == self.frame.across {
             for line in cutoffs(self.solution, plane.at) {
                 net.figure.barrier("Cutoff", line, CUTOFF);
             }
@@ -92,9 +97,8 @@ impl<'a> Drawings<'a> {
         }
     }
 
-    /// The user's lines, and the columns of soil that are nearest to lifting.
-    pub(super) fn add_checks(&self, net: &mut FlowNet) {
-        self.add_lines(net);
+    /// The columns of soil that are nearest to lifting.
+    pub(super) fn add_heave(&self, net: &mut FlowNet) {
         let heave = self.solution.safety().heave.as_ref();
         let Some(heave) = heave.filter(|_| net.plane.normal != self.frame.along) else {
             return;
@@ -103,11 +107,17 @@ impl<'a> Drawings<'a> {
         let label = format!("upward {}", significant(heave.worst.gradient, 3));
         let key = self.key("Worst upward gradient", net.plane, &heave.worst);
         net.figure.marker(&key, &label, top, Color::RED);
-        let is_section = net.plane.normal == self.frame.across;
+        let (is_section, worst) = (net.plane.normal == self.frame.across, &heave.worst);
+        let is_another = |own: &Uplift| {
+            let offsets = [own.x - worst.x, own.y - worst.y, own.depth - worst.depth];
+            offsets
+                .iter()
+                .any(|offset| offset.abs() > self.model.gauge())
+        };
         for (zone, own) in heave
             .blankets
             .iter()
-            .filter(|(_, own)| is_section && **own != heave.worst)
+            .filter(|(_, own)| is_section && is_another(own))
         {
             let [_, base] = self.add_column(net, own);
             let label = format!("{} through {zone}", significant(own.gradient, 3));

@@ -12,7 +12,7 @@ use fem3d::{Polyline, Slice};
 
 use crate::exhibits::drawings::{Plane, concrete, cutoffs};
 use crate::page::number::rounded;
-use crate::page::{Extent, Xy, simplified};
+use crate::page::{Extent, Xy, distance, simplified};
 
 /// How far a line may stray from the mesh's own, in metres. The nodes along a straight edge then go.
 const TOLERANCE: f64 = 1e-6;
@@ -150,5 +150,13 @@ fn corners(mut line: Polyline) -> Polyline {
         line.rotate_left(start.unwrap_or_default());
         line.push(line[0]);
     }
-    simplified(&line, TOLERANCE)
+    // A zone's outline runs down a cutoff and back, which is no part of its shape.
+    let mut kept: Polyline = Vec::new();
+    for point in simplified(&line, TOLERANCE) {
+        match kept[..] {
+            [.., before, _] if distance(before, point) < TOLERANCE => _ = kept.pop(),
+            _ => kept.push(point),
+        }
+    }
+    simplified(&kept, TOLERANCE)
 }
