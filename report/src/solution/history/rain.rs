@@ -15,14 +15,16 @@ const MILLIMETRES: f64 = 1000.0;
 const RAIN: [&str; 2] = ["Rain", "Potential evaporation"];
 const FLUX: [&str; 2] = ["Given inflow", "Given outflow"];
 
+/// Reads one part of the rain.
+type Part = fn(&Rainfall) -> f64;
+
 impl History<'_> {
     /// How much fell, and what became of it, as depths over all the ground that it falls on.
     pub fn rain_sentence(&self) -> Option<String> {
         let volumes = &self.states.last()?.rain_volumes;
         let area: f64 = volumes.iter().map(|(name, _)| self.catchment(name)).sum();
-        let depth = |read: fn(&Rainfall) -> f64| {
-            MILLIMETRES * volumes.iter().map(|(_, own)| read(own)).sum::<f64>() / area
-        };
+        let depth =
+            |read: Part| MILLIMETRES * volumes.iter().map(|(_, own)| read(own)).sum::<f64>() / area;
         let [fell, soaked_in, ran_off, evaporated] = [
             depth(|own| own.fell),
             depth(|own| own.soaked_in),
@@ -132,7 +134,7 @@ impl History<'_> {
         let Some(i) = end.rain_volumes.iter().position(|(own, _)| own == name) else {
             return chart;
         };
-        let fates: [(&str, fn(&Rainfall) -> f64); 3] = [
+        let fates: [(&str, Part); 3] = [
             ("Soaked in", |own| own.soaked_in),
             ("Ran off", |own| own.ran_off),
             ("Evaporated", |own| own.evaporated),
