@@ -108,6 +108,11 @@ impl Weights {
             area += supply.flux_area;
         }
         self.fluxes.push((patch, weight * area));
+        let shares = frame
+            .posed
+            .shares_by_elements(&frame.supplies, patch)
+            .into_iter();
+        (self.elements).extend(shares.map(|(element, slope)| (element, weight * slope)));
         for draw in frame
             .conditions
             .draws
