@@ -7,6 +7,7 @@
 //! ```
 
 mod check;
+mod conditions;
 mod examples;
 mod measure;
 mod rectangle;
@@ -61,7 +62,7 @@ pub enum CaseError {
 
 /// The cases that carry their own figures. The rectangular dam's come from its exact solution,
 /// against which a [`RectangularFlow`] can be set.
-pub const CASES: [Case; 13] = [
+pub const CASES: [Case; 18] = [
     Case {
         name: "clement",
         source: "Block with capillarity: Clement et al. (1996)",
@@ -106,6 +107,31 @@ pub const CASES: [Case; 13] = [
         name: "celia",
         source: "Dry column: Celia et al. (1990); profile from a separate finite difference solution",
         run: transient::celia,
+    },
+    Case {
+        name: "free-drainage",
+        source: "Steady rain on a column that drains freely: exact",
+        run: conditions::free_drainage,
+    },
+    Case {
+        name: "evaporation",
+        source: "A drying column: DuMux, in benchmark M2.2 of RSA-benchmarks",
+        run: conditions::evaporation,
+    },
+    Case {
+        name: "bedding",
+        source: "A long strip of dipping beds: exact",
+        run: conditions::bedding,
+    },
+    Case {
+        name: "wells",
+        source: "Pumped wells, as turned sections: Charny and Theis, exact",
+        run: conditions::wells,
+    },
+    Case {
+        name: "buried-drain",
+        source: "A row of drains under a pond: exact for small drains",
+        run: conditions::buried_drain,
     },
     Case {
         name: "heave",
