@@ -1,6 +1,6 @@
 //! Axisymmetric sections.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::{EULER_GAMMA, PI, TAU};
 
 use analysis::Options;
 
@@ -30,6 +30,16 @@ fn an_unconfined_well_of_any_radius_gives_dupuits_discharge() {
 }
 
 #[test]
+fn a_well_in_dipping_soil_is_as_accurate() {
+    let text = WELL.replace(
+        "soil = \"sand\"",
+        "soil = { ks = 1, anisotropy = 3, angle = -70 }",
+    );
+    let solution = analysis::solve(&model(&text), &Options::default()).unwrap();
+    assert!(solution.error.unwrap().discharge < 5e-3 * solution.flow.discharge());
+}
+
+#[test]
 fn a_pumped_aquifer_draws_down_as_theis_found() {
     let (rate, radius) = (0.01, 0.1);
     let flux = -rate / (TAU * radius * 10.0);
@@ -42,7 +52,7 @@ fn a_pumped_aquifer_draws_down_as_theis_found() {
     assert_near(flow.stored(), -100.0, 1e-5);
     for x in [0.1, 3.0, 50.0] {
         let u: f64 = x * x / 40_000.0;
-        let well_function = -0.577_215_665 - u.ln() + u - u * u / 4.0 + u.powi(3) / 18.0;
+        let well_function = -EULER_GAMMA - u.ln() + u - u * u / 4.0 + u.powi(3) / 18.0;
         assert_near(
             50.0 - head(&flow, x, 5.0),
             rate / (4.0 * PI * 1e-3) * well_function,

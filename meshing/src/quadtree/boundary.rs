@@ -92,12 +92,15 @@ impl Layout {
                 .or_else(|| is_buried.then(|| self.bury(ends))?);
             let path = path.ok_or_else(|| {
                 let [from, to] = ends.map(|point| self.spot(self.points[point]));
-                let is_in_soil = !is_buried && self.holds(self.line(ends).at(0.5));
+                let hint = match is_buried {
+                    true => ", and keep a drain within the soil",
+                    false => hint(&boundaries[index], self.holds(self.line(ends).at(0.5))),
+                };
                 Fault::LegOffOutline {
                     name: name(),
                     from,
                     to,
-                    hint: hint(&boundaries[index], is_in_soil),
+                    hint,
                 }
             })?;
             for segment in path {

@@ -50,9 +50,13 @@ impl Division {
         // Most rounds leave most zones as they were.
         let mut across = vec![Across::default(); sizes.zones.len()];
         let mut is_changed = vec![true; across.len()];
-        for _ in 0..MAX_ROUNDS + ROUNDS_PER_ZONE * sizes.zones.len() {
+        let most_rounds = MAX_ROUNDS + ROUNDS_PER_ZONE * sizes.zones.len();
+        for round in 0.. {
             for (zone, sizes) in sizes.zones.iter().enumerate() {
-                if std::mem::take(&mut is_changed[zone]) {
+                if round >= most_rounds {
+                    // A few obtuse angles do far less harm than pieces that are too long.
+                    across[zone] = Across::default();
+                } else if std::mem::take(&mut is_changed[zone]) {
                     across[zone] = division.cuts_across(layout, zone, sizes)?;
                 }
             }

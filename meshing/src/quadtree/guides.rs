@@ -1,4 +1,4 @@
-//! Lines of nodes beside walls and wells, where long, narrow elements follow the flow with few points.
+//! Lines of nodes beside walls, where long, narrow elements follow the flow with few points.
 
 use super::sparing::base;
 use super::survey::Survey;
@@ -11,35 +11,6 @@ use crate::lines::{Focus, Lines};
 pub(super) struct Guide {
     pub line: Line,
     pub play: f64,
-}
-
-/// Round a well, each ring of nodes is wider than the last by this share.
-const RING_GROWTH: f64 = 0.1;
-
-/// Head changes as the logarithm of the radius beside a well, all along its screen.
-pub(super) fn rings(survey: &Survey, scale: f64) -> Vec<Guide> {
-    let (layout, growth) = (survey.layout, RING_GROWTH * scale);
-    let lines = (0..survey.drawing.boundaries.len()).flat_map(|own| layout.lines_of(own));
-    let steep = lines.filter(|line| line.direction().y.abs() > line.direction().x.abs());
-    let radii = steep.map(|line| line.0.x.max(line.1.x) + layout.origin.x);
-    let (Some(well), Bounds { low, high }) = (radii.reduce(f64::min), layout.bounds()) else {
-        return Vec::new();
-    };
-    let widest = survey.metrics.iter().map(|own| survey.base / own.stretch.x);
-    let last = (widest.fold(0.0, f64::max) / RING_GROWTH).min(high.x + layout.origin.x);
-    let next = |radius: &f64| Some(radius * growth.exp());
-    let radii = std::iter::successors(Some(well.max(layout.hair())), next).skip(1);
-    let ring = |radius: f64| {
-        let x = radius - layout.origin.x;
-        Guide {
-            line: Line(Vec2::new(x, low.y), Vec2::new(x, high.y)),
-            play: 0.25 * growth.min(1.0) * radius,
-        }
-    };
-    radii
-        .take_while(|&radius| radius < last)
-        .map(ring)
-        .collect()
 }
 
 /// The part that can be wet of each upright solid that ends, as the wraparound does.

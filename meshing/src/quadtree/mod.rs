@@ -27,6 +27,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod triangulation;
+mod wells;
 
 use rayon::prelude::*;
 

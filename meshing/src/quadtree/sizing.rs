@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::grading::Grading;
-use super::guides::{Guide, guides, rings};
+use super::guides::{Guide, guides};
 use super::layout::Layout;
 use super::rows::Row;
 use super::sparing;
 use super::survey::Survey;
+use super::wells::wells;
 use crate::drawing::Drawing;
 use crate::geometry::{Bounds, Line, Metric, Vec2};
 
@@ -18,6 +19,7 @@ pub(super) enum Feature {
     Corner(Vec2),
     Line(Line),
     /// A surface that a wetting front starts from. The front is as thick as the elements it reaches.
+    /// Flow converges as slowly on a well.
     Inlet(Line),
     Area(Bounds),
 }
@@ -104,6 +106,7 @@ impl Sizes {
             true => (sparing::base(&survey), sparing::features(&survey)),
             false => (survey.base, survey.features()),
         };
+        features.extend(wells(&survey));
         // An element size below the automatic one leaves the features as they are; one above it
         // asks for a quick answer, and coarsens them too.
         let scale = (drawing.element_size.unwrap_or(base) / base).max(1.0) / refine;
@@ -146,10 +149,7 @@ impl Sizes {
         Self {
             zones: (0..layout.stacks.len()).map(zone_sizes).collect(),
             largest,
-            guides: match drawing.axisymmetric {
-                true => rings(&survey, scale),
-                false => guides(&survey, scale),
-            },
+            guides: guides(&survey, scale),
         }
     }
 
