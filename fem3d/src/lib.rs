@@ -39,7 +39,6 @@ mod mesh;
 mod names;
 mod problem;
 mod quadratic;
-mod rainfall;
 mod read;
 mod seepage_face;
 mod sensitivity;
@@ -50,12 +49,11 @@ mod solve;
 mod transect;
 mod vtk;
 
-pub use flow::Flow;
+pub use flow::{Flow, Rainfall};
 pub use mesh::{Axis, Location, Mesh, MeshBuilder, MeshError, Point, Region, Section, Surface};
 pub use names::{UnknownName, closest_name};
 pub use problem::{Boundary, Problem, ProblemBuilder, ProblemError, SolveError, Variant};
 pub use quadratic::QuadraticChange;
-pub use rainfall::Rainfall;
 pub use read::{MAX_FILE_BYTES, MAX_ITEMS, MeshFile, Position, ReadError, ReadFault};
 pub use seepage_face::SeepageFace;
 pub use sensitivity::{

@@ -4,7 +4,7 @@
 //! holds beyond what reached it is its surplus, which later steps take back, so that none is lost.
 
 use crate::discrete::{Conditions, Network};
-use crate::rainfall::Passage;
+use crate::flow::Passage;
 
 #[derive(Clone, Debug)]
 pub(super) struct State {

@@ -9,8 +9,7 @@ use super::newton::Newton;
 use super::step_error::{Judge, water_error};
 use crate::blocks::within_pool;
 use crate::discrete::{Conditions, Storage};
-use crate::flow::{Budget, Solved};
-use crate::rainfall::Passage;
+use crate::flow::{Budget, Passage, Solved};
 use crate::{Flow, Problem, SolveError};
 
 /// The state at time 0.

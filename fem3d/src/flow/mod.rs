@@ -1,12 +1,17 @@
 //! A solved flow field.
 
+mod boundaries;
+mod passage;
+
 use std::borrow::Cow;
 
 use nalgebra::Vector3;
 
-use crate::discrete::{Conditions, Hold};
-use crate::rainfall::Passage;
-use crate::{Boundary, Mesh, Point, Problem, Rainfall, Soil, SolveError, UnknownName, Work};
+use crate::discrete::Conditions;
+use crate::{Mesh, Point, Problem, Soil, SolveError, Work};
+use boundaries::{BoundaryFlow, boundary_flows};
+pub(crate) use passage::Passage;
+pub use passage::Rainfall;
 
 /// Heads and flows that have converged and that balance. Lengths are metres and flows m³/s, or
 /// m³/s per metre of width on a plane mesh that is not axisymmetric.
@@ -22,15 +27,6 @@ pub struct Flow {
     time: f64,
     stored: f64,
     work: Work,
-}
-
-#[derive(Clone, Debug)]
-struct BoundaryFlow {
-    now: Passage,
-    so_far: Passage,
-    seeping_nodes: Vec<u32>,
-    /// Those, and the nodes at which only rain is turned away.
-    ponded_nodes: Vec<u32>,
 }
 
 /// What a solver hands over, in the network's order.
@@ -234,63 +230,6 @@ impl Flow {
         Some(self.head_at(point)? - point[self.mesh().up() as usize])
     }
 
-    /// Each boundary's name and net inflow, in the order in which they were set.
-    pub fn boundary_inflows(&self) -> impl Iterator<Item = (&str, f64)> + Clone {
-        let names = self
-            .problem
-            .posed
-            .patches
-            .iter()
-            .map(|patch| patch.name.as_str());
-        names.zip(self.boundaries.iter().map(|boundary| boundary.now.inflow()))
-    }
-
-    /// Each boundary's name, and the net volume that it has let in since the start of a transient
-    /// run, m³. They add up to [`Flow::stored`].
-    pub fn boundary_volumes(&self) -> impl Iterator<Item = (&str, f64)> {
-        let pairs = self.boundary_inflows().zip(&self.boundaries);
-        pairs.map(|((name, _), boundary)| (name, boundary.so_far.inflow()))
-    }
-
-    /// The name of each boundary that takes rain, what becomes of that now, and what has since the
-    /// start of a transient run.
-    pub fn rainfall(&self) -> impl Iterator<Item = (&str, [Rainfall; 2])> {
-        let pairs = self.problem.posed.patches.iter().zip(&self.boundaries);
-        let rainy =
-            pairs.filter(|(patch, _)| matches!(patch.boundary(), Some(Boundary::Rain { .. })));
-        rainy.map(|(patch, own)| {
-            (
-                patch.name.as_str(),
-                [own.now, own.so_far].map(Passage::rainfall),
-            )
-        })
-    }
-
-    fn boundary(&self, name: &str) -> Result<&BoundaryFlow, UnknownName> {
-        Ok(&self.boundaries[self.problem.posed.patch(name)?])
-    }
-
-    /// The net flow in through a boundary.
-    pub fn inflow(&self, boundary: &str) -> Result<f64, UnknownName> {
-        Ok(self.boundary(boundary)?.now.inflow())
-    }
-
-    /// The net flow out through a boundary.
-    pub fn outflow(&self, boundary: &str) -> Result<f64, UnknownName> {
-        Ok(0.0 - self.inflow(boundary)?)
-    }
-
-    /// The nodes of a boundary at which water seeps out into the air. On a plane mesh, only those
-    /// on z = 0.
-    pub fn seeping_nodes(&self, boundary: &str) -> Result<&[u32], UnknownName> {
-        Ok(&self.boundary(boundary)?.seeping_nodes)
-    }
-
-    /// The nodes that are held at zero pressure.
-    pub(crate) fn ponded_nodes(&self) -> impl Iterator<Item = u32> {
-        (self.boundaries.iter()).flat_map(|boundary| boundary.ponded_nodes.iter().copied())
-    }
-
     pub(crate) fn is_steady(&self) -> bool {
         self.is_steady
     }
@@ -325,38 +264,4 @@ impl Flow {
     pub fn work(&self) -> Work {
         self.work
     }
-}
-
-/// The flow through each boundary and each node.
-fn boundary_flows(problem: &Problem, solved: &Solved) -> (Vec<BoundaryFlow>, Vec<f64>) {
-    let (posed, conditions) = (&problem.posed, solved.conditions);
-    let (heads, imbalances) = (solved.heads, solved.imbalances);
-    let is_held = |node| conditions.is_holding(node, heads[node], imbalances[node]);
-    let supplies = posed.supplies(conditions, solved.time, [heads, imbalances], is_held);
-    let mut node_inflows = vec![0.0; problem.mesh().nodes().len()];
-    let mut boundaries = Vec::new();
-    for (index, (patch, supplies)) in posed.patches.iter().zip(supplies).enumerate() {
-        let mut flow = BoundaryFlow {
-            now: Passage::of(&supplies),
-            so_far: solved
-                .budget
-                .as_ref()
-                .map_or_default(|own| own.passed[index]),
-            seeping_nodes: Vec::new(),
-            ponded_nodes: Vec::new(),
-        };
-        for (supply, &(mesh_node, _)) in supplies.iter().zip(&patch.nodes) {
-            let node = supply.demand.node;
-            if supply.demand.hold == Hold::Seepage && supply.share * imbalances[node] < 0.0 {
-                flow.ponded_nodes.push(mesh_node);
-                // A flux that the face only turns away has not come out of the soil.
-                if imbalances[node] + conditions.inflows[node].max(0.0) < 0.0 {
-                    flow.seeping_nodes.push(mesh_node);
-                }
-            }
-            node_inflows[mesh_node as usize] += supply.inflow();
-        }
-        boundaries.push(flow);
-    }
-    (boundaries, node_inflows)
 }
