@@ -14,23 +14,24 @@ import pyemu
 from scipy.optimize import least_squares
 
 from timing import timed_output
-from twin import INSTRUMENTS, PRIORS, ROOT, Array, Site, conductivities, record
+from twin import INSTRUMENTS, ROOT, Array, Site, record
 
 # SciPy's steps are shares of its variables, so those must stay away from 0.
 SHIFT = 10.0
 VAUCLIN_KS = 0.35 / 3600
 
 
-def recover(site: Site, z: Array, refine: float) -> tuple[pd.DataFrame, float, dict[str, Any]]:
+def recover(site: Site, refine: float) -> tuple[pd.DataFrame, float, dict[str, Any]]:
     """Prints how near a fit comes to the truth. Gives its readings, CPU seconds and result."""
+    z = np.random.default_rng(1).normal(size=len(site.paths))
     readings = record(site.truth(z, refine), np.random.default_rng(2))
     start = time.perf_counter()
     seconds, found = site.calibrate(readings, "--threads=2")
     wall = time.perf_counter() - start
-    print(f"\n{'3D' if site.is_3d else 'Section'}, truth at `--refine {refine}`:", end=" ")
+    print(f"\n{site.name.title()}, truth at `--refine {refine}`:", end=" ")
     print(f"{wall:.1f} s on two threads, {seconds:.1f} CPU s, {found['solves']} solves.\n")
     print("| Value | Fitted | 95% from | To | Identified |\n|---|---|---|---|---|")
-    for own, truth in zip(found["parameters"], conductivities(z), strict=True):
+    for own, truth in zip(found["parameters"], site.conductivities(z), strict=True):
         errors = " | ".join(f"{own[key] / truth - 1:+.1%}" for key in ("value", "low", "high"))
         print(f"| {own['path']} | {errors} | {own['identified']} |", flush=True)
     print("\nFlagged:", [own["name"] for own in found["instruments"] if own["flag"]])
@@ -47,7 +48,7 @@ def by_scipy(site: Site, readings: pd.DataFrame, noise: Array) -> tuple[float, A
         seconds.append(cost)
         return np.append((model(pool) - measured) / noise, shifted - SHIFT)
 
-    start = np.full(len(PRIORS), SHIFT)
+    start = np.full(len(site.paths), SHIFT)
     fit = least_squares(residuals, start, diff_step=2e-3, ftol=1e-3, xtol=1e-3)
     return sum(seconds), fit.x - SHIFT, fit.jac[: measured.size]
 
@@ -62,7 +63,7 @@ def by_pyemu(jacobian: Array, offsets: Array) -> Array:
         parcov=pyemu.Cov(np.eye(len(columns)), names=columns),
         obscov=pyemu.Cov(np.ones((len(rows), 1)), names=rows, isdiagonal=True),
     )
-    return np.asarray(schur.posterior_parameter.get(columns[: len(PRIORS)]).as_2d)
+    return np.asarray(schur.posterior_parameter.get(columns[: jacobian.shape[1]]).as_2d)
 
 
 def compare(site: Site, readings: pd.DataFrame, seconds: float, found: dict[str, Any]) -> None:
@@ -79,7 +80,7 @@ def compare(site: Site, readings: pd.DataFrame, seconds: float, found: dict[str,
     sds = [np.sqrt(np.diag(own)) for own in covariances]
     print("| Value | z | SciPy's | Its deviation | pyEMU's | With no mesh error |")
     print("|---|---|---|---|---|---|")
-    for path, *figures in zip(PRIORS, found["posterior"]["mean"], z, *sds, strict=True):
+    for path, *figures in zip(site.paths, found["posterior"]["mean"], z, *sds, strict=True):
         print(f"| {path} | {' | '.join(f'{own:.4f}' for own in figures)} |")
     ours, theirs, _ = (own / np.outer(sd, sd) for own, sd in zip(covariances, sds, strict=True))
     print(f"\nThe correlations differ by at most {np.abs(ours - theirs).max():.3f}.")
@@ -93,7 +94,9 @@ def vauclin(binary: Path, folder: Path) -> None:
     model = (ROOT / "analysis/models/vauclin.toml").read_text()
     for index, (_, x, y) in enumerate(seen):
         model += f'[[probe]]\nname = "W{index}"\nat = [{x}, {y}]\n'
-    (folder / "vauclin.toml").write_text(model + '[uncertain]\n"zone.sand.soil.ks" = { factor = 3 }')
+    (folder / "vauclin.toml").write_text(
+        model + '[uncertain]\n"zone.sand.soil.ks" = { factor = 3 }'
+    )
     rows = [{"time (h)": hour, f"W{index}": y} for index, (hour, _, y) in enumerate(seen)]
     pd.DataFrame(rows).to_csv(folder / "vauclin.csv", index=False)
     guess = f"--set=zone.sand.soil.ks={VAUCLIN_KS / 3}"
@@ -110,14 +113,14 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, required=True)
     parser.add_argument("--only", choices=["section", "3d", "vauclin"])
     arguments = parser.parse_args()
-    binary, z = arguments.binary.resolve(), np.random.default_rng(1).normal(size=len(PRIORS))
+    binary = arguments.binary.resolve()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if arguments.only in (None, "section"):
-            site = Site(binary, folder, is_3d=False)
-            compare(site, *recover(site, z, 2))
+            site = Site(binary, folder, "section")
+            compare(site, *recover(site, 2))
         if arguments.only in (None, "3d"):
-            recover(Site(binary, folder, is_3d=True), z, 3)
+            recover(Site(binary, folder, "3d"), 3)
         if arguments.only in (None, "vauclin"):
             vauclin(binary, folder)
 

@@ -11,14 +11,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from twin import DATES, FLOW_NOISE, HEAD_NOISE, INSTRUMENTS, PRIORS, Site, conductivities, record
+from twin import DATES, FLOW_NOISE, HEAD_NOISE, INSTRUMENTS, Site, record
 
 SEEDS_PER_TRUTH = 10
+TRUTH_REFINE = {"small": 3, "section": 2}
 
 
 def plant_drift(readings: pd.DataFrame, name: str, rng: np.random.Generator) -> int:
     """It starts in the first three quarters of the record. Gives that week."""
-    weeks, onset = np.arange(len(DATES)), int(rng.integers(0.75 * len(DATES)))
+    weeks, onset = np.arange(len(DATES)), int(rng.integers(3 * len(DATES) // 4))
     noise = HEAD_NOISE if name.startswith("PZ") else FLOW_NOISE * readings[name]
     ramp = np.maximum(weeks - onset, 0) / (weeks[-1] - onset)
     readings[name] += rng.choice([-5, 5]) * noise * ramp
@@ -30,25 +31,30 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, required=True)
     parser.add_argument("--seeds", type=int, default=200)
     parser.add_argument("--first", type=int, default=1000, help="the first seed")
-    parser.add_argument("--refine", type=float, default=0.5, help="the fit's; the truth has twice")
+    parser.add_argument("--site", choices=list(TRUTH_REFINE), default="small")
     parser.add_argument("--correlation", type=float, default=0, help="of the noise, a week apart")
     arguments = parser.parse_args()
     values, verdicts = [], []
     with tempfile.TemporaryDirectory() as folder:
-        site = Site(arguments.binary.resolve(), Path(folder), is_3d=False)
+        site = Site(arguments.binary.resolve(), Path(folder), arguments.site)
         for count in range(arguments.seeds):
             rng = np.random.default_rng(arguments.first + count)
             if count % SEEDS_PER_TRUTH == 0:
-                z = rng.normal(size=len(PRIORS))
-                truth = site.truth(z, 2 * arguments.refine)
-            readings, faulty = record(truth, rng, arguments.correlation), str(rng.choice(INSTRUMENTS))
+                z = rng.normal(size=len(site.paths))
+                truth = site.truth(z, TRUTH_REFINE[site.name])
+            readings, faulty = (
+                record(truth, rng, arguments.correlation),
+                str(rng.choice(INSTRUMENTS)),
+            )
             onset = plant_drift(readings, faulty, rng)
-            _, found = site.calibrate(readings, f"--refine={arguments.refine}", "--threads=1")
-            for own, ks in zip(found["parameters"], conductivities(z), strict=True):
+            _, found = site.calibrate(readings, "--threads=1")
+            for own, ks in zip(found["parameters"], site.conductivities(z), strict=True):
                 holds, is_near = own["low"] <= ks <= own["high"], abs(own["value"] / ks - 1) < 0.1
                 values.append({**own, "holds": holds, "within 10%": is_near})
             for own in found["instruments"]:
-                late = abs(pd.Timestamp(own["since"]) - DATES[onset]).days / 7 if own["flag"] else None
+                late = (
+                    abs(pd.Timestamp(own["since"]) - DATES[onset]).days / 7 if own["flag"] else None
+                )
                 verdicts.append({**own, "planted": own["name"] == faulty, "weeks out": late})
     report(pd.DataFrame(values), pd.DataFrame(verdicts))
 

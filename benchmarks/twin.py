@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +16,9 @@ from timing import timed_output
 Array = NDArray[np.float64]
 
 ROOT = Path(__file__).resolve().parent.parent
-PRIORS = {
-    "zone.u/s fill.soil.ks": 5e-7,
-    "zone.core.soil.ks": 2e-8,
-    "zone.drain.soil.ks": 2e-4,
-    "zone.silty u/s.soil.ks": 5e-6,
-    "zone.silty d/s.soil.ks": 5e-6,
-    "zone.gravel.soil.ks": 1e-4,
-    "zone.weathered rock.soil.ks": 1e-6,
+ZONES = {
+    "small": ["shells", "gravel", "core"],
+    "section": ["u/s fill", "core", "drain", "silty u/s", "silty d/s", "gravel", "weathered rock"],
 }
 FACTOR = 3.0
 INSTRUMENTS = [*(f"PZ{number}" for number in range(1, 9)), "outflow_weir"]
@@ -33,35 +28,35 @@ HEAD_NOISE = 0.05
 FLOW_NOISE = 0.03
 
 
-def conductivities(z: Array) -> Array:
-    """Those where the priors' standard normal variables are `z`."""
-    return np.asarray(np.array(list(PRIORS.values())) * FACTOR**z)
-
-
-@dataclass
 class Site:
-    """The manual's real section, as a plane or in 3D, in a folder."""
+    """A small section, or the manual's real one as a plane "section" or in "3d", in a folder."""
 
-    binary: Path
-    folder: Path
-    is_3d: bool
-
-    def __post_init__(self) -> None:
-        text = (ROOT / "docs/real-section.toml").read_text()
-        if not self.is_3d:
+    def __init__(self, binary: Path, folder: Path, name: str) -> None:
+        self.binary, self.folder, self.name = binary, folder, name
+        source = "benchmarks/small_twin.toml" if name == "small" else "docs/real-section.toml"
+        text = (ROOT / source).read_text()
+        if name == "section":
             text = re.sub(r"(at = \[.*), 150\]", r"\1]", text[text.index("[[zone]]") :])
-        priors = "".join(f'"{path}" = {{ factor = {FACTOR} }}\n' for path in PRIORS)
-        (self.folder / "site.toml").write_text(f"{text}\n[uncertain]\n{priors}")
+        ks = {zone["name"]: zone["soil"]["ks"] for zone in tomllib.loads(text)["zone"]}
+        zones = ZONES.get(name, ZONES["section"])
+        self.paths = [f"zone.{zone}.soil.ks" for zone in zones]
+        self.medians = np.array([ks[zone] for zone in zones])
+        priors = "".join(f'"{path}" = {{ factor = {FACTOR} }}\n' for path in self.paths)
+        (folder / "site.toml").write_text(f"{text}\n[uncertain]\n{priors}")
+
+    def conductivities(self, z: Array) -> Array:
+        """Those where the priors' standard normal variables are `z`."""
+        return np.asarray(self.medians * FACTOR**z)
 
     def run(self, verb: str, *options: str) -> tuple[float, dict[str, Any]]:
         """The CPU seconds and the JSON."""
-        command = [self.binary, verb, "site.toml", "--json", *options]
-        seconds, output = timed_output(command, self.folder)  # type: ignore[arg-type]
+        command = [str(self.binary), verb, "site.toml", "--json", *options]
+        seconds, output = timed_output(command, self.folder)
         return seconds, json.loads(output)
 
     def solve(self, z: Array, levels: Array, refine: float) -> tuple[float, CubicSpline]:
         """The CPU seconds, and the instruments against the pool's level."""
-        soils = [f"--set={path}={ks}" for path, ks in zip(PRIORS, conductivities(z), strict=True)]
+        soils = [f"--set={path}={ks}" for path, ks in zip(self.paths, self.conductivities(z))]
         total, rows = 0.0, []
         for level in levels:
             pool = f"--set=boundary.pool.water_level={level}"

@@ -139,12 +139,18 @@ impl Weights {
     }
 
     /// What all the wet readings say. Neighbours share what the model lacks, so it does not average
-    /// away among them either.
+    /// away among them either. Nor does a noise that is only assumed, which may be just that.
     pub fn total(&self, scene: Scene, evidence: &[Evidence]) -> Normal {
-        let part =
-            |(own, track): (&Evidence, &Track)| own.normal(self.imperfection * track.crowd.sqrt());
-        let parts = Vec::from_iter(evidence.iter().zip(scene.tracks).map(part));
-        Normal::sum(self.near.len(), &parts)
+        let part = |index: usize| {
+            let (crowd, weight) = (scene.tracks[index].crowd, &self.instruments[index]);
+            let assumed = f64::from(weight.is_noise_assumed) * weight.noise.sd;
+            let shared = crowd * self.imperfection.powi(2) + (crowd - 1.0) * assumed.powi(2);
+            evidence[index].normal(shared.sqrt())
+        };
+        Normal::sum(
+            self.near.len(),
+            &Vec::from_iter((0..evidence.len()).map(part)),
+        )
     }
 
     /// Of each instrument's dry readings, only the one that says most counts: they share their errors.

@@ -189,7 +189,7 @@ fn head_scale(
         (None, Some(_)) => Err(sheet.column_error(column, "holds depths; give them in m or ft")),
         (None, None) => pressure.map(|size| [tip, size]).ok_or_else(|| {
             let fix = "give a level in m or ft, or a pressure in kPa, psi or mH2O";
-            sheet.column_error(column, format!("has an unknown unit; {fix}"))
+            sheet.column_error(column, format!("has the unknown unit {unit:?}; {fix}"))
         }),
     }
 }

@@ -37,8 +37,13 @@ impl Level {
         notes: &mut Vec<String>,
     ) -> Result<Option<Self>, InputError> {
         let (times, name) = (&sheet.clock.times, sheet.header(column).name.clone());
-        let metres = (sheet.metres(column))
-            .ok_or_else(|| sheet.column_error(column, "is a water level; give it in m or ft"))?;
+        let metres = sheet.metres(column).ok_or_else(|| {
+            let unit = sheet.unit(column);
+            sheet.column_error(
+                column,
+                format!("is in {unit:?}, but a level must be in m or ft"),
+            )
+        })?;
         let (mut read, mut words) = (vec![None; times.len()], Vec::new());
         for (row, entry) in sheet.entries(column)?.into_iter().enumerate() {
             match entry {
