@@ -23,7 +23,8 @@ fn halved(model: &Model, mesh: &Mesh, refine: f64) -> Result<Mesh, AnalysisError
         );
         return Err(model.error(Culprit::Section, problem).into());
     }
-    match mesh.tetrahedra().len() << (3 * halvings as u32) {
+    let axes = if mesh.is_plane() { 2 } else { 3 };
+    match mesh.tetrahedra().len() << (axes * halvings as u32) {
         tetrahedra if halvings > 0.0 && tetrahedra > MOST_TETRAHEDRA => {
             Err(AnalysisError::TooLarge { tetrahedra })
         }

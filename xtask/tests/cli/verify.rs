@@ -6,7 +6,7 @@ use crate::sandbox::Sandbox;
 fn every_figure_is_met_but_two_that_are_explained() {
     let result = Sandbox::new().json(&["verify"]);
     let cases = result["cases"].as_array().unwrap();
-    assert_eq!(cases.len(), 10);
+    assert_eq!(cases.len(), 19);
     let checks = cases
         .iter()
         .flat_map(|case| case["checks"].as_array().unwrap());
