@@ -12,7 +12,7 @@ const MOST_SAMPLES: usize = 128;
 const FIRST: [f64; 5] = [0.0, 0.5, 1.0, 1.5, 2.5];
 
 /// So many more go where the probability changes most.
-const MORE: usize = 4;
+const MORE: usize = 3;
 
 /// From short to long, with at most `samples` each; none if there is no wraparound or no limit.
 pub(super) fn against_length(

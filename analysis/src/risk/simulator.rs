@@ -122,6 +122,12 @@ impl Simulator {
         self.scatter.inputs()
     }
 
+    /// That of each limit of each load case, in the order of their scores.
+    pub fn criteria(&self) -> impl Iterator<Item = Criterion> {
+        let limits = self.central.load_cases.iter().flat_map(|case| &case.limits);
+        limits.map(|limit| limit.criterion)
+    }
+
     /// With a `length` for the wraparound, they are only scored, and have no quantities.
     pub fn solve_all(
         &self,

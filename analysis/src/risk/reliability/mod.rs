@@ -2,18 +2,25 @@
 
 mod search;
 mod wall;
+mod walls;
 
 use scenarios::ModelFile;
 use serde::Serialize;
 
 use super::lengths::against_length;
 use super::simulator::Simulator;
-use super::{AtLength, Failures, Probability, RiskError, Sampling};
+use super::{AtLength, Failures, Probability, RiskError, Sampling, USUAL_SAMPLES};
 use crate::Options;
 use crate::calibrate::Posterior;
 use crate::design::search::Mesh;
 use crate::design::{Design, STEP};
-use search::Walls;
+use crate::options::LEAST_REFINE;
+use search::ReliableSearch;
+use wall::Numbers;
+use walls::Walls;
+
+/// The misses that plain samples must hold at the allowed probability.
+const FEWEST_MISSES: f64 = 25.0;
 
 /// The least probability that can be stated, and the same for the plain samples that a field needs.
 const LEAST: [f64; 2] = [1e-6, 1e-3];
@@ -48,39 +55,60 @@ pub struct Reliability {
 impl Reliability {
     /// The shortest wraparound whose probability of missing some limit is at most `allowed`. The
     /// design's evidence is that of the file's own values.
+    ///
+    /// It takes more samples than are asked for if those could not show that probability.
     pub fn design(
         file: &ModelFile,
         allowed: f64,
         sampling: &Sampling,
         options: &Options,
     ) -> Result<(Design, Self), RiskError> {
-        check_request(file, allowed)?;
-        let count = sampling.count()?;
-        let simulator = Simulator::new(file, sampling, options)?;
-        let mut walls = Walls::new(&simulator, allowed, count, &options.progress);
+        let has_field = check_request(file, allowed)?;
+        let plain = (FEWEST_MISSES / allowed).ceil() as usize;
+        let fewest = if has_field {
+            plain
+        } else {
+            plain.min(USUAL_SAMPLES)
+        };
+        let (count, progress) = (
+            sampling.count()?.unwrap_or(USUAL_SAMPLES).max(fewest),
+            &options.progress,
+        );
+        let walls = |options: &Options| {
+            Simulator::new(file, sampling, options).map(|own| Walls::new(own, count, progress))
+        };
+        let mut search = ReliableSearch {
+            allowed,
+            walls: walls(options)?,
+            guide: walls(&options.finer(f64::max(0.5, LEAST_REFINE / options.refine)))?,
+        };
         let mut design = Design::found_by(&file.load_cases, options, None, |survey, meshes| {
-            walls.search(&survey, meshes)
+            search.run(&survey, meshes, plain > count)
         })?;
-        design.solves += walls.solves;
-        let wall = &walls.tried[&((design.length / STEP).round() as usize)];
+        design.solves += search.walls.solves + search.guide.solves;
+        let lengths = match sampling.has_lengths {
+            true => against_length(&search.walls.simulator, design.length, count, progress)?,
+            false => Vec::new(),
+        };
+        let wall = search
+            .walls
+            .at((design.length / STEP).round() as usize, &Numbers::new())?;
         let reliability = Self {
             allowed,
             probability: wall.probability(Mesh::Cheap, allowed),
             with_mesh_error: wall.probability(Mesh::Costly, allowed).value,
-            samples: walls.count,
+            samples: count,
             seed: sampling.seed,
             failures: wall.failures.clone(),
             posterior: sampling.posterior.clone(),
-            lengths: match sampling.has_lengths {
-                true => against_length(&simulator, design.length, walls.count, &options.progress)?,
-                false => Vec::new(),
-            },
+            lengths,
         };
         Ok((design, reliability))
     }
 }
 
-fn check_request(file: &ModelFile, allowed: f64) -> Result<(), RiskError> {
+/// Whether the file has a field.
+fn check_request(file: &ModelFile, allowed: f64) -> Result<bool, RiskError> {
     let inputs = file.uncertain()?.inputs;
     let has_field = inputs.iter().any(|own| own.field.is_some());
     let least = LEAST[usize::from(has_field)];
@@ -96,6 +124,6 @@ fn check_request(file: &ModelFile, allowed: f64) -> Result<(), RiskError> {
         .any(|own| own.path.eq_ignore_ascii_case("wraparound.length"))
     {
         true => Err(RiskError::UncertainLength),
-        false => Ok(()),
+        false => Ok(has_field),
     }
 }
