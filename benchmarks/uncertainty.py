@@ -69,7 +69,9 @@ def measure_memory(binary: Path, file: Path, folder: Path) -> None:
     print("\n| Samples, at `--refine 0.25` with `--out` | Peak MB |\n|---|---|")
     for samples in [1000, 10_000, 40_000]:
         options = [f"--samples={samples}", "--refine=0.25", "--threads=2", "--out=risk"]
-        child = subprocess.Popen([binary, "risk", file, *options], cwd=folder, stdout=subprocess.DEVNULL)
+        child = subprocess.Popen(
+            [binary, "risk", file, *options], cwd=folder, stdout=subprocess.DEVNULL
+        )
         _, status, usage = os.wait4(child.pid, 0)
         if status != 0:
             raise RuntimeError(f"risk failed with {samples} samples")

@@ -3,11 +3,12 @@
 use progress::Tally;
 use scenarios::{Criterion, Limit, LoadCase, ModelFile};
 
+use super::case::{scores, unsolved};
 use super::lengths::against_length;
 use super::record::{Record, Subject};
 use super::sampler::{Budget, Sampler};
 use super::scores::{Event, Events};
-use super::simulator::{Simulator, scores, unsolved};
+use super::simulator::Simulator;
 use super::space::Draw;
 use super::{
     CaseRisk, Probability, Ranking, Risk, RiskError, SAMPLING, Sample, Sampling, USUAL_SAMPLES,

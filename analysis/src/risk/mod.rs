@@ -17,6 +17,7 @@
 //! ```
 
 mod assess;
+mod case;
 mod error;
 mod field;
 mod lengths;

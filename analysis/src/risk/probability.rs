@@ -22,10 +22,7 @@ pub struct Probability {
 impl Probability {
     /// Clopper and Pearson's interval. Low-discrepancy points scatter less than it allows for.
     pub(super) fn counted(misses: usize, samples: usize) -> Self {
-        let lowest = |count: usize| match count {
-            0 => 0.0,
-            _ => inv_beta_reg(count as f64, (samples - count + 1) as f64, TAIL),
-        };
+        let lowest = |count| lowest(count, samples, TAIL);
         Self {
             value: match misses {
                 0 => 0.5 / (samples + 1) as f64,
@@ -59,15 +56,26 @@ impl Probability {
         }
     }
 
-    /// A `guided` estimate if it is the sharper, unless it has overlooked what this plain one saw.
-    pub(super) fn or_sharper(self, guided: Option<Self>) -> Self {
+    /// The count of plain samples, or a `guided` estimate if that is the sharper. One that makes the
+    /// count very unlikely has overlooked some way to miss.
+    pub(super) fn sharpest(misses: usize, samples: usize, guided: Option<Self>) -> Self {
+        const UNLIKELY: f64 = 1e-4;
+        let plain = Self::counted(misses, samples);
         let width = |own: &Self| own.interval[1] - own.interval[0];
         let is_better = |guided: &Self| {
-            let has_overlooked =
-                guided.interval[1] < self.interval[0] || (guided.misses == 0 && self.misses > 0);
-            width(guided) < width(&self) && !has_overlooked
+            let has_overlooked = guided.interval[1] < lowest(misses, samples, UNLIKELY)
+                || (guided.misses == 0 && misses > 0);
+            width(guided) < width(&plain) && !has_overlooked
         };
-        guided.filter(is_better).unwrap_or(self)
+        guided.filter(is_better).unwrap_or(plain)
+    }
+}
+
+/// The probability at which so many `misses` or more have this `chance`.
+fn lowest(misses: usize, samples: usize, chance: f64) -> f64 {
+    match misses {
+        0 => 0.0,
+        _ => inv_beta_reg(misses as f64, (samples - misses + 1) as f64, chance),
     }
 }
 

@@ -8,7 +8,7 @@ use nalgebra::{DMatrix, DVector};
 use super::scores::NOISE;
 
 /// A fit has at least so many samples for each term beyond the linear ones.
-const SAMPLES_PER_TERM: usize = 10;
+const SAMPLES_PER_TERM: usize = 5;
 
 #[derive(Clone, Copy)]
 enum Term {

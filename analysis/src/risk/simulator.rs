@@ -4,16 +4,15 @@ use nalgebra::{DMatrix, DVector};
 use progress::{Cancelled, Tally};
 use rayon::prelude::*;
 use scenarios::uncertain::{Input, Law, Scatter};
-use scenarios::{Criterion, LoadCase, ModelFile};
+use scenarios::{Criterion, ModelFile};
 
-use super::field::{VaryingSoil, VaryingZone};
-use super::scores::{FAILED, Scores, score};
+use super::case::CaseSolver;
+use super::field::VaryingZone;
+use super::scores::{FAILED, Scores};
 use super::space::{Draw, Role, Space};
 use super::{RiskError, Sampling};
+use crate::Options;
 use crate::calibrate::Posterior;
-use crate::design::DesignError;
-use crate::variants::{Request, Variants};
-use crate::{AnalysisError, Options, Solution};
 
 /// One dam that might be the real one.
 #[derive(Clone, Debug)]
@@ -29,7 +28,7 @@ pub struct Sample {
 pub struct CaseSample {
     /// Each uncertain value; for a field, its median.
     pub inputs: Vec<f64>,
-    /// Its [quantities](Solution::quantities), or why it has none.
+    /// Its [quantities](crate::Solution::quantities), or why it has none.
     pub results: Result<Vec<(String, Option<f64>)>, String>,
     scores: Scores,
 }
@@ -62,8 +61,7 @@ pub(super) struct Simulator {
     /// From a draw's variables to the inputs' own.
     mean: DVector<f64>,
     root: DMatrix<f64>,
-    cases: Vec<(Variants, Vec<VaryingZone>)>,
-    refine: f64,
+    cases: Vec<CaseSolver>,
 }
 
 impl Simulator {
@@ -95,26 +93,19 @@ impl Simulator {
         };
         let central = scatter.at(mean.as_slice())?;
         let zones = varying_zones(&scatter, &central, &mean)?;
-        let variants = |case: &LoadCase| {
-            if !case.doubtful_drains.is_empty() {
-                let (case, zones) = (case.name.clone(), case.doubtful_drains.clone());
-                return Err(DesignError::AmbiguousDrain { case, zones });
-            }
-            Variants::new(&case.model, options).map_err(|cause| unsolved(case, cause))
-        };
-        let variants: Result<Vec<_>, _> = central.load_cases.iter().map(variants).collect();
+        let solvers = (central.load_cases.iter().zip(zones))
+            .map(|(case, zones)| CaseSolver::new(case, zones, options));
         Ok(Self {
             space: Space {
                 variables: inputs.len(),
                 fields: inputs.iter().filter(|own| own.field.is_some()).count(),
                 seed: sampling.seed,
             },
-            cases: variants?.into_iter().zip(zones).collect(),
+            cases: solvers.collect::<Result<_, _>>()?,
             central,
             scatter,
             mean,
             root,
-            refine: options.refine,
         })
     }
 
@@ -154,7 +145,7 @@ impl Simulator {
                 let (results, scores) = match &file {
                     _ if length.is_some() && central.limits.is_empty() => (Ok(Vec::new()), None),
                     Err(error) => (Err(error.to_string()), None),
-                    Ok(file) => self.solve_case(index, &file.load_cases[index], draw, length)?,
+                    Ok(file) => self.cases[index].judge(&file.load_cases[index], draw, length)?,
                 };
                 Ok(CaseSample {
                     inputs: self.scatter.values(index, z.as_slice()),
@@ -166,74 +157,6 @@ impl Simulator {
             role: draw.role,
             cases: cases.collect::<Result<_, _>>()?,
         })
-    }
-
-    fn solve_case(
-        &self,
-        index: usize,
-        case: &LoadCase,
-        draw: &Draw,
-        length: Option<f64>,
-    ) -> Result<Judgement, Cancelled> {
-        let ((variants, zones), model) = (&self.cases[index], &case.model);
-        let soil = VaryingSoil {
-            model,
-            zones,
-            fields: &draw.fields,
-            layer: widest_layer(case) / self.refine,
-        };
-        // Without a field, a baseline costs next to nothing.
-        let is_cheap = length.is_none() && zones.is_empty() && model.wraparound.is_some();
-        let request = Request {
-            length,
-            baseline: is_cheap || case.limit(Criterion::GradientReduction).is_some(),
-            field: (!zones.is_empty()).then_some(&soil),
-            start: None,
-        };
-        let solution = match variants.solve_with(model, request) {
-            Err(AnalysisError::Cancelled(cancelled)) => return Err(cancelled),
-            Err(error) => return Ok((Err(error.to_string()), None)),
-            Ok(solution) => solution,
-        };
-        Ok(match scores(case, &solution) {
-            Ok(scores) if length.is_some() => (Ok(Vec::new()), Some(scores)),
-            Ok(scores) => (Ok(solution.quantities()), Some(scores)),
-            Err(error) => (Err(error.to_string()), None),
-        })
-    }
-}
-
-type Judgement = (Result<Vec<(String, Option<f64>)>, String>, Option<Scores>);
-
-/// In correlation lengths. Heave is sought everywhere, so it needs the field's peaks all along the dam.
-/// A wall has its own close planes, and feels only the average of the soil far away.
-fn widest_layer(case: &LoadCase) -> f64 {
-    match (case.limit(Criterion::Heave), case.model.wraparound) {
-        (Some(_), _) => 0.25,
-        (None, Some(_)) => 4.0,
-        (None, None) => 1.0,
-    }
-}
-
-pub(super) fn scores(case: &LoadCase, solution: &Solution) -> Result<Scores, DesignError> {
-    let scores = case.limits.iter().map(|&limit| {
-        let margin = solution
-            .margin(limit)
-            .ok_or_else(|| DesignError::Unreadable {
-                case: case.name.clone(),
-                criterion: limit.criterion,
-                reason: solution.safety().why_unreadable(limit.criterion),
-            })?;
-        Ok(score(limit.criterion, margin))
-    });
-    scores.collect()
-}
-
-pub(super) fn unsolved(case: &LoadCase, cause: AnalysisError) -> DesignError {
-    DesignError::Solve {
-        case: case.name.clone(),
-        length: case.model.wraparound.map_or(0.0, |wall| wall.length),
-        cause,
     }
 }
 

@@ -24,8 +24,8 @@ fn mean_logarithm(file: &ModelFile, samples: usize) -> f64 {
 
 #[test]
 fn a_square_conducts_the_geometric_mean_however_fine_its_field() {
-    // With a value at each element's centre, the first two would be out by a tenth or more.
-    for (length, samples, within) in [("0.05", 8, 0.02), ("0.3", 64, 0.025), ("2", 600, 0.04)] {
+    // With a value at each element's centre, the first would be out by a tenth or more.
+    for (length, samples, within) in [("0.05", 8, 0.02), ("0.3", 300, 0.025), ("2", 600, 0.04)] {
         let file = with_field(length, &["section.element_size = 1"]);
         assert_near(mean_logarithm(&file, samples), 0.0, within);
     }
@@ -78,4 +78,25 @@ fn two_fields_share_the_variance_as_they_share_the_flow() {
     let first = &risk.rankings[0].shares[0];
     assert_eq!(first.path, "zone.gravel.soil.ks");
     assert_near(first.share, 0.9, 0.05);
+}
+
+#[test]
+fn a_layered_blanket_leaks_alike_on_a_graded_mesh_and_a_finer_one() {
+    // Water rises through it, in elements that grow far beyond the layers' thickness.
+    let levee = r#"
+        zone = [
+            { name = "blanket", outline = [[0, 0], [300, 0], [300, -3], [0, -3]], soil = { ks = 1e-6 } },
+            { name = "sand", outline = [[0, -3], [300, -3], [300, -23], [0, -23]], soil = { ks = 5e-4 } },
+        ]
+        boundary = [
+            { name = "river", along = [[0, -3], [0, -23]], head = 5 },
+            { name = "land", along = [[20, 0], [300, 0]], head = 0 },
+        ]
+        uncertain."zone.blanket.soil.ks" = { factor = 3, correlation_length = [30, 1] }
+    "#;
+    let [coarse, fine] = [1.0, 2.0].map(|refine| {
+        let risk = Risk::assess(&read(levee, &[]), &sampling(12), &Options::refined(refine));
+        spread(&risk.unwrap(), "discharge").mean
+    });
+    assert_near(coarse / fine, 1.0, 0.015);
 }

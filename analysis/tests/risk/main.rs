@@ -59,6 +59,5 @@ fn beyond(deviations: f64) -> f64 {
 
 #[track_caller]
 fn assert_near(found: f64, exact: f64, within: f64) {
-    println!("{found} {exact} {within}");
     assert!((found - exact).abs() <= within, "{found} is not {exact}");
 }

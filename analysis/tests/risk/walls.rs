@@ -36,7 +36,7 @@ fn a_common_miss_is_designed_for_with_plain_samples() {
 }
 
 #[test]
-#[ignore = "takes half a minute"]
+#[ignore = "takes a minute"]
 fn a_rare_miss_is_designed_for_with_weighted_samples() {
     assert_is_the_design_for_a_quantile(1e-4, 1000);
 }

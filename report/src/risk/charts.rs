@@ -89,4 +89,4 @@ pub(super) fn against_length(lengths: &[AtLength], own: f64) -> Figure {
 }
 
 pub(super) const LENGTHS: &str = "The probability of missing any limit against the wraparound's length. Every length has the \
-    same samples, which are fewer than those of the answer. Where none missed, only the interval is drawn.";
+    same few samples, so the intervals are wider than the answer's. Where none missed, only the interval is drawn.";

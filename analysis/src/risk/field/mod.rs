@@ -1,5 +1,6 @@
 //! Random fields, by the randomisation method: a sum of waves, which needs no grid.
 
+mod directions;
 mod soil;
 mod waves;
 
@@ -11,6 +12,7 @@ use rand_chacha::ChaCha8Rng;
 use scenarios::uncertain::Field;
 
 use super::space::{normal, sobol};
+pub(super) use directions::Directions;
 pub(super) use soil::{VaryingSoil, VaryingZone};
 use waves::{Cell, Wave};
 

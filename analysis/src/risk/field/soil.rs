@@ -13,7 +13,7 @@ use scenarios::model::Geometry;
 use scenarios::uncertain::Field;
 
 use super::waves::{self, Cell, Wave};
-use super::{RandomField, spectrum};
+use super::{Directions, RandomField, spectrum};
 use crate::variants::{self, Multipliers, Places};
 
 /// So many waves sum up what averaging removes.
@@ -35,6 +35,7 @@ pub(in crate::risk) struct VaryingSoil<'a> {
     pub model: &'a Model,
     pub zones: &'a [VaryingZone],
     pub fields: &'a [RandomField],
+    pub directions: &'a Directions,
     /// The widest gap between an extruded mesh's planes, in correlation lengths.
     pub layer: f64,
 }
@@ -54,12 +55,15 @@ impl variants::Field for VaryingSoil<'_> {
             let whole: f64 = effects.iter().map(|wave| wave.amplitude).sum();
             Vec::from_iter(wider.sums(&effects).into_iter().map(|kept| whole - kept))
         });
-        // Elements cannot each have an anisotropy.
+        // Elements cannot each have an anisotropy, so each is made right for the way that water crosses it.
         let layering =
             (level.iter().sum::<f64>() - upright.iter().sum::<f64>()) / level.len() as f64;
+        let shares = self.directions.upright_shares(centres);
+        let effects = (level.iter().zip(upright).zip(shares))
+            .map(|((level, upright), share)| level + share * (upright + layering - level));
         let factor = |(average, effect): (f64, f64)| f64::exp(own.deviation * average + effect);
         Some(Multipliers {
-            ks: averages.into_iter().zip(level).map(factor).collect(),
+            ks: averages.into_iter().zip(effects).map(factor).collect(),
             anisotropy: (soil.anisotropy * layering.exp()).clamp(2e-4, 5e3) / soil.anisotropy,
         })
     }
@@ -195,6 +199,7 @@ mod tests {
             })
             .unwrap();
             let variants = Variants::new(model, &Options::default()).unwrap();
+            let directions = &Directions::new(&variants.solve(model).unwrap().flow);
             for fields in (0..4).map(|seed| [RandomField::new(seed)]) {
                 let powers = fields[0]
                     .at(lengths, &levels)
@@ -205,6 +210,7 @@ mod tests {
                     model,
                     zones: &zones,
                     fields: &fields,
+                    directions,
                     layer: 1.0,
                 };
                 let request = Request {

@@ -103,7 +103,7 @@ impl Packed {
     }
 }
 
-/// Each wave's average under a bell curve that is as wide as the box's corners are scattered.
+/// Each wave's average under a bell curve with the box's variance, which is a twelfth of its size squared.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn write_terms(waves: &Packed, centre: [f32; 3], size: [f32; 3], terms: &mut [f32]) {
     let count = terms.len();
@@ -113,7 +113,7 @@ fn write_terms(waves: &Packed, centre: [f32; 3], size: [f32; 3], terms: &mut [f3
         let [x, y, z] = [x[index], y[index], z[index]];
         let turns = phases[index] + x * centre[0] + y * centre[1] + z * centre[2];
         let spanned = (x * size[0]).powi(2) + (y * size[1]).powi(2) + (z * size[2]).powi(2);
-        *term = amplitudes[index] * fading(0.5 * PI * PI * spanned) * cosine(turns);
+        *term = amplitudes[index] * fading(PI * PI / 6.0 * spanned) * cosine(turns);
     }
 }
 
@@ -167,7 +167,7 @@ mod tests {
             let term = |wave: &Wave| {
                 let angle: f64 = (0..3).map(|i| wave.vector[i] * centre[i]).sum();
                 let spread: f64 = (0..3).map(|i| (wave.vector[i] * size[i]).powi(2)).sum();
-                wave.amplitude * (-spread / 8.0).exp() * (angle + wave.phase).cos()
+                wave.amplitude * (-spread / 24.0).exp() * (angle + wave.phase).cos()
             };
             waves.iter().map(term).sum::<f64>()
         });

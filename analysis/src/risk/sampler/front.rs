@@ -26,7 +26,7 @@ pub(super) struct Front {
     pub is_at_goal: bool,
     /// About how many standard deviations away the goal is.
     pub distance: f64,
-    /// The middle of each cluster of its samples, with the cluster's share of them.
+    /// The middle of each cluster of its samples, with the share of the draws that it is to get.
     pub centres: Vec<(DVector<f64>, f64)>,
 }
 
@@ -58,12 +58,18 @@ impl Front {
             Goal::Misses => distance(median, level, probability)?,
             Goal::Worst(_) => (median - level > NOISE).then_some(1.0)?,
         };
-        let centre = |cluster: Vec<Weighted>| (centre(&cluster), weight(&cluster) / probability);
+        let clusters = clusters(members);
+        // A cluster that is small by chance must not starve.
+        let share =
+            |own: &[Weighted]| (weight(own) / probability).midpoint(1.0 / clusters.len() as f64);
         Some(Self {
             probability,
             is_at_goal: within >= fewest,
             distance,
-            centres: clusters(members).into_iter().map(centre).collect(),
+            centres: clusters
+                .iter()
+                .map(|own| (centre(own), share(own)))
+                .collect(),
         })
     }
 }
@@ -86,37 +92,32 @@ fn weight(members: &[Weighted]) -> f64 {
     members.iter().map(|(_, weight)| weight).sum()
 }
 
-/// As many samples of equal weight would say as much.
-fn worth(members: &[Weighted]) -> f64 {
-    weight(members).powi(2) / members.iter().map(|(_, own)| own * own).sum::<f64>()
-}
-
-fn mean(members: &[Weighted]) -> DVector<f64> {
-    members
-        .iter()
-        .map(|&(at, own)| at * own)
-        .sum::<DVector<f64>>()
-        / weight(members)
-}
-
 /// The mean, less what chance alone would give it: most inputs have no part in a miss.
 fn centre(members: &[Weighted]) -> DVector<f64> {
-    let noise = worth(members).max(4.0).recip();
-    mean(members).map(|own| own * (1.0 - noise / (own * own)).max(0.0))
+    let whole = weight(members);
+    let shares = members.iter().map(|&(at, own)| (at, own / whole));
+    let noise = shares
+        .clone()
+        .map(|(_, own)| own * own)
+        .sum::<f64>()
+        .min(0.25);
+    let mean: DVector<f64> = shares.map(|(at, own)| at * own).sum();
+    mean.map(|own| own * (1.0 - noise / (own * own)).max(0.0))
 }
 
-/// A limit may be missed in two ways. Its samples then scatter more widely than plain ones do.
+/// A limit may be missed in two ways. Its samples then scatter more widely than plain ones do. Their
+/// weights are left out, since one heavy sample would hide the rest.
 fn clusters(members: Vec<Weighted>) -> Vec<Vec<Weighted>> {
-    let (middle, whole) = (mean(&members), weight(&members));
-    let scatter =
-        |&(at, own): &Weighted| (at - &middle) * (at - &middle).transpose() * (own / whole);
+    let count = members.len() as f64;
+    let middle = members.iter().map(|&(at, _)| at).sum::<DVector<f64>>() / count;
+    let scatter = |&(at, _): &Weighted| (at - &middle) * (at - &middle).transpose() / count;
     let axes = members
         .iter()
         .map(scatter)
         .sum::<DMatrix<f64>>()
         .symmetric_eigen();
     let (widest, variance) = axes.eigenvalues.argmax();
-    if variance <= (1.0 + f64::sqrt(middle.len() as f64 / worth(&members))).powi(2) {
+    if variance <= (1.0 + f64::sqrt(middle.len() as f64 / count)).powi(2) {
         return vec![members];
     }
     let is_ahead =

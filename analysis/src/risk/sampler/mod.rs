@@ -83,7 +83,7 @@ impl<'a, E> Sampler<'a, E> {
         self.solve_plain(budget.first..plain, |scores| tally(&mut counts, scores))?;
         let estimate = |(event, count): (Event, usize)| {
             let guided = guided.get(event.position()).copied().flatten();
-            Probability::counted(count, plain).or_sharper(guided)
+            Probability::sharpest(count, plain, guided)
         };
         Ok(counts.into_iter().map(estimate).collect())
     }

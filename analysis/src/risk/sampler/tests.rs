@@ -61,7 +61,6 @@ fn assert_finds(exact: f64, variables: usize, within: f64, score: impl Fn(&[f64]
     let (error, held) = record(40, exact, |seed| {
         estimate(scalars(variables, seed), USUAL, &score).0[0]
     });
-    println!("{exact} {variables}: {error} {held}");
     assert!(error < within && held >= 0.95, "{error}, {held}");
 }
 
@@ -97,15 +96,15 @@ fn one_in_ten_thousand_is_found_among_few_inputs_or_many() {
 
 #[test]
 fn every_way_to_miss_is_found() {
-    assert_finds(2e-4, 4, 0.1, |u| vec![RARE - u[2].abs()]);
-    assert_finds(2e-4, 4, 0.15, |u| vec![RARE - u[0].max(u[3])]);
-    assert_finds(3e-4, 4, 0.1, |u| {
+    assert_finds(2e-4, 4, 0.03, |u| vec![RARE - u[2].abs()]);
+    assert_finds(2e-4, 4, 0.03, |u| vec![RARE - u[0].max(u[3])]);
+    assert_finds(3e-4, 4, 0.03, |u| {
         vec![RARE - u[0], 0.01 * (RARE + u[1]), 5.0, 3.0 * (RARE - u[2])]
     });
 }
 
-#[test]
-fn a_rare_miss_in_a_field_is_found_by_chains() {
+/// One in ten thousand, half of it from a field.
+fn by_chains(seeds: u64) -> (f64, f64) {
     let lengths = Field {
         level: 1.0,
         upright: 1.0,
@@ -118,13 +117,22 @@ fn a_rare_miss_in_a_field_is_found_by_chains() {
         fields: 1,
         ..scalars(1, seed)
     };
-    let (error, held) = record(
-        std::env::var("N").map_or(4, |n| n.parse().unwrap()),
-        1e-4,
-        |seed| estimate(space(seed), USUAL, &score).0[0],
-    );
-    println!("{error} {held}");
-    assert!(error < 0.5 && held == 1.0, "{error}, {held}");
+    record(seeds, 1e-4, |seed| {
+        estimate(space(seed), USUAL, &score).0[0]
+    })
+}
+
+#[test]
+fn a_rare_miss_in_a_field_is_found_by_chains() {
+    let (error, held) = by_chains(2);
+    assert!(error < 0.6 && held == 1.0, "{error}, {held}");
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn the_intervals_of_chains_hold() {
+    let (error, held) = by_chains(60);
+    assert!(error < 0.4 && held >= 0.95, "{error}, {held}");
 }
 
 #[test]
