@@ -5,19 +5,20 @@ import json
 import re
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyemu
-from scipy.optimize import least_squares
+from scipy.optimize import approx_fprime, least_squares
 
 from timing import timed_output
 from twin import INSTRUMENTS, ROOT, Array, Site, record
 
-# SciPy's steps are shares of its variables, so those must stay away from 0.
-SHIFT = 10.0
+# A shorter step would feel the mesh change with the soils.
+STEP = 0.02
 VAUCLIN_KS = 0.35 / 3600
 
 
@@ -43,14 +44,18 @@ def by_scipy(site: Site, readings: pd.DataFrame, noise: Array) -> tuple[float, A
     pool, measured = readings["pool"].to_numpy(), readings[INSTRUMENTS].to_numpy()
     levels, seconds = np.linspace(pool.min(), pool.max(), 4), []
 
-    def residuals(shifted: Array) -> Array:
-        cost, model = site.solve(shifted - SHIFT, levels, 1)
+    @cache
+    def residuals(*z: float) -> Array:
+        cost, model = site.solve(np.array(z), levels, 1)
         seconds.append(cost)
-        return np.append((model(pool) - measured) / noise, shifted - SHIFT)
+        return np.append((model(pool) - measured) / noise, z)
 
-    start = np.full(len(site.paths), SHIFT)
-    fit = least_squares(residuals, start, diff_step=2e-3, ftol=1e-3, xtol=1e-3)
-    return sum(seconds), fit.x - SHIFT, fit.jac[: measured.size]
+    def at(z: Array) -> Array:
+        return residuals(*z)
+
+    start = np.zeros(len(site.paths))
+    fit = least_squares(at, start, lambda z: approx_fprime(z, at, STEP), ftol=1e-3, xtol=1e-3)
+    return sum(seconds), fit.x, fit.jac[: measured.size]
 
 
 def by_pyemu(jacobian: Array, offsets: Array) -> Array:
@@ -60,6 +65,7 @@ def by_pyemu(jacobian: Array, offsets: Array) -> Array:
     rows, columns = ([f"{mark}{n}" for n in range(size)] for mark, size in zip("op", whole.shape))
     schur = pyemu.Schur(
         jco=pyemu.Jco(whole, row_names=rows, col_names=columns),
+        pst=pyemu.Pst.from_par_obs_names(columns, rows),
         parcov=pyemu.Cov(np.eye(len(columns)), names=columns),
         obscov=pyemu.Cov(np.ones((len(rows), 1)), names=rows, isdiagonal=True),
     )
