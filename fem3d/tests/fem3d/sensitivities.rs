@@ -268,7 +268,7 @@ fn a_nearby_flow_gives_the_derivative_by_anything() {
         },
     ];
     for (name, mesh) in meshes() {
-        let flow = model.on(&mesh).tightened(100.0).solve_steady().unwrap();
+        let flow = model.on(&mesh).tightened(1e4).solve_steady().unwrap();
         let (here, mut linear) = (values(&flow), flow.linearise().unwrap());
         for change in changes {
             let variant = |step: f64| {
@@ -289,7 +289,7 @@ fn a_nearby_flow_gives_the_derivative_by_anything() {
             let solved = values(&variant(1e-4).solve_steady_from(flow.heads()).unwrap());
             for ((near, solved), here) in near.iter().zip(solved).zip(&here) {
                 let ratio = (near - here) / (solved - here);
-                assert!((ratio - 1.0).abs() < 5e-3, "{name}: {ratio}");
+                assert!((ratio - 1.0).abs() < 1e-3, "{name}: {ratio}");
             }
         }
     }

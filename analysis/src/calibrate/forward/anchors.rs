@@ -117,7 +117,7 @@ mod tests {
         };
         let (pool, tail) = (wave(30.0, 6.0, 8.3), wave(3.0, 1.0, 3.1));
         let head = |row: usize| f64::sqrt(0.3 * pool[row].powi(2) + 0.7 * tail[row].powi(2));
-        assert!(worst_error(&[&pool, &tail], 6, head) < 5e-3);
+        assert!(worst_error(&[&pool, &tail], 8, head) < 5e-3);
         assert!(worst_error(&[&pool], 4, |row| pool[row].powi(2)) < 0.1);
         assert!(worst_error(&[&pool, &tail], 3, |row| 400.0 + pool[row] - tail[row]) < 1e-3);
     }
