@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use analysis::checks::Measure;
 use analysis::design::{Check, Design, DesignError, FINER, STEP, Trial};
 use analysis::{AnalysisError, Options, Solver};
 use progress::Progress;
@@ -104,7 +105,7 @@ fn meshes_that_pass_but_disagree_prove_nothing() {
     let margin = |values: [f64; 2]| {
         let mut meshes = [solved.clone(), solved.clone()];
         for (mesh, value) in meshes.iter_mut().zip(values) {
-            mesh.contact.exit_gradient = Some(value);
+            mesh.measures[limit.criterion as usize] = Measure::Value(value);
         }
         Check::new(0, limit, meshes.each_ref(), 1.0)
             .margin()
