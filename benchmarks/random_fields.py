@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # As in analysis/examples/field.rs.
 LENGTHS = np.array([20.0, 2.0, 20.0])
 WAVES = 1024
-SEEDS = 5
+SEEDS = 20
 # In correlation lengths.
 LAGS = [0.1, 0.3, 1.0, 2.0]
 

@@ -3,6 +3,7 @@
 use progress::Cancelled;
 use scenarios::{Criterion, LoadCase};
 
+use super::RiskError;
 use super::field::{Directions, VaryingSoil, VaryingZone};
 use super::scores::{Scores, score};
 use super::space::Draw;
@@ -26,10 +27,10 @@ impl CaseSolver {
         case: &LoadCase,
         zones: Vec<VaryingZone>,
         options: &Options,
-    ) -> Result<Self, DesignError> {
+    ) -> Result<Self, RiskError> {
         if !case.doubtful_drains.is_empty() {
             let (case, zones) = (case.name.clone(), case.doubtful_drains.clone());
-            return Err(DesignError::AmbiguousDrain { case, zones });
+            return Err(DesignError::AmbiguousDrain { case, zones }.into());
         }
         let variants =
             Variants::new(&case.model, options).map_err(|cause| unsolved(case, cause))?;
@@ -107,10 +108,9 @@ pub(super) fn scores(case: &LoadCase, solution: &Solution) -> Result<Scores, Des
     scores.collect()
 }
 
-pub(super) fn unsolved(case: &LoadCase, cause: AnalysisError) -> DesignError {
-    DesignError::Solve {
+pub(super) fn unsolved(case: &LoadCase, cause: AnalysisError) -> RiskError {
+    RiskError::Unsolved {
         case: case.name.clone(),
-        length: case.model.wraparound.map_or(0.0, |wall| wall.length),
         cause,
     }
 }

@@ -4,6 +4,7 @@ use progress::Cancelled;
 use scenarios::input::InputError;
 
 use super::SAMPLES;
+use crate::AnalysisError;
 use crate::design::DesignError;
 
 /// Why there is no estimate of the risk. A sample that fails is counted, and is no error.
@@ -44,7 +45,15 @@ pub enum RiskError {
     /// The file is not valid with every input at its median.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// It cannot be solved or judged there, or has no wraparound to design.
+    /// It cannot be solved there.
+    #[error("load case \"{case}\", with every uncertain value at its median: {cause}")]
+    Unsolved {
+        /// The load case.
+        case: String,
+        /// What went wrong.
+        cause: AnalysisError,
+    },
+    /// It cannot be judged there, or has no wraparound to design.
     #[error(transparent)]
     Design(#[from] DesignError),
     /// The watcher stopped the work.
@@ -57,6 +66,7 @@ impl RiskError {
     pub fn is_bad_input(&self) -> bool {
         match self {
             Self::Design(error) => error.is_bad_input(),
+            Self::Unsolved { cause, .. } => cause.is_bad_input(),
             Self::AllFailed(_) | Self::Cancelled(_) => false,
             _ => true,
         }

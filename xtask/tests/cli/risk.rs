@@ -49,7 +49,7 @@ fn a_flood_over_the_crest_is_shown_as_failed_in_the_text_the_report_and_the_samp
     assert!(printed.contains(&sentence) && report.contains(&sentence));
     assert!(report.contains("Wraparound length (m)") && !report.contains("<b>flood"));
 
-    let samples = Table::read(&sandbox.path("out/samples.parquet")).unwrap();
+    let samples = Table::read(sandbox.path("out/samples.parquet")).unwrap();
     let levels = samples.numbers("dam.reservoir_level").unwrap();
     let levels: Vec<f64> = levels.into_iter().flatten().collect();
     assert_eq!(levels.len(), 32);
