@@ -17,7 +17,7 @@ Examples:
   seepwrap calibrate dam.toml --readings readings.xlsx --out calibration
   seepwrap calibrate dam.toml --readings readings.csv --until 2025-12-31";
 
-/// Fit the values in a file's [uncertain] to piezometers and weirs, and flag any that has gone wrong
+/// Fit the values in a file's `[uncertain]` to piezometers and weirs, and flag any that has gone wrong
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {

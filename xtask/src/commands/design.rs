@@ -24,7 +24,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     input: super::Input,
-    /// Allow this probability of missing a criterion, given the values in [uncertain]: 0.05 or 5%
+    /// Allow this probability of missing a criterion, given the values in `[uncertain]`: 0.05 or 5%
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| Dimension::Ratio.parse(text))]
     probability: Option<f64>,

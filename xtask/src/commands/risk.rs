@@ -23,7 +23,7 @@ Examples:
 
 const SAMPLES_FILE: &str = "samples.parquet";
 
-/// Find the probability of missing a file's criteria, given the values in its [uncertain]
+/// Find the probability of missing a file's criteria, given the values in its `[uncertain]`
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
