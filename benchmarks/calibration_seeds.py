@@ -30,7 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, required=True)
     parser.add_argument("--seeds", type=int, default=200)
-    parser.add_argument("--first", type=int, default=1000, help="the first seed")
+    parser.add_argument("--first", type=int, default=3000, help="the first seed")
     parser.add_argument("--site", choices=list(TRUTH_REFINE), default="small")
     parser.add_argument("--correlation", type=float, default=0, help="of the noise, a week apart")
     arguments = parser.parse_args()

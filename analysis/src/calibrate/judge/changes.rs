@@ -13,7 +13,7 @@ use crate::calibrate::outcome::Flag;
 use crate::calibrate::weights::Scene;
 
 /// The deviance that a change must gain over the likeliest noise without it.
-const PRICE: f64 = 16.0;
+const PRICE: f64 = 12.0;
 /// So many onsets are tried at a time, and then those round the best.
 const ONSETS: usize = 160;
 /// A drift starts from nothing, so this many of the first readings are as good as sound.
