@@ -5,6 +5,7 @@ use fem3d::{Axis, Flow, Slice};
 use meshing::extent;
 use scenarios::{Model, ModelFile};
 
+use crate::exhibits::zone_corners;
 use crate::page::Xy;
 
 /// Beyond the main one, the spillway wall's and the user's.
@@ -78,17 +79,7 @@ pub fn missed(Solution { model, flow, .. }: &Solution, drawn: &[Plane]) -> Vec<(
             .iter()
             .filter_map(|own| mesh.surface(own).ok());
         parts.extend(surfaces.map(|own| (&*own.name, reach(own.triangles.as_flattened()))));
-        for region in model
-            .zones
-            .iter()
-            .filter_map(|own| mesh.region(&own.name).ok())
-        {
-            let corners = region
-                .tetrahedra
-                .iter()
-                .flat_map(|&own| mesh.tetrahedra()[own as usize]);
-            parts.push((&region.name, reach(&Vec::from_iter(corners))));
-        }
+        parts.extend(zone_corners(model, mesh).map(|(name, corners)| (name, reach(&corners))));
     }
     let wall = Plane { normal, at: 0.0 };
     let has_wall = model.wraparound.is_some() && !drawn.contains(&wall);

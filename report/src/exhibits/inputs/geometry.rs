@@ -6,6 +6,7 @@ use scenarios::Model;
 use scenarios::model::{Geometry, Outline, Probe};
 
 use super::{coordinate, pairs};
+use crate::exhibits::zone_corners;
 use crate::page::{Listing, Report};
 
 pub fn add(report: &mut Report, model: &Model) {
@@ -65,17 +66,8 @@ impl Parts {
     }
 
     fn add_meshed(&mut self, model: &Model, mesh: &Mesh) {
-        for region in model
-            .zones
-            .iter()
-            .filter_map(|own| mesh.region(&own.name).ok())
-        {
-            let corners = region
-                .tetrahedra
-                .iter()
-                .flat_map(|&own| mesh.tetrahedra()[own as usize]);
-            self.0
-                .row([&region.name, "zone", &reach(mesh, &Vec::from_iter(corners))]);
+        for (name, corners) in zone_corners(model, mesh) {
+            self.0.row([name, "zone", &reach(mesh, &corners)]);
         }
         let boundaries = model.boundaries.iter().map(|own| (&own.name, "boundary"));
         let concrete = model.contact.surfaces.iter().map(|name| (name, "concrete"));
