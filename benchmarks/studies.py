@@ -5,13 +5,12 @@ Needs what modflow.py needs.
 
 import argparse
 import statistics
-import subprocess
 import tempfile
 from pathlib import Path
 
 from modflow import MF6, ROOT
 from modflow_model import Dam, solve
-from timing import cpu_seconds, least_of_rounds
+from timing import cpu_seconds, least_of_rounds, peak_megabytes
 
 SAMPLES = 200
 SOILS = """
@@ -50,18 +49,11 @@ def seconds_a_sample(binary: Path, vary: str) -> float:
         return cpu_seconds(write_study(binary, starter, vary, SAMPLES, folder), folder) / SAMPLES
 
 
-def peak_megabytes(binary: Path, samples: int) -> float:
+def sweep_megabytes(binary: Path, samples: int) -> float:
     vary = '"zone.sand.soil.ks" = { min = 1e-6, max = 1e-3, log = true }'
     with tempfile.TemporaryDirectory() as name:
         sweep = write_study(binary, BLOCK, vary, samples, Path(name))
-        # A child's peak starts from that of its parent, so a small shell stands between.
-        watch = (
-            '"$@" >/dev/null 2>&1 & while grep VmHWM /proc/$!/status; do sleep 0.01; done; wait $!'
-        )
-        run = subprocess.run(
-            ["sh", "-c", watch, "sh", *sweep], cwd=name, check=True, capture_output=True, text=True
-        )
-    return int(run.stdout.split()[-2]) / 1024
+        return peak_megabytes(sweep, Path(name))
 
 
 def main() -> None:
@@ -83,7 +75,7 @@ def main() -> None:
     for varied, seconds in zip(STUDIES, ours, strict=True):
         print(f"| {varied} | {seconds:.4f} | {theirs / seconds:.1f}× |")
     for samples in [5_000, 50_000]:
-        print(f"Peak memory with {samples:,} samples: {peak_megabytes(binary, samples):.0f} MB")
+        print(f"Peak memory with {samples:,} samples: {sweep_megabytes(binary, samples):.0f} MB")
 
 
 if __name__ == "__main__":

@@ -28,3 +28,12 @@ def least_of_rounds(one_round: Callable[[], list[float]], rounds: int) -> list[f
     """The least of each time that a round gives. Sides take turns, so a busy spell slows all."""
     times = [one_round() for _ in range(rounds)]
     return [min(column) for column in zip(*times, strict=True)]
+
+
+def peak_megabytes(command: Sequence[str | Path], folder: Path) -> float:
+    """A child's peak starts from that of its parent, so a small shell stands between."""
+    watch = '"$@" >/dev/null 2>&1 & while grep VmHWM /proc/$!/status; do sleep 0.1; done; wait $!'
+    run = subprocess.run(
+        ["sh", "-c", watch, "sh", *command], cwd=folder, check=True, capture_output=True, text=True
+    )
+    return int(run.stdout.split()[-2]) / 1024

@@ -7,13 +7,12 @@ import argparse
 import json
 import os
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
 from modflow_model import Dam, solve
-from timing import cpu_seconds, least_of_rounds, timed_output
+from timing import cpu_seconds, least_of_rounds, peak_megabytes, timed_output
 
 MF6 = os.environ.get("MF6", "mf6")
 SOILS = '"dam.soil.ks" = { factor = 3 }\n"foundation.soil.ks" = { factor = 3 }\n'
@@ -69,13 +68,8 @@ def measure_memory(binary: Path, file: Path, folder: Path) -> None:
     print("\n| Samples, at `--refine 0.25` with `--out` | Peak MB |\n|---|---|")
     for samples in [1000, 10_000, 40_000]:
         options = [f"--samples={samples}", "--refine=0.25", "--threads=2", "--out=risk"]
-        child = subprocess.Popen(
-            [binary, "risk", file, *options], cwd=folder, stdout=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        if status != 0:
-            raise RuntimeError(f"risk failed with {samples} samples")
-        print(f"| {samples:,} | {usage.ru_maxrss / 1000:.0f} |", flush=True)
+        peak = peak_megabytes([binary, "risk", file, *options], folder)
+        print(f"| {samples:,} | {peak:.0f} |", flush=True)
 
 
 def main() -> None:
