@@ -23,20 +23,23 @@ pub(crate) fn of_given_mesh(solution: &Solution) -> Option<Errors> {
         .iter()
         .filter_map(|probe| change.head_at(probe.at));
     let largest = at_probes.map(f64::abs).reduce(f64::max);
-    let in_gradient = |at, gauge: f64, gradient: f64| {
-        HEAD_OVER_CHANGE * spread(&change, at, gauge) / gauge
-            + DISCHARGE_AT_WATER_TABLE * doubt * gradient
+    let in_gradient = |change: f64, gradient: f64| {
+        HEAD_OVER_CHANGE * change + DISCHARGE_AT_WATER_TABLE * doubt * gradient
     };
     let [contact_gradient, tip_gradient, exit_gradient] = std::array::from_fn(|which| {
         let contact = solution.contact()?;
         let [on_wall, on_tip] = [contact.contact_peak, contact.tip_peak].map(|peak| Some(peak?.at));
         let (at, gauge) = ([on_wall, on_tip, contact.exit_at][which]?, contact.gauge);
-        Some(in_gradient(at, gauge, contact.measures.gradients()[which]?))
+        Some(in_gradient(
+            spread(&change, at, gauge) / gauge,
+            contact.measures.gradients()[which]?,
+        ))
     });
     let heave_gradient = solution.safety().heave.as_ref().map(|heave| {
-        let mut middle = [heave.x, heave.y, heave.z];
-        middle[solution.flow.mesh().up() as usize] -= heave.depth / 2.0;
-        in_gradient(middle, heave.depth, heave.largest_gradient)
+        let mut base = [heave.x, heave.y, heave.z];
+        base[solution.flow.mesh().up() as usize] -= heave.depth;
+        let at_base = change.head_at(base).map_or(0.0, f64::abs);
+        in_gradient(at_base / heave.depth, heave.largest_gradient)
     });
     Some(Errors {
         discharge: DISCHARGE_OVER_CHANGE * change.discharge.abs()

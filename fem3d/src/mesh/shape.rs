@@ -47,10 +47,19 @@ impl Tetrahedron {
 
     /// Each corner's shape function at `point`.
     pub fn weights(&self, point: Point) -> [f64; 4] {
-        let offset = Vector3::from(point) - self.origin;
-        let mut weights = self.gradients().map(|gradient| gradient.dot(&offset));
-        weights[0] += 1.0;
-        weights
+        self.weigher()(point)
+    }
+
+    /// The same, for many points.
+    #[inline]
+    pub fn weigher(&self) -> impl Fn(Point) -> [f64; 4] + use<> {
+        let (origin, gradients) = (self.origin, self.gradients());
+        move |point| {
+            let offset = Vector3::from(point) - origin;
+            let mut weights = gradients.map(|gradient| gradient.dot(&offset));
+            weights[0] += 1.0;
+            weights
+        }
     }
 }
 

@@ -49,14 +49,14 @@ impl Flow {
         }
         if mesh.is_plane() && mesh.is_extruded() {
             let triangles = tetrahedra.iter().step_by(3).map(|&first| base(first));
-            let hits = sweep(mesh, triangles, segments, |cell, at| {
-                shares_of(mesh, cell, at)
+            let hits = sweep(mesh, triangles, segments, |cell| {
+                move |at| shares_of(mesh, cell, at)
             });
             let piece =
                 |hit: &Hit<3>| self.piece(hit, 3 * hit.cell, base(tetrahedra[3 * hit.cell]));
             return Vec::from_iter(hits.iter().map(|own| in_turn(own.iter().map(piece))));
         }
-        let weights = |corners, at| Tetrahedron::new(mesh.nodes(), corners).weights(at);
+        let weights = |corners| Tetrahedron::new(mesh.nodes(), corners).weigher();
         let hits = sweep(mesh, tetrahedra.iter().copied(), segments, weights);
         let piece = |hit: &Hit<4>| self.piece(hit, hit.cell, tetrahedra[hit.cell]);
         Vec::from_iter(hits.iter().map(|own| in_turn(own.iter().map(piece))))
@@ -75,8 +75,8 @@ impl Flow {
         };
         let numbers = Vec::from_iter(segments.iter().map(number));
         let triangles = prisms.columns().iter().map(|own| own.corners(tetrahedra));
-        let hits = sweep(mesh, triangles, &distinct, |cell, at| {
-            shares_of(mesh, cell, at)
+        let hits = sweep(mesh, triangles, &distinct, |cell| {
+            move |at| shares_of(mesh, cell, at)
         });
 
         let pieces = |(&[[.., z], _], number): (&[Point; 2], usize)| {

@@ -15,34 +15,63 @@ pub(super) struct Hit<const N: usize> {
     pub weights: [[f64; N]; 2],
 }
 
-/// Each segment's hits, in order along it. `weights` gives those of a cell's corners at any point.
-pub(super) fn sweep<const N: usize>(
+/// Some segments that are close together on one level axis, in order along the other.
+struct Slab {
+    reach: [f64; 2],
+    /// The most that one of them spans on that other axis.
+    widest: f64,
+    boxes: Vec<(usize, [[f64; 2]; 3])>,
+}
+
+/// Each segment's hits, in order along it. `weigher` gives the weights of a cell's corners at any point.
+pub(super) fn sweep<const N: usize, Weights: Fn(Point) -> [f64; N]>(
     mesh: &Mesh,
     cells: impl Iterator<Item = [u32; N]>,
     segments: &[[Point; 2]],
-    weights: impl Fn([u32; N], Point) -> [f64; N],
+    weigher: impl Fn([u32; N]) -> Weights,
 ) -> Vec<Vec<Hit<N>>> {
-    // Sorted along a level axis, upright segments are found by bisection.
-    let level = usize::from(mesh.up() == Axis::X);
+    // A triangle of the section has only one level axis.
+    let [outer, inner] = match (N, mesh.up()) {
+        (3, _) => [0, 0],
+        (_, Axis::X) => [1, 2],
+        (_, Axis::Y) => [0, 2],
+        (_, Axis::Z) => [0, 1],
+    };
     let mut boxes = Vec::from_iter(segments.iter().map(|&ends| bounds(ends)).enumerate());
-    boxes.sort_by(|a, b| a.1[level][0].total_cmp(&b.1[level][0]));
-    let widths = boxes.iter().map(|(_, own)| own[level][1] - own[level][0]);
-    let widest = widths.fold(0.0, f64::max);
+    boxes.sort_by(|a, b| a.1[outer][0].total_cmp(&b.1[outer][0]));
+    let size = if N == 3 {
+        boxes.len()
+    } else {
+        2 * boxes.len().isqrt()
+    };
+    let slabs = Vec::from_iter(boxes.chunks_mut(size.max(1)).map(|boxes| {
+        boxes.sort_by(|a, b| a.1[inner][0].total_cmp(&b.1[inner][0]));
+        let spans = boxes.iter().map(|(_, own)| own[inner][1] - own[inner][0]);
+        Slab {
+            reach: (boxes.iter().map(|(_, own)| own[outer])).fold(boxes[0].1[outer], widen),
+            widest: spans.fold(0.0, f64::max),
+            boxes: boxes.to_vec(),
+        }
+    }));
 
+    let meets = |a: [f64; 2], b: [f64; 2]| a[0] <= b[1] && b[0] <= a[1];
     let mut hits = vec![Vec::new(); segments.len()];
     for (cell, corners) in cells.enumerate() {
-        let own = bounds(corners.map(|node| mesh.nodes()[node as usize]));
-        let first = boxes.partition_point(|(_, other)| other[level][0] + widest < own[level][0]);
-        let near =
-            (boxes[first..].iter()).take_while(|(_, other)| other[level][0] <= own[level][1]);
-        for &(segment, other) in near {
-            if (0..N - 1)
-                .all(|axis| other[axis][0] <= own[axis][1] && own[axis][0] <= other[axis][1])
+        let (own, mut weights) = (
+            bounds(corners.map(|node| mesh.nodes()[node as usize])),
+            None,
+        );
+        for Slab { widest, boxes, .. } in slabs.iter().filter(|slab| meets(slab.reach, own[outer]))
+        {
+            let first =
+                boxes.partition_point(|(_, other)| other[inner][0] + widest < own[inner][0]);
+            let near =
+                (boxes[first..].iter()).take_while(|(_, other)| other[inner][0] <= own[inner][1]);
+            for &(segment, _) in
+                near.filter(|(_, other)| (0..N - 1).all(|axis| meets(other[axis], own[axis])))
             {
-                hits[segment].extend(clip(
-                    cell,
-                    segments[segment].map(|end| weights(corners, end)),
-                ));
+                let weights = weights.get_or_insert_with(|| weigher(corners));
+                hits[segment].extend(clip(cell, segments[segment].map(&*weights)));
             }
         }
     }
