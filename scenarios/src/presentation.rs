@@ -163,9 +163,7 @@ fn soil_between(ends: [f64; 2]) -> String {
 fn reach(model: &Model, axis: Axis) -> Option<[f64; 2]> {
     match (&model.geometry, axis) {
         (Geometry::Mesh { mesh, .. }, Axis::Z) if mesh.is_plane() => None,
-        (Geometry::Mesh { mesh, .. }, _) => {
-            Some(extent(mesh.nodes().iter().map(|node| node[axis as usize])))
-        }
+        (Geometry::Mesh { mesh, .. }, _) => Some(mesh.extent(axis)),
         (Geometry::Section { .. }, Axis::Z) => Some([0.0, model.length()?]),
         (Geometry::Section { .. }, _) => Some(model.drawing()?.extent()[axis as usize]),
     }
