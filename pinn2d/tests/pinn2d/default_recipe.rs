@@ -77,7 +77,7 @@ fn the_flow_net_carries_the_whole_discharge_under_the_surface() {
     }
 }
 
-/// Prints the figures that docs/pinn.md gives.
+/// Prints the figures that docs/method/pinn.md gives.
 #[test]
 #[ignore = "trains 160 networks"]
 fn dams_across_the_stated_ranges_are_accurate() {
