@@ -15,7 +15,7 @@ pub use jiff::civil::DateTime;
 pub use panics::quietly;
 pub use record::{Entry, Header, Record, RecordOptions, Times};
 pub use table::{
-    Checks, Column, CompleteRows, Footer, Metadata, NumberError, Place, Table, TableError,
+    Cells, Checks, Column, CompleteRows, Footer, Metadata, NumberError, Place, Table, TableError,
     TableFault, column_names, has_parquet_ends, is_parquet, write_parquet,
 };
 pub use whole_file::{WriteError, remove_drafts, write_file, write_file_with};

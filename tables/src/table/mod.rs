@@ -1,5 +1,6 @@
 //! Tables of named columns, read from and written to Parquet and CSV, and read from workbooks.
 
+mod cells;
 mod checks;
 mod column;
 mod error;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+pub use cells::Cells;
 pub use checks::Checks;
 pub use column::Column;
 pub use error::{Place, TableError, TableFault};
@@ -89,6 +91,14 @@ impl Table {
     /// A table with no columns.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The same, with a name that messages give in place of a file's.
+    pub fn named(name: impl Into<PathBuf>) -> Self {
+        Self {
+            path: name.into(),
+            ..Self::new()
+        }
     }
 
     /// Reads a Parquet file, a CSV file or a workbook, whatever its name, or a folder of Parquet
@@ -192,6 +202,11 @@ impl Table {
     /// The columns' names, from left to right.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The columns with their names, from left to right.
+    pub fn columns(&self) -> &[(String, Column)] {
+        &self.columns
     }
 
     /// Whether a column has this name, in any letter case.

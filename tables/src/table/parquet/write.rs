@@ -17,8 +17,7 @@ use rayon::prelude::*;
 
 use super::checksum::{Summing, blank_signature};
 use super::{Stored, arrow_schema};
-use crate::table::column::{Cell, Values};
-use crate::table::{Column, Metadata, Table, number};
+use crate::table::{Cells, Column, Metadata, Table};
 
 /// Writes tables with the same columns, one after another, holding one at a time.
 pub fn write_parquet(
@@ -155,35 +154,13 @@ impl Source {
 
 fn series(column: &Column) -> Series {
     let name = Default::default();
-    let texts = || column.cells().map(Cell::text).collect::<Vec<_>>();
-    let written = match &column.values {
-        Values::Numbers(values) => {
+    match column.cells_by_type() {
+        Cells::Numbers(values) => {
             let values = values.iter().map(|&v| (!v.is_nan()).then_some(v));
-            return Series::new(name, values.collect::<Vec<_>>());
+            Series::new(name, values.collect::<Vec<_>>())
         }
-        Values::Integers(values) => return Series::new(name, values),
-        Values::Flags(values) => return Series::new(name, values),
-        Values::Texts(_) => return Series::new(name, texts()),
-        Values::Written(written, _) => written,
-    };
-
-    // Written cells become numbers only if nothing is lost by it.
-    let is_whole = |text: &[u8]| {
-        let value = Cell::Text(text).integer();
-        value.is_some_and(|value| itoa::Buffer::new().format(value).as_bytes() == text)
-    };
-    let is_number = |text| match column.is_numeric {
-        true => number::flag(text).is_none(),
-        false => number::is_canonical(text),
-    };
-    let is_gap = |text| column.is_numeric && number::is_missing(text);
-    if written.filled().all(|text| is_whole(text) || is_gap(text)) {
-        Series::new(name, column.cells().map(Cell::integer).collect::<Vec<_>>())
-    } else if written.filled().all(is_number)
-        && let Ok(numbers) = (column.cells().map(Cell::number)).collect::<Result<Vec<_>, _>>()
-    {
-        Series::new(name, numbers)
-    } else {
-        Series::new(name, texts())
+        Cells::Integers(values) => Series::new(name, &*values),
+        Cells::Flags(values) => Series::new(name, values),
+        Cells::Texts(values) => Series::new(name, values),
     }
 }
