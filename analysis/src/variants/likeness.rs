@@ -7,6 +7,8 @@ use meshing::{NamedBoundary, Outline, Probe, Wraparound, Zone};
 use scenarios::Model;
 use scenarios::model::Geometry;
 
+use crate::AnalysisError;
+
 /// The factors by which a variant may depart from its base, and still share its mesh.
 pub(super) const MOST_SHARPENING: f64 = 1.75;
 const MOST_ANISOTROPY_CHANGE: f64 = 2.0;
@@ -48,6 +50,25 @@ pub(super) fn has_same_shape(base: &Model, other: &Model) -> bool {
         && base.cutoffs == other.cutoffs
         && base.structures == other.structures
         && base.contact.surfaces == other.contact.surfaces
+}
+
+/// `model` in the shape of `meshed`, since a dam's ground reaches as far as its soils ask.
+pub(crate) fn in_shape_of(meshed: &Model, model: Model) -> Result<Model, AnalysisError> {
+    let outlines =
+        |model: &Model| Vec::from_iter(model.zones.iter().map(|own| own.outline.clone()));
+    if outlines(meshed) == outlines(&model) {
+        return Ok(model);
+    }
+    Ok(model.edited(|parts| {
+        let zones = std::mem::replace(&mut parts.zones, meshed.zones.clone());
+        for zone in &mut parts.zones {
+            let alike = zones.iter().find(|own| own.name == zone.name);
+            alike.inspect(|own| zone.soil = own.soil.clone());
+        }
+        for (boundary, own) in parts.boundaries.iter_mut().zip(&meshed.boundaries) {
+            boundary.along.clone_from(&own.along);
+        }
+    })?)
 }
 
 /// Whether the wraparound stands in one place in both, whatever its length.

@@ -22,6 +22,7 @@ mod field;
 mod likeness;
 mod relatives;
 mod shared;
+mod soils;
 mod solver;
 
 use std::sync::{Arc, Mutex};
@@ -30,6 +31,8 @@ use fem3d::Problem;
 use scenarios::Model;
 
 pub use field::{Field, Multipliers, Places};
+pub(crate) use likeness::in_shape_of;
+pub use soils::{Sensitivities, SoilSolver, Trial};
 
 use crate::meshed::MeshedModel;
 use crate::pose::Poser;

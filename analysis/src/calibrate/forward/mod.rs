@@ -18,6 +18,7 @@ use scenarios::readings::{Readings, Sensor};
 use super::unknowns::Unknowns;
 use crate::options::LEAST_REFINE;
 use crate::pose::Poser;
+use crate::variants::in_shape_of;
 use crate::{AnalysisError, Options, Solution};
 
 /// The task that is reported for each flow or transient run that is solved.
@@ -177,23 +178,4 @@ impl<'a> Bench<'a> {
         let step = change / self.unknowns.pace(index, z);
         Ok(moved(step).or_else(|_| moved(-step))?)
     }
-}
-
-/// `model` in the shape of `meshed`, since a dam's ground reaches as far as its soils ask.
-fn in_shape_of(meshed: &Model, model: Model) -> Result<Model, AnalysisError> {
-    let outlines =
-        |model: &Model| Vec::from_iter(model.zones.iter().map(|own| own.outline.clone()));
-    if outlines(meshed) == outlines(&model) {
-        return Ok(model);
-    }
-    Ok(model.edited(|parts| {
-        let zones = std::mem::replace(&mut parts.zones, meshed.zones.clone());
-        for zone in &mut parts.zones {
-            let alike = zones.iter().find(|own| own.name == zone.name);
-            alike.inspect(|own| zone.soil = own.soil.clone());
-        }
-        for (boundary, own) in parts.boundaries.iter_mut().zip(&meshed.boundaries) {
-            boundary.along.clone_from(&own.along);
-        }
-    })?)
 }
