@@ -26,6 +26,13 @@ pub struct Report {
     blocks: Vec<Block>,
 }
 
+/// Figures alone, with styles that reach nothing else on the page that holds them.
+#[derive(Template)]
+#[template(path = "excerpt.html")]
+struct Excerpt<'a> {
+    blocks: &'a [Block],
+}
+
 /// How the headline of a report is coloured.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -139,6 +146,12 @@ impl Report {
     pub fn append(&mut self, other: Self) -> &mut Self {
         self.blocks.extend(other.blocks);
         self
+    }
+
+    /// Its figures, as HTML to stand within another page.
+    pub fn excerpt(&self) -> String {
+        let blocks = &self.blocks;
+        Excerpt { blocks }.to_string()
     }
 
     /// Writes `report.html` in `folder`.

@@ -39,27 +39,42 @@ pub fn file_names(file: &ModelFile) -> Vec<String> {
     names.chain(Exports::names(file)).chain(steps).collect()
 }
 
+/// Makes one table.
+pub type MakeTable<'a> = Box<dyn Fn() -> Table + 'a>;
+
+/// The tables that a solution of `file` has, by the names of their CSV files less the ending.
+pub fn tables<'a>(
+    file: &'a ModelFile,
+    solution: &'a Solution,
+    state: &'a State,
+) -> Vec<(&'static str, MakeTable<'a>)> {
+    let mut all: Vec<(_, MakeTable)> = vec![
+        ("nodes", Box::new(|| nodes(&solution.flow))),
+        ("probes", Box::new(|| probes(&state.probes))),
+        ("boundaries", Box::new(|| boundaries(state))),
+        ("phreatic_line", Box::new(|| phreatic_line(file, solution))),
+    ];
+    if !state.safety.lines.is_empty() {
+        all.push(("lines", Box::new(|| checks::profiles(solution))));
+    }
+    if !solution.history.is_empty() {
+        all.push(("history", Box::new(|| history(&solution.history))));
+    }
+    if let Some(paths) = solution.contact().and_then(|own| own.unrolled.as_ref()) {
+        all.push(("contact", Box::new(|| contact(paths))));
+    }
+    all
+}
+
 pub(super) fn write(
     out: &Path,
     file: &ModelFile,
     solution: &Solution,
     state: &State,
 ) -> Result<(), WriteError> {
-    let paths = solution.contact().and_then(|own| own.unrolled.as_ref());
     let write_tables = || {
-        nodes(&solution.flow).write(out.join("nodes.csv"))?;
-        probes(&state.probes).write(out.join("probes.csv"))?;
-        boundaries(state).write(out.join("boundaries.csv"))?;
-        phreatic_line(file, solution).write(out.join("phreatic_line.csv"))?;
-        if !state.safety.lines.is_empty() {
-            checks::profiles(solution).write(out.join("lines.csv"))?;
-        }
-        if !solution.history.is_empty() {
-            history(&solution.history).write(out.join("history.csv"))?;
-        }
-        paths.map_or(Ok(()), |paths| {
-            contact(paths).write(out.join("contact.csv"))
-        })
+        (tables(file, solution, state).into_iter())
+            .try_for_each(|(name, make)| make().write(out.join(format!("{name}.csv"))))
     };
     let (field, tables) = rayon::join(
         || write_vtu(&out.join("result.vtu"), solution),

@@ -35,10 +35,12 @@ use tables::WriteError;
 
 use crate::exhibits::clock::Clock;
 use crate::exhibits::{
-    Exports, Plane, balance, cases, checks, contact, flow_unit, inputs, probes, water_balance,
+    Drawings, Exports, Plane, balance, cases, checks, contact, flow_unit, inputs, probes,
+    water_balance,
 };
 use crate::folder::{Folder, RecordError};
-pub use files::file_names;
+use crate::page::Report;
+pub use files::{MakeTable, file_names, tables};
 use history::{Highlight, History};
 
 /// The gradients along the contact: each one's name in a legend, its key, and how to read it.
@@ -103,6 +105,13 @@ impl Display for Text<'_> {
         }
         errors::outcome(solution).map_or(Ok(()), |outcome| writeln!(f, "{outcome}"))
     }
+}
+
+/// The flow net on the main section, as HTML to stand within another page.
+pub fn flow_net(file: &ModelFile, solution: &Solution) -> String {
+    let mut report = Report::new("", "");
+    Drawings::new(file, solution).add_main_flow_net(&mut report);
+    report.excerpt()
 }
 
 /// Fills a folder with the results of one solve.
