@@ -1,7 +1,5 @@
 //! Why a command stopped, and the exit status that says so.
 
-use std::process::ExitCode;
-
 /// What a command returns.
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -12,7 +10,10 @@ type Cause = Box<dyn std::error::Error + Send + Sync>;
 /// The cause's own message is all that the user sees.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The work failed, or a criterion cannot be met.
+    /// The whole result was given, but it misses what was asked: a criterion, say.
+    #[error(transparent)]
+    Unmet(Cause),
+    /// The work failed.
     #[error(transparent)]
     Failed(Cause),
     /// A file or an option is wrong.
@@ -21,6 +22,7 @@ pub enum Error {
 }
 
 impl Error {
+    /// For a library's error, which says whether the input is at fault.
     pub fn new(is_bad_input: bool, cause: impl Into<Cause>) -> Self {
         match is_bad_input {
             true => Self::BadInput(cause.into()),
@@ -28,27 +30,34 @@ impl Error {
         }
     }
 
+    pub(crate) fn unmet(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::Unmet(Box::new(cause))
+    }
+
+    /// The work failed.
     pub fn failed(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
         Self::Failed(Box::new(cause))
     }
 
+    /// The input is wrong.
     pub fn bad_input(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
         Self::BadInput(Box::new(cause))
     }
 
     /// Adds the fix in terms of the command's options, which a library cannot name.
-    pub fn advise(self, advice: &str) -> Self {
+    pub(crate) fn advise(self, advice: &str) -> Self {
         let advised = |cause| format!("{cause}; {advice}").into();
         match self {
+            Self::Unmet(cause) => Self::Unmet(advised(cause)),
             Self::Failed(cause) => Self::Failed(advised(cause)),
             Self::BadInput(cause) => Self::BadInput(advised(cause)),
         }
     }
 
-    pub fn exit_code(&self) -> ExitCode {
+    pub(crate) fn exit_status(&self) -> u8 {
         match self {
-            Self::Failed(_) => ExitCode::from(1),
-            Self::BadInput(_) => ExitCode::from(2),
+            Self::Unmet(_) | Self::Failed(_) => 1,
+            Self::BadInput(_) => 2,
         }
     }
 }

@@ -109,9 +109,17 @@ pub fn predict(
     options: &PredictOptions,
     progress: &Progress,
 ) -> Result<Predictions, PredictError> {
+    predict_table(dataset::read(input)?, options, progress)
+}
+
+/// The same for a table in memory.
+pub fn predict_table(
+    table: Table,
+    options: &PredictOptions,
+    progress: &Progress,
+) -> Result<Predictions, PredictError> {
     let loaded = options.model.as_deref().map(load).transpose()?;
     let model = loaded.as_ref().unwrap_or_else(|| Predictor::built_in());
-    let table = dataset::read(input)?;
     let mut warnings = Vec::new();
     let answers = answers(model, &table, &mut warnings, progress)?;
     warnings.extend(PredictWarning::of_interval(model.record()));

@@ -31,7 +31,7 @@ pub mod slurm;
 use std::path::PathBuf;
 
 use dataset::{Sweep, SweepError};
-use scenarios::input::{InputError, Place, Setting};
+use scenarios::input::{Document, InputError, Place, Setting};
 use scenarios::study::AnyStudy;
 
 /// The study of a sweep with default options.
@@ -45,6 +45,8 @@ pub const DEFAULT_DATASET: &str = "data/paper.parquet";
 pub struct SweepOptions {
     /// A study file, or the name of a built-in study.
     pub study: PathBuf,
+    /// A study that is in no file, in place of that.
+    pub document: Option<Document>,
     /// Dam heights in metres, in place of the study's.
     pub heights: Option<Vec<f64>>,
     /// Dams per height, in place of the study's.
@@ -67,6 +69,7 @@ impl Default for SweepOptions {
     fn default() -> Self {
         Self {
             study: DEFAULT_STUDY.into(),
+            document: None,
             heights: None,
             dams: None,
             samples: None,
@@ -92,7 +95,11 @@ impl SweepOptions {
         let settings = self.set.iter().map(|setting| setting.parse());
         let settings: Vec<Setting> = settings.collect::<Result<_, _>>()?;
         let refuse = |problem| Err(Place::named(self.study.to_string_lossy()).error(problem));
-        match AnyStudy::load(&self.study, &settings)? {
+        let study = match &self.document {
+            Some(document) => AnyStudy::from_document(document, &settings)?,
+            None => AnyStudy::load(&self.study, &settings)?,
+        };
+        match study {
             AnyStudy::Family(_) if self.samples.is_some() => refuse(
                 "this study has no `base`, so it counts `dams` of each height, not `samples`",
             ),

@@ -21,6 +21,8 @@ pub const MAX_FILE_BYTES: u64 = 4 << 20;
 pub struct Document {
     path: PathBuf,
     text: Arc<str>,
+    /// Whether users can see the lines of the text.
+    has_lines: bool,
     pub(super) root: Node,
     pub(super) settings: Vec<String>,
     pub(super) shelf: Arc<Shelf>,
@@ -94,9 +96,18 @@ impl Document {
         Ok(Self {
             path,
             text: text.into(),
+            has_lines: true,
             shelf: Shelf::new(root.clone()),
             root,
             settings: Vec::new(),
+        })
+    }
+
+    /// The same for text that a program made and its user never saw, so errors name no line.
+    pub fn generated(name: impl AsRef<Path>, text: &str) -> Result<Self, InputError> {
+        Ok(Self {
+            has_lines: false,
+            ..Self::parse(name, text)?
         })
     }
 
@@ -172,7 +183,8 @@ impl Document {
                 excerpt(&typed.setting)
             ));
         }
-        let line = (!node.span.is_empty()).then(|| line_at(&self.text, node.span.start));
+        let has_line = self.has_lines && !node.span.is_empty();
+        let line = has_line.then(|| line_at(&self.text, node.span.start));
         Place {
             line,
             ..self.place()

@@ -3,7 +3,7 @@
 use std::path::{self, Path, PathBuf};
 
 use super::{Study, Variation, document};
-use crate::input::{InputError, Setting};
+use crate::input::{Document, InputError, Setting};
 
 /// What a sweep solves.
 #[derive(Clone, Debug)]
@@ -17,11 +17,15 @@ pub enum AnyStudy {
 impl AnyStudy {
     /// A built-in study, or else the one in the file of that name. `settings` are for its base.
     pub fn load(name: impl AsRef<Path>, settings: &[Setting]) -> Result<Self, InputError> {
-        let document = document(name.as_ref())?;
-        if Variation::is_in(&document) {
-            return Variation::from_document(&document, settings).map(Self::from);
+        Self::from_document(&document(name.as_ref())?, settings)
+    }
+
+    /// The same for a file that has been parsed.
+    pub fn from_document(document: &Document, settings: &[Setting]) -> Result<Self, InputError> {
+        if Variation::is_in(document) {
+            return Variation::from_document(document, settings).map(Self::from);
         }
-        let study = Study::from_document(&document)?;
+        let study = Study::from_document(document)?;
         match settings.first() {
             None => Ok(study.into()),
             Some(setting) => Err(document.place().error(format!(

@@ -10,7 +10,7 @@ use report::solution::input_files;
 use scenarios::readings::Readings;
 
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, progress, warn};
+use crate::output::{Output, Overwrite};
 
 const EXAMPLE: &str = "\
 Examples:
@@ -43,9 +43,9 @@ pub struct Args {
 struct Flagged;
 
 pub fn run(args: Args, output: Output) -> Result {
-    let (mut options, file) = (args.resolution.options()?, args.input.read()?);
+    let (mut options, file) = (args.resolution.options(output)?, args.input.read(output)?);
     let readings = Readings::read(&file, &args.readings).map_err(Error::bad_input)?;
-    readings.notes.iter().for_each(warn);
+    readings.notes.iter().for_each(|own| output.warn(own));
     let rows_until = |text: &String| {
         (readings.clock.rows_until(text))
             .map_err(|error| Error::new(true, format!("--until {text:?} {error}")))
@@ -55,7 +55,7 @@ pub fn run(args: Args, output: Output) -> Result {
     let claim = |out| guard.folder(out, Writer::Calibrate, FILE_NAMES);
     let folder = args.out.as_deref().map(claim).transpose()?;
 
-    options.progress = progress::counter(SOLVES);
+    options.progress = output.counter(SOLVES);
     let calibration = calibrate(&file, &readings, until, &options)
         .map_err(|error| Error::new(error.is_bad_input(), error))?;
     drop(options);
@@ -69,7 +69,7 @@ pub fn run(args: Args, output: Output) -> Result {
         write(account, args.resolution.refine, folder)
     })?;
     match until.and(calibration.flagged().next()) {
-        Some(_) => Err(Error::failed(Flagged)),
+        Some(_) => Err(Error::unmet(Flagged)),
         None => Ok(()),
     }
 }

@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::cli::Cli;
+use crate::Invocation;
 use crate::error::Result;
 use crate::output::{FileText, Output};
 
@@ -22,7 +22,12 @@ pub struct Args {
 
 pub fn run(args: Args, output: Output) -> Result {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "seepwrap", &mut script);
+    clap_complete::generate(
+        args.shell,
+        &mut Invocation::command(),
+        "seepwrap",
+        &mut script,
+    );
     output.print(&FileText {
         text: &String::from_utf8_lossy(&script),
     })

@@ -8,12 +8,13 @@ use report::folder::Writer;
 use scenarios::input::Dimension;
 
 use super::risk::{Draws, placed};
+use crate::Kept;
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, progress};
+use crate::output::{Output, Overwrite};
 
 const EXAMPLE: &str = "\
 Examples:
-  seepwrap init dam > dam.toml
+  seepwrap init dam --out dam.toml
   seepwrap design dam.toml --out design
   seepwrap design dam.toml --set criteria.creep_ratio=12
   seepwrap design dam.toml --probability 0.05";
@@ -44,20 +45,25 @@ pub struct Args {
 struct NotEnough;
 
 pub fn run(args: Args, output: Output) -> Result {
-    let file = args.input.read()?;
+    let file = args.input.read(output)?;
     let guard = args.overwrite.guard(args.draws.input_files(&file));
     let claim = |out| guard.folder(out, Writer::Design, report::design::file_names(&file));
     let folder = args.out.as_deref().map(claim).transpose()?;
     // The search has a narrower range of refinements than other commands, and says so itself.
-    let options = analysis::Options::refined(args.resolution.refine);
+    let options = analysis::Options {
+        progress: output.unseen(),
+        ..analysis::Options::refined(args.resolution.refine)
+    };
     let counting = |task| analysis::Options {
-        progress: progress::counter(task),
+        progress: output.counter(task),
         ..options.clone()
     };
     let outcome = match args.probability {
         None => pipeline::design::design(&file, &counting(LENGTHS)).map_err(RiskError::from),
         Some(allowed) => {
-            let sampling = args.draws.sampling(&file, &options, folder.is_some())?;
+            let sampling = args
+                .draws
+                .sampling(&file, &options, folder.is_some(), output)?;
             pipeline::design::design_within(&file, allowed, &sampling, &counting(SAMPLING))
         }
     };
@@ -68,5 +74,12 @@ pub fn run(args: Args, output: Output) -> Result {
         args.draws.identified(report).write(folder.draft())?;
         folder.publish()?;
     }
-    (outcome.design.is_enough.then_some(())).ok_or(Error::failed(NotEnough))
+    let design = outcome.design;
+    output
+        .caller()
+        .keep(Kept::Flow(file.into(), design.solution.into()));
+    design
+        .is_enough
+        .then_some(())
+        .ok_or(Error::unmet(NotEnough))
 }

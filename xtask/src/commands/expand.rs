@@ -16,6 +16,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result {
-    let text = args.input.read()?.expansion().map_err(Error::bad_input)?;
+    let text = args
+        .input
+        .read(output)?
+        .expansion()
+        .map_err(Error::bad_input)?;
     output.print(&FileText { text: &text })
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use scenarios::import::{DrawingUnit, Import, ImportError, ImportFault, ImportOptions};
 
 use crate::error::{Error, Result};
-use crate::output::{FileText, Output, warn};
+use crate::output::{FileText, Output};
 
 const EXAMPLE: &str = "\
 Examples:
@@ -36,7 +36,7 @@ pub fn run(args: Args, output: Output) -> Result {
         skipped: args.skip,
     };
     let import = Import::read(&args.file, &options).map_err(explain)?;
-    import.warnings.iter().for_each(warn);
+    import.warnings.iter().for_each(|own| output.warn(own));
     output.print(&FileText { text: &import.text })
 }
 

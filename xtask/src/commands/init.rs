@@ -1,23 +1,30 @@
 //! `seepwrap init`.
 
+use std::path::{Path, PathBuf};
+
 use scenarios::dam::Dam;
 use scenarios::model::Model;
 use scenarios::study::Study;
 
 use crate::error::Result;
-use crate::output::{FileText, Output};
+use crate::output::{FileText, Output, Overwrite};
 
 const EXAMPLE: &str = "\
 Example:
-  seepwrap init dam > dam.toml";
+  seepwrap init dam --out dam.toml";
 
-/// Print a commented starter file that works as it stands
+/// Print or save a commented starter file that works as it stands
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
     /// The kind of file
     #[arg(ignore_case = true)]
     kind: Kind,
+    /// Save it as this file, in place of printing it
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 #[derive(Clone, clap::ValueEnum)]
@@ -36,5 +43,12 @@ pub fn run(args: Args, output: Output) -> Result {
         Kind::Study => Study::STARTER,
         Kind::Model => Model::STARTER,
     };
-    output.print(&FileText { text })
+    let Some(out) = args.out else {
+        return output.print(&FileText { text });
+    };
+    // Any change to a starter is the user's own work.
+    let is_untouched = |path: &Path| std::fs::read(path).is_ok_and(|own| own == text.as_bytes());
+    (args.overwrite.guard(None::<&Path>)).file(&out, is_untouched)?;
+    tables::write_file(&out, text)?;
+    output.print_as(&FileText { text }, format_args!("Wrote {}", out.display()))
 }

@@ -20,7 +20,7 @@ use scenarios::ModelFile;
 use scenarios::input::Setting;
 
 use crate::error::{Error, Result};
-use crate::output::{Output, progress};
+use crate::output::Output;
 
 /// The option of every command that meshes.
 #[derive(Clone, Copy, clap::Args)]
@@ -33,10 +33,10 @@ struct Resolution {
 
 impl Resolution {
     /// With a progress bar.
-    fn options(self) -> Result<analysis::Options> {
+    fn options(self, output: Output) -> Result<analysis::Options> {
         analysis::check_refine(self.refine).map_err(Error::bad_input)?;
         Ok(analysis::Options {
-            progress: progress::bar(),
+            progress: output.bar(),
             ..analysis::Options::refined(self.refine)
         })
     }
@@ -53,11 +53,14 @@ struct Input {
 }
 
 impl Input {
-    fn read(&self) -> Result<ModelFile> {
+    fn read(&self, output: Output) -> Result<ModelFile> {
         let settings: std::result::Result<Vec<Setting>, _> =
             self.set.iter().map(|own| own.parse()).collect();
-        (settings.and_then(|settings| ModelFile::read(&self.file, &settings)))
-            .map_err(Error::bad_input)
+        let read = |settings: Vec<Setting>| match output.caller().document() {
+            Some(document) => ModelFile::from_document(&document, &settings),
+            None => ModelFile::read(&self.file, &settings),
+        };
+        settings.and_then(read).map_err(Error::bad_input)
     }
 }
 

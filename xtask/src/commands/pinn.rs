@@ -10,7 +10,7 @@ use pinn2d::{RectangularDam, Strategy};
 use pipeline::pinn::{FiniteElements, PaperSettings, PinnOptions, PinnRunError, Sensitivity};
 
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, progress, warn};
+use crate::output::{Output, Overwrite};
 
 const EXAMPLE: &str = "\
 Examples:
@@ -100,7 +100,7 @@ pub fn run(args: Args, output: Output) -> Result {
     let dam = args.dam.or(args.case.map(case));
     let steps = args.steps.map(|steps| steps as usize);
     if args.sensitivity {
-        let table = Sensitivity::of(dam.unwrap_or(case(1)), args.seed, steps, &progress::bar())?;
+        let table = Sensitivity::of(dam.unwrap_or(case(1)), args.seed, steps, &output.bar())?;
         return output.print_as(&table, report::pinn::sensitivity_table(&table));
     }
     let options = PinnOptions {
@@ -115,7 +115,7 @@ pub fn run(args: Args, output: Output) -> Result {
     };
     let claim = |out| report::pinn::claim(&args.overwrite.guard(None::<&Path>), out, &options);
     let folder = args.out.as_deref().map(claim).transpose()?;
-    let runs = options.train(&progress::bar())?;
+    let runs = options.train(&output.bar())?;
     match &runs[..] {
         [run] => output.print_as(run, report::pinn::text(run))?,
         all => output.print_as(
@@ -134,7 +134,7 @@ pub fn run(args: Args, output: Output) -> Result {
                 return Err(Error::Failed(caution.into()).advise(advice));
             }
             // The paper's recipe is asked for to see what it gives, and that is never converged.
-            RecipeName::Paper => warn(format_args!(
+            RecipeName::Paper => output.warn(format_args!(
                 "{caution}; the default recipe is far more accurate"
             )),
         }

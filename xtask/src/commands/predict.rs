@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use pipeline::predict::{PredictOptions, holds_predictions, predict};
+use pipeline::predict::{PredictOptions, holds_predictions, predict, predict_table};
 use report::page::number::count;
 
+use crate::Kept;
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, progress, warn};
+use crate::output::{Output, Overwrite};
 
 const EXAMPLE: &str = "Example:
   seepwrap predict --input dams.csv --out lengths.csv
@@ -20,8 +21,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     input: PathBuf,
     /// Where to write it with the predictions added: Parquet if it ends in .parquet, else CSV
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    #[arg(long, value_name = "FILE", required = true)]
+    out: Option<PathBuf>,
     /// A model.safetensors from train-surrogate [default: the built-in model]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
@@ -34,14 +35,19 @@ pub struct Args {
 
 pub fn run(args: Args, output: Output) -> Result {
     let inputs = std::iter::once(&args.input).chain(&args.model);
-    (args.overwrite.guard(inputs)).file(&args.out, holds_predictions)?;
+    if let Some(out) = &args.out {
+        (args.overwrite.guard(inputs)).file(out, holds_predictions)?;
+    }
     let options = PredictOptions {
         model: args.model,
         extrapolate: args.extrapolate,
     };
-    let predictions = predict(&args.input, &options, &progress::bar())
-        .map_err(|error| Error::new(error.is_bad_input(), error))?;
-    predictions.table.write(&args.out)?;
+    let predictions = match output.caller().table() {
+        Some(table) => predict_table(table, &options, &output.bar()),
+        None => predict(&args.input, &options, &output.bar()),
+    };
+    let predictions = predictions.map_err(|error| Error::new(error.is_bad_input(), error))?;
+    (args.out.iter()).try_for_each(|out| predictions.table.write(out))?;
     let outside = predictions.rows - predictions.in_range;
     if outside > 0 {
         let fate = match args.extrapolate {
@@ -49,10 +55,12 @@ pub fn run(args: Args, output: Output) -> Result {
             false => "have no prediction",
         };
         let (outside, rows) = (count(outside), count(predictions.rows));
-        warn(format_args!(
+        output.warn(format_args!(
             "{outside} of {rows} rows are incomplete or out of the model's range, and {fate}"
         ));
     }
-    predictions.warnings.iter().for_each(warn);
-    output.print_as(&predictions, report::predictions::text(&predictions))
+    predictions.warnings.iter().for_each(|own| output.warn(own));
+    output.print_as(&predictions, report::predictions::text(&predictions))?;
+    output.caller().keep(Kept::Table(predictions.table));
+    Ok(())
 }

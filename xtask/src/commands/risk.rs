@@ -13,7 +13,7 @@ use scenarios::ModelFile;
 use scenarios::readings::Readings;
 
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, warn};
+use crate::output::{Output, Overwrite};
 
 const EXAMPLE: &str = "\
 Examples:
@@ -66,14 +66,15 @@ impl Draws {
         file: &ModelFile,
         options: &Options,
         has_report: bool,
+        output: Output,
     ) -> Result<Sampling> {
         let fit = |path: &PathBuf| {
             let readings = Readings::read(file, path).map_err(Error::bad_input)?;
-            readings.notes.iter().for_each(warn);
+            readings.notes.iter().for_each(|own| output.warn(own));
             let calibration = posterior(file, &readings, options)
                 .map_err(|error| Error::new(error.is_bad_input(), error))?;
             for instrument in calibration.flagged() {
-                warn(format_args!(
+                output.warn(format_args!(
                     "{} is flagged, and its faulty readings are left out; `calibrate` says why",
                     instrument.name
                 ));
@@ -100,11 +101,13 @@ impl Draws {
 }
 
 pub fn run(args: Args, output: Output) -> Result {
-    let (options, file) = (args.resolution.options()?, args.input.read()?);
+    let (options, file) = (args.resolution.options(output)?, args.input.read(output)?);
     let guard = args.overwrite.guard(args.draws.input_files(&file));
     let claim = |out| guard.folder(out, Writer::Risk, ["report.html", SAMPLES_FILE]);
     let folder = args.out.as_deref().map(claim).transpose()?;
-    let sampling = args.draws.sampling(&file, &options, folder.is_some())?;
+    let sampling = args
+        .draws
+        .sampling(&file, &options, folder.is_some(), output)?;
     let outcome = match &folder {
         Some(folder) => assess_saving(
             &file,

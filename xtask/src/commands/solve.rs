@@ -7,12 +7,13 @@ use analysis::accuracy::{Accuracy, Tolerance};
 use report::folder::{Folder, RecordError, Writer};
 use report::solution::{Record, Text, file_names, input_files};
 
+use crate::Kept;
 use crate::error::{Error, Result};
 use crate::output::{Output, Overwrite};
 
 const EXAMPLE: &str = "\
 Examples:
-  seepwrap init dam > dam.toml
+  seepwrap init dam --out dam.toml
   seepwrap solve dam.toml --tolerance 0.5% --out results
   seepwrap solve dam.toml --set wraparound.length=70 --set dam.soil.ks=1e-7";
 
@@ -43,7 +44,7 @@ pub struct Args {
 struct NotMet;
 
 pub fn run(args: Args, output: Output) -> Result {
-    let (mut options, file) = (args.resolution.options()?, args.input.read()?);
+    let (mut options, file) = (args.resolution.options(output)?, args.input.read(output)?);
     options.accuracy = match (args.tolerance, args.estimate) {
         (Some(tolerance), _) => Accuracy::Within(tolerance),
         (None, true) => Accuracy::Estimated,
@@ -63,7 +64,10 @@ pub fn run(args: Args, output: Output) -> Result {
     record.map_or(Ok(()), |record| record.finish(&solution, &options))?;
     folder.map_or(Ok(()), Folder::publish)?;
     let is_met = solution.tolerance.is_none_or(|own| own.met);
-    is_met.then_some(()).ok_or(Error::failed(NotMet))
+    output
+        .caller()
+        .keep(Kept::Flow(file.into(), solution.into()));
+    is_met.then_some(()).ok_or(Error::unmet(NotMet))
 }
 
 impl From<RecordError> for Error {

@@ -10,7 +10,7 @@ use pipeline::sweep::{DEFAULT_STUDY, SweepOptions};
 use report::page::number::count;
 
 use crate::error::{Error, Result};
-use crate::output::{FileText, Output, Overwrite, REPLACE_ADVICE, note, progress};
+use crate::output::{FileText, Output, Overwrite, REPLACE_ADVICE};
 
 const EXAMPLE: &str = "\
 Examples:
@@ -99,6 +99,7 @@ struct Cluster {
 pub fn run(args: Args, output: Output) -> Result {
     let options = SweepOptions {
         study: args.study,
+        document: output.caller().document(),
         heights: args.heights,
         dams: args.dams,
         samples: args.samples,
@@ -123,24 +124,24 @@ pub fn run(args: Args, output: Output) -> Result {
         return args.cluster.run(&sweep, &options, tasks, output);
     }
 
-    let tell = |event| announce(event, sweep.out());
+    let tell = |event| announce(event, sweep.out(), output);
     let outcome = match args.shard {
-        Some(shard) => sweep.run_shard(shard, &progress::bar(), tell),
-        None => sweep.run(&progress::bar(), tell),
+        Some(shard) => sweep.run_shard(shard, &output.bar(), tell),
+        None => sweep.run(&output.bar(), tell),
     }?;
     output.print_as(&outcome, report::sweep::facts(&outcome))?;
-    outcome.check().map_err(Error::failed)
+    outcome.check().map_err(Error::unmet)
 }
 
 /// Tells the user what the sweep that writes `out` is doing.
-pub fn announce(event: SweepEvent, out: &Path) {
+pub fn announce(event: SweepEvent, out: &Path, output: Output) {
     match event {
-        SweepEvent::Waiting => note(format_args!(
+        SweepEvent::Waiting => output.note(format_args!(
             "Waiting for another sweep on {} to end.",
             out.display()
         )),
         SweepEvent::Started { left: 0, .. } => {}
-        SweepEvent::Started { saved, left } => note(format_args!(
+        SweepEvent::Started { saved, left } => output.note(format_args!(
             "Solving {} scenarios, with {} already saved. If this is stopped, the same command goes on from there.",
             count(left),
             count(saved)
@@ -157,14 +158,14 @@ impl Cluster {
         output: Output,
     ) -> Result {
         let slurm = SlurmOptions {
-            program: std::env::current_exe().map_err(SlurmError::from)?,
+            program: output.caller().program().map_err(SlurmError::from)?,
             tasks,
             threads: self.threads,
             sbatch: self.sbatch,
         };
         let jobs = Jobs::prepare(sweep, options, &slurm)?;
         if let Some(most) = jobs.limit() {
-            note(format_args!(
+            output.note(format_args!(
                 "The cluster's arrays hold at most {most} tasks, so these share the work."
             ));
         }

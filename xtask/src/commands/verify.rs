@@ -7,7 +7,7 @@ use clap::builder::PossibleValuesParser;
 use pipeline::verify::{cases, verify};
 
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, note};
+use crate::output::{Output, Overwrite};
 
 const EXAMPLE: &str = "\
 Example:
@@ -31,9 +31,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result {
-    let options = args.resolution.options()?;
+    let options = args.resolution.options(output)?;
     if let Some(folder) = &args.out {
-        save_examples(folder, args.overwrite)?;
+        save_examples(folder, args.overwrite, output)?;
     }
     let is_wanted = |case: &Case| {
         args.names.is_empty()
@@ -49,16 +49,16 @@ pub fn run(args: Args, output: Output) -> Result {
     if missed.is_empty() {
         Ok(())
     } else {
-        Err(Error::failed(Missed(missed)))
+        Err(Error::unmet(Missed(missed)))
     }
 }
 
 /// A file that is already there is kept unless forced: it may be an example that the user has built on.
-fn save_examples(folder: &std::path::Path, overwrite: Overwrite) -> Result {
+fn save_examples(folder: &std::path::Path, overwrite: Overwrite, output: Output) -> Result {
     for example in EXAMPLES {
         let path = folder.join(example.name);
         if path.exists() && !overwrite.force {
-            note(format_args!("kept the existing {}", path.display()));
+            output.note(format_args!("kept the existing {}", path.display()));
         } else {
             tables::write_file(&path, example.text)?;
         }

@@ -1,49 +1,45 @@
-//! Results go to standard output; progress, notes and warnings to standard error.
+//! How a command speaks to its caller.
 
 mod overwrite;
-pub mod progress;
+mod progress;
 
 use std::fmt::{self, Display};
-use std::io::{self, Write};
+use std::sync::Arc;
 
 use serde::Serialize;
 
 pub use overwrite::{Overwrite, REPLACE_ADVICE};
 
-use crate::error::{Error, Result};
+use crate::{Caller, Error, Result};
 
-/// How the user asked to see results.
+/// A command's hold on its caller.
 #[derive(Clone, Copy)]
-pub struct Output {
-    pub json: bool,
-}
+pub struct Output<'a>(pub &'a Arc<dyn Caller>);
 
-impl Output {
-    /// Prints a command's one result: as it displays or, with `--json`, as it serialises.
+impl Output<'_> {
+    /// Gives a command's one result, as it displays and as it serialises.
     pub fn print(self, result: &(impl Display + Serialize)) -> Result {
         self.print_as(result, result)
     }
 
     /// The same for a result whose text is made apart from it.
     pub fn print_as(self, result: &impl Serialize, text: impl Display) -> Result {
-        let text = if self.json {
-            serde_json::to_string_pretty(result).map_err(Error::failed)?
-        } else {
-            text.to_string()
-        };
-        match writeln!(io::stdout(), "{}", text.trim_end()) {
-            // A reader that has seen enough, such as `head`, is no failure.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Error::failed(PrintError(error)))
-            }
-            _ => Ok(()),
-        }
+        let json = || serde_json::to_string_pretty(result).map_err(Error::failed);
+        self.0.show(&json, &text)
+    }
+
+    pub fn note(self, message: impl Display) {
+        self.0.note(&message);
+    }
+
+    pub fn warn(self, message: impl Display) {
+        self.0.warn(&message);
+    }
+
+    pub fn caller(&self) -> &dyn Caller {
+        self.0.as_ref()
     }
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error("cannot write to standard output: {0}")]
-struct PrintError(io::Error);
 
 /// A result that is the text of a file, for the user to save.
 #[derive(Serialize)]
@@ -55,15 +51,4 @@ impl Display for FileText<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.text)
     }
-}
-
-/// Tells the user something that is not the result.
-pub fn note(message: impl Display) {
-    // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// A [`note`] marked as a warning.
-pub fn warn(message: impl Display) {
-    note(format_args!("warning: {message}"));
 }

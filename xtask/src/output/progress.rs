@@ -1,48 +1,56 @@
 //! The progress bar.
 
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use progress::{Progress, Step};
 
-/// Draws a bar for the outermost task that has a total: the first to report, until it is done.
-/// The bar clears itself then, or when the last clone of the result is dropped.
-pub fn bar() -> Progress {
-    let shown = Mutex::new(Shown::default());
-    Progress::new(move |step| {
-        let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
-        shown.follow(step);
-        ControlFlow::Continue(())
-    })
-}
+use super::Output;
 
-/// Counts the reports of a `task` whose total cannot be known, until the result is dropped.
-pub fn counter(task: &'static str) -> Progress {
-    let counter = styled(
-        ProgressBar::no_length(),
-        task,
-        "{spinner} {prefix} {pos}  {elapsed}",
-    );
-    Progress::new(move |step| {
-        counter.inc(u64::from(step.task == task));
-        ControlFlow::Continue(())
-    })
+impl Output<'_> {
+    /// Draws a bar for the outermost task that has a total: the first to report, until it is done.
+    /// The bar clears itself then, or when the last clone of the result is dropped.
+    pub fn bar(self) -> Progress {
+        let (shown, caller) = (Mutex::new(Shown::default()), Arc::clone(self.0));
+        self.watch(move |step| {
+            let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
+            shown.follow(step, || caller.bar_target());
+        })
+    }
+
+    /// Counts the reports of a `task` whose total cannot be known, until the result is dropped.
+    pub fn counter(self, task: &'static str) -> Progress {
+        let template = "{spinner} {prefix} {pos}  {elapsed}";
+        let counter = styled(self.0.bar_target(), task, template);
+        self.watch(move |step| counter.inc(u64::from(step.task == task)))
+    }
+
+    /// Shows nothing, but lets the caller cancel.
+    pub fn unseen(self) -> Progress {
+        self.watch(|_| ())
+    }
+
+    fn watch(self, follow: impl Fn(Step) + Send + Sync + 'static) -> Progress {
+        let caller = Arc::clone(self.0);
+        Progress::new(move |step| {
+            follow(step);
+            match caller.has_cancelled() {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        })
+    }
 }
 
 #[derive(Default)]
 struct Shown(Option<(&'static str, ProgressBar)>);
 
 impl Shown {
-    fn follow(&mut self, step: Step) {
+    fn follow(&mut self, step: Step, target: impl FnOnce() -> ProgressDrawTarget) {
         let Some(total) = step.total else { return };
         let template = "{prefix} {wide_bar} {pos}/{len}  ETA {eta}";
-        let start = || {
-            (
-                step.task,
-                styled(ProgressBar::new(total as u64), step.task, template),
-            )
-        };
+        let start = || (step.task, styled(target(), step.task, template));
         let (task, bar) = self.0.get_or_insert_with(start);
         if *task == step.task {
             bar.set_length(total as u64);
@@ -52,10 +60,11 @@ impl Shown {
     }
 }
 
-/// It shows on a terminal only, and clears itself when dropped.
-fn styled(bar: ProgressBar, label: &'static str, template: &'static str) -> ProgressBar {
+/// It clears itself when dropped.
+fn styled(target: ProgressDrawTarget, label: &'static str, template: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the template is fixed and valid");
-    bar.with_style(style)
+    ProgressBar::with_draw_target(None, target)
+        .with_style(style)
         .with_prefix(label)
         .with_finish(ProgressFinish::AndClear)
 }
@@ -68,7 +77,7 @@ mod tests {
     fn the_outermost_task_with_a_total_keeps_the_bar_until_it_is_done() {
         let mut shown = Shown::default();
         let mut after = |task, done, total| {
-            shown.follow(Step { task, done, total });
+            shown.follow(Step { task, done, total }, ProgressDrawTarget::hidden);
             (shown.0.as_ref()).map(|(task, bar)| (*task, bar.position()))
         };
         assert_eq!(after("Trials", 1, None), None);

@@ -13,6 +13,25 @@ fn the_starter_dam_and_model_solve() {
 }
 
 #[test]
+fn out_saves_the_starter_and_never_replaces_an_edited_one() {
+    let sandbox = Sandbox::new();
+    let (save, starter) = (
+        ["init", "dam", "--out", "dam.toml"],
+        sandbox.text(&["init", "dam"]),
+    );
+    let saved = || std::fs::read_to_string(sandbox.path("dam.toml")).unwrap();
+    for _ in 0..2 {
+        assert_eq!(sandbox.text(&save).trim(), "Wrote dam.toml");
+        assert_eq!(saved().trim(), starter.trim());
+    }
+    sandbox.write("dam.toml", "# my own");
+    sandbox.refuses(&save, &["dam.toml", "--force"]);
+    assert_eq!(saved(), "# my own");
+    sandbox.text(&[&save[..], &["--force"]].concat());
+    assert_eq!(saved().trim(), starter.trim());
+}
+
+#[test]
 fn the_starter_study_sweeps() {
     let sandbox = Sandbox::new();
     sandbox.write("start.toml", sandbox.text(&["init", "study"]));

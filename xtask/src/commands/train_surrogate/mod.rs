@@ -10,7 +10,7 @@ use pipeline::train::{DataError, DataEvent, DataOptions, TrainOptions, train};
 
 use super::sweep;
 use crate::error::{Error, Result};
-use crate::output::{Output, Overwrite, note, progress, warn};
+use crate::output::{Output, Overwrite};
 
 const EXAMPLE: &str = "Example:
   seepwrap train-surrogate
@@ -64,17 +64,17 @@ pub fn run(args: Args, output: Output) -> Result {
         group: args.source.group,
     };
     let folder = report::surrogate::claim(&args.overwrite.guard(source.paths()), &args.out)?;
-    let data = source.read(&progress::bar(), announce)?;
+    let data = source.read(&output.bar(), |event| announce(event, output))?;
     let training = args.options.training(data.samples.network_inputs());
     let training = training.map_err(Error::bad_input)?;
     for value in data.left_out.iter().filter(|value| value.is_needed) {
-        warn(format_args!(
+        output.warn(format_args!(
             "{} varies between the dams but is not among --features, so the model is blind to it",
             value.column
         ));
     }
     if training.scaling_for(&data.samples) != training.recipe.scaling && !data.is_of_one_file {
-        note(
+        output.note(
             "The rows are not all dams with the paper's inputs and target (metres, m/s, Rg as a fraction, X \
              from the upstream toe), so the columns are standardised and not made dimensionless.",
         );
@@ -83,19 +83,19 @@ pub fn run(args: Args, output: Output) -> Result {
         training,
         search_iterations: args.search.then(|| args.options.search_iterations()),
     };
-    let assessment = train(data, &options, &progress::bar())
+    let assessment = train(data, &options, &output.bar())
         .map_err(|error| Error::new(error.is_bad_input(), error))?;
     output.print(&report::surrogate::save(&assessment, folder)?)
 }
 
-fn announce(event: DataEvent<'_>) {
+fn announce(event: DataEvent<'_>, output: Output) {
     match event {
-        DataEvent::Absent => note(format_args!(
+        DataEvent::Absent => output.note(format_args!(
             "There is no dataset at {DEFAULT_DATASET}, so the sweep runs first."
         )),
-        DataEvent::Sweep(event) => sweep::announce(event, Path::new(DEFAULT_DATASET)),
-        DataEvent::Swept(outcome) => note(report::sweep::facts(outcome)),
-        DataEvent::OtherSolver { path, version } => warn(format_args!(
+        DataEvent::Sweep(event) => sweep::announce(event, Path::new(DEFAULT_DATASET), output),
+        DataEvent::Swept(outcome) => output.note(report::sweep::facts(outcome)),
+        DataEvent::OtherSolver { path, version } => output.warn(format_args!(
             "{} was made by solver version {version}, whose results differ from those of \
              this one, version {SOLVER_VERSION}",
             path.display()
