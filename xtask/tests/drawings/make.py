@@ -20,15 +20,11 @@ def sheet():
 
     def outline(layer, points, **more):
         scaled = [(1000 * x, 1000 * y, *bulge) for x, y, *bulge in points]
-        return space.add_lwpolyline(
-            scaled, "xyb", close=True, dxfattribs=on(layer) | more
-        )
+        return space.add_lwpolyline(scaled, "xyb", close=True, dxfattribs=on(layer) | more)
 
     shell = outline("Shell", [(0, 0), (100, 0), (60, 20), (50, 20)])
     outline("Núcleo", [(47, 0), (50, -4), (60, -4), (63, 0), (58, 20), (52, 20)])
-    outline(
-        "Foundation", [(30, -10), (-130, -10), (-130, 0), (30, 0)], extrusion=(0, 0, -1)
-    )
+    outline("Foundation", [(30, -10), (-130, -10), (-130, 0), (30, 0)], extrusion=(0, 0, -1))
     outline("Lens", [(0, -6, 1), (4, -6, 1)])
     outline("Frame", [(-50, -30), (150, -30), (150, 50), (-50, 50)])
     drawing.layers.add("Old").off()
@@ -36,9 +32,7 @@ def sheet():
     space.add_line((55_000, -15_000), (55_000, 25_000), on("CL"))
     space.add_text("Crest", dxfattribs={"insert": (50_000, 22_000)})
     space.add_linear_dim((0, -15_000), (0, 0), (100_000, 0)).render()
-    space.add_hatch(dxfattribs=on("Shell")).paths.add_polyline_path(
-        shell.get_points("xy")
-    )
+    space.add_hatch(dxfattribs=on("Shell")).paths.add_polyline_path(shell.get_points("xy"))
     drawing.paperspace().add_circle((0, 0), 100)
     drawing.saveas(HERE / "sheet.dxf")
 
