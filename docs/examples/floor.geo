@@ -1,0 +1,20 @@
+// A concrete floor 10 m wide on 10 m of sand. Mesh it with: gmsh -2 floor.geo
+Point(1) = {-35, -10, 0, 4};
+Point(2) = {35, -10, 0, 4};
+Point(3) = {35, 0, 0, 4};
+Point(4) = {5, 0, 0, 0.1};
+Point(5) = {-5, 0, 0, 0.1};
+Point(6) = {-35, 0, 0, 4};
+Point(7) = {0, 0, 0, 1};
+Line(1) = {1, 2};
+Line(2) = {2, 3};
+Line(3) = {3, 4};
+Line(4) = {4, 7};
+Line(5) = {7, 5};
+Line(6) = {5, 6};
+Line(7) = {6, 1};
+Curve Loop(1) = {1:7};
+Plane Surface(1) = {1};
+Physical Surface("sand") = {1};
+Physical Curve("pool") = {6};
+Physical Curve("tail") = {3};
