@@ -8,7 +8,6 @@ It needs `seepwrap` on PATH and its module importable. docs/architecture.md says
 import contextlib
 import functools
 import io
-import multiprocessing
 import re
 import shlex
 import shutil
@@ -19,6 +18,7 @@ import time
 import tomllib
 import traceback
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -150,8 +150,9 @@ class Reader:
         elif block.language == "python":
             code = compile(text, "the block", "exec")
             if "skip" not in marks:
-                with contextlib.redirect_stdout(io.StringIO()) as printed:
-                    exec(code, self.variables)  # noqa: S102
+                printed = io.StringIO()
+                with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+                    exec(code, self.variables)
                 self.printed = printed.getvalue()
 
 
@@ -169,7 +170,7 @@ def failed_example(page: Path) -> str | None:
                     reader.follow(block)
                 except Mismatch as mismatch:
                     return f"{page}:{block.line}: {mismatch}"
-                except Exception:  # noqa: BLE001 (an example may raise anything)
+                except Exception:
                     return f"{page}:{block.line}: {traceback.format_exc()}"
     if (seconds := time.monotonic() - start) > 1:
         print(f"{seconds:3.0f} s  {page}", flush=True)
@@ -185,8 +186,8 @@ def main() -> int:
     pages = [Path(name).absolute() for name in sys.argv[1:]] or markdown_files()
     faults = [fault for page in pages for fault in broken_links(page)]
     # A process for each page keeps its folder and its imports from the others.
-    with multiprocessing.Pool(2, maxtasksperchild=1) as pool:
-        faults += filter(None, pool.map(failed_example, pages, chunksize=1))
+    with ProcessPoolExecutor(2, max_tasks_per_child=1) as pool:
+        faults += filter(None, pool.map(failed_example, pages))
     print(*faults, f"{len(pages)} pages, {len(faults)} faults", sep="\n")
     return 1 if faults else 0
 
