@@ -152,7 +152,7 @@ class Reader:
             if "skip" not in marks:
                 printed = io.StringIO()
                 with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-                    exec(code, self.variables)
+                    exec(code, self.variables)  # noqa: S102
                 self.printed = printed.getvalue()
 
 
@@ -170,7 +170,7 @@ def failed_example(page: Path) -> str | None:
                     reader.follow(block)
                 except Mismatch as mismatch:
                     return f"{page}:{block.line}: {mismatch}"
-                except Exception:
+                except Exception:  # noqa: BLE001 (an example may raise anything)
                     return f"{page}:{block.line}: {traceback.format_exc()}"
     if (seconds := time.monotonic() - start) > 1:
         print(f"{seconds:3.0f} s  {page}", flush=True)
