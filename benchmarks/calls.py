@@ -146,7 +146,8 @@ def time_overhead(binary: Path) -> None:
         subprocess.check_output([binary.parent / "examples/library_time", "block.toml"])
     )
     print(f"\nThe library solves a small block in {1e3 * library:.2f} ms.")
-    for name, model in [("a file", "block.toml"), ("a dict", tomllib.loads(BLOCK))]:
+    models: dict[str, Any] = {"a file": "block.toml", "a dict": tomllib.loads(BLOCK)}
+    for name, model in models.items():
         call = min(timeit.repeat(partial(seepwrap.solve, model), number=1, repeat=1000))
         print(f"From Python, {name} adds {1e3 * (call - library):.2f} ms.")
 

@@ -50,6 +50,10 @@ impl ModelFile {
 
     /// The same for a file that has been parsed.
     pub fn from_document(original: &Document, settings: &[Setting]) -> Result<Self, InputError> {
+        if original.has("study") {
+            let problem = "this is a study, not one dam or model; give it to `sweep`";
+            return Err(original.place().error(problem));
+        }
         let document = changed(original, settings)?;
         let base = Described::read(&document, Dam::is_in(original), None)?;
         let file = Self {

@@ -123,7 +123,7 @@ impl Text<'_> {
                 let [value, low, high] =
                     [prediction.value, prediction.low, prediction.high].map(|m| fixed(m, 1));
                 format!(
-                    "For gradient reduction alone, the surrogate estimates {value} m (90% interval: {low} to {high} m)."
+                    "For gradient reduction alone, with no allowance for the mesh's error, the surrogate estimates {value} m (90% interval: {low} to {high} m)."
                 )
             }
             Err(reason) => format!("The surrogate gives no estimate: {reason}."),

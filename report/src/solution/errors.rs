@@ -75,7 +75,7 @@ pub(super) fn outcome(solution: &Solution) -> Option<String> {
 /// Why there is no estimate.
 pub(super) fn absence(solution: &Solution) -> &'static str {
     match solution.model.transient {
-        Some(_) => "The mesh's error was not estimated. A transient run does that on request.",
+        Some(_) => "The mesh's error was not estimated. A transient run does that with --estimate.",
         None => {
             "The mesh's error was not estimated. Compare these figures with those of a finer mesh."
         }

@@ -14,6 +14,19 @@ const FAR_MORE_PERVIOUS: f64 = 10.0;
 const JOINED: f64 = 0.01;
 
 impl Dam {
+    /// The outline of the rockfill toe, if there is one. It drains freely, and so is not meshed.
+    pub fn rockfill(&self) -> Option<[[f64; 2]; 4]> {
+        let (toe, width) = (self.toe(), self.drain.rockfill_width);
+        let top = (width / self.downstream_slope).min(self.height);
+        let shoulder = toe - top * self.downstream_slope;
+        (width > 0.0).then_some([
+            [toe - width, 0.0],
+            [toe, 0.0],
+            [shoulder, top],
+            [toe - width, top],
+        ])
+    }
+
     /// The dam with fill in place of its rockfill, over a blanket that keeps the probes where they were.
     pub(crate) fn with_rockfill_filled(self) -> Self {
         let drain = Drain {

@@ -19,13 +19,17 @@ Examples:
   seepwrap design dam.toml --set criteria.creep_ratio=12
   seepwrap design dam.toml --probability 0.05";
 
+const REFINE: &str =
+    "Divide every element size by R, from 0.25 to 3. A mesh twice as fine must fit too";
+
 /// Find the shortest wraparound that meets the criteria of a dam file or a model file
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE, mut_group("Draws", |draws| draws.requires("probability")))]
+#[command(mut_arg("refine", |refine| refine.help(REFINE)))]
 pub struct Args {
     #[command(flatten)]
     input: super::Input,
-    /// Allow this probability of missing a criterion, given the values in `[uncertain]`: 0.05 or 5%
+    /// Allow this probability of missing a criterion, given the values in `[uncertain]`: 0.05 or 5%. The next three options need it
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| Dimension::Ratio.parse(text))]
     probability: Option<f64>,

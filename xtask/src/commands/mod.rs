@@ -25,7 +25,7 @@ use crate::output::Output;
 /// The option of every command that meshes.
 #[derive(Clone, Copy, clap::Args)]
 struct Resolution {
-    /// Divide every element size by R, from 0.25 to 16 (for `design`, up to 3)
+    /// Divide every element size by R, from 0.25 to 16
     #[arg(long, value_name = "R", default_value_t = 1.0)]
     #[arg(allow_negative_numbers = true)]
     refine: f64,

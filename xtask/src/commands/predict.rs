@@ -17,7 +17,7 @@ const EXAMPLE: &str = "Example:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
-    /// A CSV or Parquet table with a column for each of the model's inputs
+    /// A CSV, Parquet or xlsx table with a column for each of the model's inputs
     #[arg(long, value_name = "FILE")]
     input: PathBuf,
     /// Where to write it with the predictions added: Parquet if it ends in .parquet, else CSV

@@ -29,6 +29,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE|NAME", default_value = DEFAULT_STUDY)]
     study: PathBuf,
 
+    /// The same as --study
+    #[arg(value_name = "STUDY", conflicts_with = "study")]
+    file: Option<PathBuf>,
+
     /// Dam heights in metres, in place of the study's
     #[arg(
         long,
@@ -98,7 +102,7 @@ struct Cluster {
 
 pub fn run(args: Args, output: Output) -> Result {
     let options = SweepOptions {
-        study: args.study,
+        study: args.file.unwrap_or(args.study),
         document: output.caller().document(),
         heights: args.heights,
         dams: args.dams,

@@ -35,7 +35,8 @@ fn out_saves_the_starter_and_never_replaces_an_edited_one() {
 fn the_starter_study_sweeps() {
     let sandbox = Sandbox::new();
     sandbox.write("start.toml", sandbox.text(&["init", "study"]));
-    let summary = sandbox.json(&["sweep", "--study", "start.toml", "--dams", "1"]);
+    sandbox.refuses(&["solve", "start.toml"], &["a study", "`sweep`"]);
+    let summary = sandbox.json(&["sweep", "start.toml", "--dams", "1"]);
     assert!(summary["solved"].as_u64().unwrap() > 0);
     assert!(sandbox.path(summary["out"].as_str().unwrap()).is_file());
 }

@@ -5,6 +5,7 @@ use analysis::checks::Uplift;
 use fem3d::{Boundary, Soil};
 use meshing::{covers, extent};
 use scenarios::Model;
+use scenarios::dam::Dam;
 use scenarios::model::{Outline, Probe, Wraparound, Zone};
 
 use super::{Drawings, FlowNet, Plane, Window};
@@ -39,6 +40,12 @@ impl<'a> Drawings<'a> {
     }
 
     pub(super) fn add_zones(&self, net: &mut FlowNet) {
+        // A load case that clogs it has fill there, which is drawn over it.
+        if net.plane.normal == self.frame.across
+            && let Some(outline) = self.file.dam().and_then(Dam::rockfill)
+        {
+            net.figure.polygon("Rockfill", outline, Color::SHADE);
+        }
         let mut soils: Vec<&Soil> = Vec::new();
         let built = &self.file.model.zones;
         for Zone { soil, .. } in built {

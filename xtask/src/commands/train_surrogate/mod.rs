@@ -38,7 +38,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct Source {
-    /// A Parquet or CSV table; repeat it to pool several [default: data/paper.parquet, swept if absent]
+    /// A Parquet, CSV or xlsx table; repeat it to pool several [default: data/paper.parquet, swept if absent]
     #[arg(long, value_name = "FILE")]
     data: Vec<PathBuf>,
     /// The input columns, separated by commas [default: the paths that the study varies, or the paper's 15 and any other value that varies]
