@@ -83,7 +83,8 @@ class _Flowing(Result):
     def _repr_html_(self) -> str:
         from html import escape
 
-        return f"{self._flow.flow_net()}<pre>{escape(self._text)}</pre>"
+        figures = f'<pre style="font-family: monospace">{escape(self._text)}</pre>'
+        return self._flow.flow_net() + figures
 
 
 class Solution(_Flowing):

@@ -52,3 +52,12 @@ def test_soils_far_from_the_meshs_get_a_warning(layers):
     with pytest.warns(seepwrap.ResultWarning, match="far from") as caught:
         seepwrap.Solver(layers).solve({CORE: 1e-10})
     assert caught[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("ignore::seepwrap.ResultWarning")
+def test_soils_that_need_more_ground_are_refused_unless_the_mesh_has_it():
+    layered = {"foundation.soil.anisotropy": 50}
+    with pytest.raises(seepwrap.InputError, match="foundation.extent"):
+        seepwrap.Solver("dam.toml", refine=0.5).solve(layered)
+    wide = seepwrap.Solver("dam.toml", {"foundation.extent": 600}, refine=0.5).solve(layered)
+    assert wide.discharge == pytest.approx(seepwrap.solve("dam.toml", layered).discharge, rel=0.03)

@@ -12,6 +12,8 @@ use crate::{AnalysisError, Options, Solution};
 /// The relative step of a derivative from the linearised flow, and of one from a second solve.
 const NUDGE: f64 = 1e-6;
 const STRIDE: f64 = 1e-2;
+/// A dam's ground reaches four leakage lengths beyond each toe, and about half of that will do.
+const MOST_WIDENING: f64 = 1.5;
 
 /// Solves a file's steady flow with new soils, always on the mesh of its own, so that results vary
 /// smoothly.
@@ -63,15 +65,8 @@ impl SoilSolver {
     /// The flow with `settings` in place of the file's soils, or of its contact layer.
     pub fn solve(&self, settings: &[Setting]) -> Result<Trial, AnalysisError> {
         let (file, model) = self.changed(&self.file, settings)?;
-        let reach = |model: &Model| {
-            let corners = model.zones.iter().flat_map(|zone| &zone.outline);
-            let [left, right] = meshing::extent(corners.map(|&[x, _]| x));
-            right - left
-        };
-        // A dam's ground reaches as far as its soils ask, with room to spare.
-        let is_cut_short = reach(&file.model) > 2.0 * reach(&model).abs();
         Ok(Trial {
-            suits_mesh: is_graded_alike(&self.file.model, &model) && !is_cut_short,
+            suits_mesh: is_graded_alike(&self.file.model, &model),
             solution: self.solution(&model, None)?,
             file,
         })
@@ -170,6 +165,13 @@ impl SoilSolver {
         let file = file.with(settings)?;
         (settings.iter()).try_for_each(|own| self.refuse_unless_soil(own.path()))?;
         let model = in_shape_of(&self.file.model, file.model.clone())?;
+        if width(&file.model) > MOST_WIDENING * width(&model) && file.dam().is_some() {
+            let reach = ((width(&file.model) - width(&model)) / 2.0).ceil();
+            return Err(file.document().place().error(format!(
+                "with these soils water flows through {reach} m more ground on each side than the \
+                 mesh has; make the solver with them, or with a longer foundation.extent"
+            )))?;
+        }
         if !self.variants.shares_mesh(&model) {
             let problem = "these soils need another mesh; make a solver with them";
             return Err(file.document().place().error(problem).into());
@@ -189,4 +191,10 @@ impl SoilSolver {
             )))?,
         }
     }
+}
+
+fn width(model: &Model) -> f64 {
+    let corners = model.zones.iter().flat_map(|zone| &zone.outline);
+    let [left, right] = meshing::extent(corners.map(|&[x, _]| x));
+    right - left
 }
