@@ -67,18 +67,18 @@ def to_native(name: str, frame: pd.DataFrame) -> _native.Table:
 
     if isinstance(frame.index, pd.DatetimeIndex) and not frame.index.name:
         frame = frame.rename_axis("date")
-    frame = frame.reset_index([own for own in frame.index.names if own and own not in frame])
-    names = pd.Index([str(own) for own in frame.columns])
-    if names.has_duplicates:
-        twice = names[names.duplicated()][0]
-        raise InputError(f"{_called(name)} has two columns named {twice}; rename or drop one")
+    if levels := [own for own in frame.index.names if own and own not in frame]:
+        frame = frame.reset_index(levels)
     columns = [(str(own), *_crossing(column)) for own, column in frame.items()]
+    names = [own for own, _, _ in columns]
+    if twice := [own for own in names if names.count(own) > 1]:
+        raise InputError(f"{_called(name)} has two columns named {twice[0]}; rename or drop one")
     return _native.Table(_called(name), columns)
 
 
 def _crossing(column: pd.Series[Any]) -> tuple[str, Any]:
     if column.dtype.kind == "f":
-        return "numbers", column.to_numpy(float, na_value=float("nan"))
+        return "numbers", column.to_numpy(float)
     kind = {"i": "integers", "b": "flags"}.get(column.dtype.kind, "texts")
     column = column.astype("str") if kind == "texts" else column
     return kind, column.to_numpy(object, na_value=None).tolist()
