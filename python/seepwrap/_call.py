@@ -56,7 +56,10 @@ def run(
         if value is True:
             arguments.append(flag)
         elif value is not None and value is not False:
-            arguments += (f"{flag}={_text(own)}" for own in _each(value))
+            given = [f"{flag}={_text(own)}" for own in _each(value)]
+            if not given:
+                raise InputError(f"{name} is empty; leave it out for the default")
+            arguments += given
     if operand is not ...:
         path, document = path_and_document(operand)
         arguments += ["--", path]

@@ -54,7 +54,9 @@ def as_frame(rows: Any) -> pd.DataFrame | None:
         return None
     import pandas as pd
 
-    is_one_row = isinstance(rows, Mapping) and all(map(pd.api.types.is_scalar, rows.values()))
+    is_one_row = isinstance(rows, pd.Series) or (
+        isinstance(rows, Mapping) and all(map(pd.api.types.is_scalar, rows.values()))
+    )
     try:
         return pd.DataFrame([rows] if is_one_row else rows)
     except (TypeError, ValueError) as error:
@@ -89,19 +91,22 @@ def _called(name: str) -> str:
 
 
 @contextmanager
-def as_files(name: str, *tables: Any) -> Iterator[list[Path]]:
-    """The path of each table that is not None. A data frame is saved for so long."""
+def as_files(name: str, *tables: Any) -> Iterator[list[Path] | None]:
+    """The path of each table, or None for None. A data frame is saved for so long."""
+    if len(tables) == 1 and tables[0] is None:
+        yield None
+        return
     with ExitStack() as stack:
         paths: list[Path] = []
         saved: list[str] = []
         for table in tables:
-            if table is not None and (frame := as_frame(table)) is not None:
+            if (frame := as_frame(table)) is not None:
                 from tempfile import TemporaryDirectory
 
                 table = os.path.join(stack.enter_context(TemporaryDirectory()), f"{name}.parquet")
                 to_native(name, frame).write(table)
                 saved.append(table)
-            paths += [] if table is None else [table]
+            paths.append(table)
         try:
             yield paths
         except InputError as error:

@@ -64,21 +64,25 @@ class Result:
         return plain
 
     def table(self, name: str) -> pd.DataFrame:
-        """A list of records in the JSON, such as "checks" or "parameters", as a data frame."""
+        """Records in the JSON, such as "checks", "parameters" or "quantities", as a data frame."""
         return self._listed(name, [])
 
     def _listed(self, name: str, others: list[str]) -> pd.DataFrame:
         import pandas as pd
 
-        lists = {
-            key: value
-            for key, value in self._figures.items()
-            if isinstance(value, list) and all(isinstance(own, dict) for own in value)
-        }
-        if name not in lists:
-            known = ", ".join(dict.fromkeys([*others, *lists]))
-            raise InputError(f"this result has no table {name!r}, only {known}")
-        return pd.json_normalize(lists[name])
+        def is_table(value: object) -> bool:
+            rows = list(value.values()) if isinstance(value, dict) else value
+            return isinstance(rows, list) and all(isinstance(own, dict) for own in rows)
+
+        rows = self._figures.get(name)
+        if not is_table(rows):
+            known = [*others, *(key for key, own in self._figures.items() if is_table(own))]
+            raise InputError(
+                f"this result has no table {name!r}, only {', '.join(dict.fromkeys(known))}"
+            )
+        if isinstance(rows, dict):
+            return pd.json_normalize(list(rows.values())).set_axis(list(rows))
+        return pd.json_normalize(rows)
 
 
 class Dataset(Result):

@@ -28,6 +28,7 @@ def test_the_risk_of_one_lognormal_soil_is_exact(layers):
     layers |= {"criteria": {"discharge": 2e-6}, "uncertain": {CORE: {"factor": 2}}}
     risk = seepwrap.risk(layers, samples=512, out="risk")
     assert risk.probability == pytest.approx(1 - NormalDist().cdf(math.log2(4 / 3)), abs=0.005)
+    assert risk.table("quantities").p50["discharge"] == pytest.approx(1.6e-6, rel=0.01)
     samples = seepwrap.read_table("risk/samples.parquet")
     assert list(samples.discharge) == pytest.approx(list(2 / (1 / samples[CORE] + 1 / 4e-6)))
 

@@ -56,6 +56,12 @@ def test_a_wrong_argument_is_refused(arguments, message):
         seepwrap.solve(**{"model": "dam.toml", **arguments})
 
 
+def test_an_empty_list_does_not_start_the_default_work():
+    for call in (lambda: seepwrap.sweep(heights=[]), lambda: seepwrap.train_surrogate([])):
+        with pytest.raises(seepwrap.InputError, match="is empty"):
+            call()
+
+
 def test_out_replaces_no_file_of_the_users(layers):
     Path("out").mkdir()
     Path("out/nodes.csv").write_text("mine")
