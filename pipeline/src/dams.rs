@@ -1,5 +1,7 @@
 //! The columns of a table that describe its dams.
 
+use std::collections::{HashMap, HashSet};
+
 use fem3d::Soil;
 use scenarios::features::{Detail, soil_details};
 use surrogate::{Cells, DamColumns, DamValue};
@@ -45,14 +47,15 @@ fn of_preset(table: &Table, value: &DamValue, rows: &[usize]) -> Option<Cells> {
         .contains(&value.name)
         .then(|| table.texts(PRESET))?)
     .ok()?;
-    let mut cells: Vec<Option<Detail>> = Vec::new();
-    for run in rows.chunk_by(|&a, &b| names[a] == names[b]) {
-        let soil = names[run[0]].as_deref().and_then(Soil::preset);
-        let found = soil
-            .and_then(|soil| soil_details("dam", Some(&soil)).find(|(name, _)| name == value.name));
-        cells.resize(cells.len() + run.len(), found.map(|(_, detail)| detail));
-    }
-    let details = || cells.iter().map(Option::as_ref);
+    let of_soil = |name: Option<&str>| {
+        let soil = Soil::preset(name?)?;
+        let found = soil_details("dam", Some(&soil)).find(|(name, _)| name == value.name);
+        Some(found?.1)
+    };
+    let names = || rows.iter().map(|&row| names[row].as_deref());
+    let known = HashSet::<_>::from_iter(names()).into_iter();
+    let known = HashMap::<_, _>::from_iter(known.map(|name| (name, of_soil(name))));
+    let details = || names().map(|name| known[&name].as_ref());
     let label = |cell: Option<&Detail>| cell.and_then(Detail::label).unwrap_or_default().into();
     let number = |cell: Option<&Detail>| cell.and_then(Detail::number).unwrap_or(f64::NAN);
     details()

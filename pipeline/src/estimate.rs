@@ -55,8 +55,12 @@ impl Surrogate {
             .into_iter()
             .take(Dam::WALL_PROBES)
             .filter(|probe| probe.at[1] <= 0.0);
-        let predictions =
-            probes.map(|probe| self.model.predict_one(&features(dam, probe.at, reduction)));
+        let depth = dam
+            .foundation
+            .as_ref()
+            .map_or(0.0, |part| part.cutoff_depth);
+        let rows = probes.map(|probe| features(dam, probe.at, reduction));
+        let predictions = rows.flat_map(|row| self.model.predict_with_depths(&row, &[depth]));
         let prediction = longest(predictions).expect("two probes are at ground level");
         match prediction.out_of_range {
             None => Ok(prediction),

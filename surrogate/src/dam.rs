@@ -16,6 +16,7 @@ pub const TARGET: &str = "La";
 
 pub(crate) const FILL: usize = 0;
 pub(crate) const HEIGHT: usize = 1;
+pub(crate) const CUTOFF: usize = 10;
 pub(crate) const REDUCTION: usize = 14;
 pub(crate) const POSITION: Range<usize> = 11..14;
 /// The inputs that describe the dam.
@@ -30,7 +31,7 @@ pub(crate) const PHYSICAL_GROUPS: [(&str, &[usize]); 8] = [
     ("Section (im, ij, Bc, Lt, E)", &[2, 3, 4, 7, 8]),
     ("Reservoir (zs)", &[5]),
     ("Wall width (Wa)", &[6]),
-    ("Cutoff (T)", &[10]),
+    ("Cutoff (T)", &[CUTOFF]),
     ("Probe position (X, Y, Z)", &[11, 12, 13]),
     ("Gradient reduction (Rg)", &[14]),
 ];
@@ -164,10 +165,17 @@ impl Extra {
 
 /// Whether the target is the paper's and the inputs start with the paper's, in any letter case.
 pub(crate) fn are_paper_columns(features: &[String], target: &str) -> bool {
-    let same = |(name, known): (&String, &str)| name.eq_ignore_ascii_case(known);
-    features.len() >= FEATURES.len()
-        && features.iter().zip(FEATURES).all(same)
-        && target.eq_ignore_ascii_case(TARGET)
+    start_with(features, &FEATURES) && target.eq_ignore_ascii_case(TARGET)
+}
+
+/// Whether the inputs start with those that describe the dam, whatever the target.
+pub(crate) fn start_with_a_dam(features: &[String]) -> bool {
+    start_with(features, &FEATURES[DAM_INPUTS])
+}
+
+fn start_with(features: &[String], known: &[&str]) -> bool {
+    let same = |(name, known): (&String, &&str)| name.eq_ignore_ascii_case(known);
+    features.len() >= known.len() && features.iter().zip(known).all(same)
 }
 
 #[cfg(test)]

@@ -15,11 +15,18 @@
 //! assert!(length.in_range());
 //! println!("{:.0} m, within {:.0} to {:.0} m", length.value, length.low, length.high);
 //!
+//! // With a cutoff, its depth narrows the interval.
+//! row[10] = 1.0;
+//! let flagged = Predictor::built_in().predict_one(&row);
+//! let measured = Predictor::built_in().predict_with_depths(&row, &[8.0])[0];
+//! assert!(measured.high - measured.low < flagged.high - flagged.low);
+//!
 //! row[1] = 300.0;
 //! assert!(!Predictor::built_in().predict_one(&row).in_range());
 //! ```
 
 mod assess;
+mod cutoff;
 mod dam;
 mod encoding;
 mod error;
@@ -34,6 +41,7 @@ mod training;
 mod values;
 
 pub use assess::{CrossValidation, Importance, LearningPoint, Scores};
+pub use cutoff::CUTOFF_DEPTH;
 pub use dam::{FEATURES, TARGET};
 pub use error::{ModelError, TrainError};
 pub use fit::Checkpoint;

@@ -2,6 +2,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use crate::assess::mean_and_deviation;
+use crate::cutoff::Cutoffs;
 use crate::dam::{self, Ratios};
 use crate::{Kind, TrainError};
 
@@ -17,6 +18,8 @@ pub struct Samples {
     target: String,
     inputs: Vec<f64>,
     targets: Vec<f64>,
+    /// Of each row's cutoff, where it is known.
+    depths: Vec<Option<f64>>,
     /// Numbered from 0 in order of appearance.
     groups: Vec<usize>,
     are_dams: bool,
@@ -34,6 +37,24 @@ impl Samples {
         targets: &[f64],
         groups: Option<&[u32]>,
     ) -> Result<Self, TrainError> {
+        let depths = vec![f64::NAN; targets.len()];
+        Self::with_depths(features, target, inputs, targets, groups, &depths)
+    }
+
+    /// The same with each row's cutoff depth in metres: 0 for none, and NaN where it is not known.
+    /// See [`Training`](crate::Training) for their use.
+    ///
+    /// # Panics
+    /// Unless there is a depth for each target.
+    pub fn with_depths(
+        features: &[impl AsRef<str>],
+        target: &str,
+        inputs: &[f64],
+        targets: &[f64],
+        groups: Option<&[u32]>,
+        depths: &[f64],
+    ) -> Result<Self, TrainError> {
+        assert_eq!(depths.len(), targets.len());
         let features: Vec<String> = features.iter().map(|name| name.as_ref().into()).collect();
         check(&features, target, inputs, targets, groups)?;
         let mut rows: Vec<_> = inputs
@@ -41,7 +62,11 @@ impl Samples {
             .zip(targets)
             .enumerate()
             .collect();
-        rows.sort_by(|(_, a), (_, b)| a.partial_cmp(b).expect("the values are finite"));
+        rows.sort_by(|(i, a), (j, b)| {
+            let order = a.partial_cmp(b).expect("the values are finite");
+            order.then(depths[*i].total_cmp(&depths[*j]))
+        });
+        let depth = |index: usize| Some(depths[index]).filter(|depth| !depth.is_nan());
 
         let is_per_row = |name: &String| {
             dam::PER_ROW
@@ -71,6 +96,7 @@ impl Samples {
                 .copied()
                 .collect(),
             targets: rows.iter().map(|(_, (_, target))| **target).collect(),
+            depths: rows.iter().map(|(index, _)| depth(*index)).collect(),
             target: target.into(),
             kinds: vec![Kind::Plain; features.len()],
             is_target_logarithmic: false,
@@ -147,6 +173,11 @@ impl Samples {
         &self.targets
     }
 
+    /// Each row's cutoff depth; NaN where it is not known.
+    pub fn depths(&self) -> impl Iterator<Item = f64> + Clone {
+        self.depths.iter().map(|depth| depth.unwrap_or(f64::NAN))
+    }
+
     /// Whether the columns start with the paper's and every row is a possible dam, in the units and axes
     /// of the studies. Only then can they be made dimensionless.
     pub fn are_dams(&self) -> bool {
@@ -162,6 +193,16 @@ impl Samples {
         &self.groups
     }
 
+    /// The same rows as a network takes them, with the depth in place of `T`.
+    pub(crate) fn fed(&self, cutoffs: &Cutoffs) -> Self {
+        let mut fed = self.clone();
+        let rows = fed.inputs.chunks_mut(self.features.len());
+        for (row, depth) in rows.zip(self.depths()) {
+            cutoffs.feed(row, depth);
+        }
+        fed
+    }
+
     /// The same rows, each a group of its own.
     pub(crate) fn ungrouped(&self) -> Self {
         Self {
@@ -172,16 +213,16 @@ impl Samples {
 
     /// The rows of the groups that `keep` accepts.
     pub(crate) fn select(&self, keep: impl Fn(usize) -> bool) -> Self {
-        let kept = || {
-            let rows = self.rows().zip(&self.targets).zip(&self.groups);
-            rows.filter(|(_, group)| keep(**group))
-        };
+        let kept = || (0..self.row_count()).filter(|&row| keep(self.groups[row]));
+        let width = self.features.len();
+        let inputs = kept().flat_map(|row| &self.inputs[row * width..][..width]);
         Self {
             features: self.features.clone(),
             target: self.target.clone(),
-            inputs: kept().flat_map(|((row, _), _)| row).copied().collect(),
-            targets: kept().map(|((_, target), _)| *target).collect(),
-            groups: numbered(kept().map(|(_, group)| group)),
+            inputs: inputs.copied().collect(),
+            targets: kept().map(|row| self.targets[row]).collect(),
+            depths: kept().map(|row| self.depths[row]).collect(),
+            groups: numbered(kept().map(|row| self.groups[row])),
             are_dams: self.are_dams,
             kinds: self.kinds.clone(),
             is_target_logarithmic: self.is_target_logarithmic,

@@ -73,7 +73,7 @@ pub fn search(
         .iter()
         .try_for_each(|recipe| recipe.check(samples.network_inputs()))?;
     let seed = training.recipe.seed;
-    let (train, test) = training.grouped(samples)?.fold(0, TEST_FOLDS, seed);
+    let (train, test) = training.train_and_test(&*training.grouped(samples)?);
     let (train, validation) = train.fold(0, TEST_FOLDS, seed);
     let train = train.ungrouped().some_groups(SEARCH_ROWS, seed);
     let fits = Tally::start(progress, "Ranking networks", recipes.len())?;

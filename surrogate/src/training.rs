@@ -5,6 +5,7 @@ use progress::{Cancelled, Progress, Tally};
 use rayon::prelude::*;
 
 use crate::assess::{self, LEARNING_DIVISORS};
+use crate::cutoff::Cutoffs;
 use crate::fit::Fit;
 use crate::{
     Checkpoint, CrossValidation, Importance, LEAST_INTERVAL_DAMS, LearningPoint, Predictor, Recipe,
@@ -20,6 +21,9 @@ const MOST_FOLDS: usize = 100;
 const ENOUGH_HELD_DAMS: usize = 60;
 
 /// A recipe, and how to assess what it makes.
+///
+/// Where the samples [have cutoff depths](Samples::with_depths) that vary and agree with `T`, the
+/// network takes them in its place. With the paper's scaling it keeps the paper's flag.
 ///
 /// ```
 /// use progress::Progress;
@@ -99,13 +103,35 @@ impl Training {
         dataset: &str,
         progress: &Progress,
     ) -> Result<Trained, TrainError> {
+        let is_papers = self.recipe.scaling == Scaling::MinMax;
+        let Some(cutoffs) = Cutoffs::of(samples).filter(|_| !is_papers) else {
+            return self.run_on(samples, dataset, progress);
+        };
+        let mut trained = self.run_on(&samples.fed(&cutoffs), dataset, progress)?;
+        let (train, test) = self.train_and_test(&*self.grouped(samples)?);
+        trained.model.take_depth(cutoffs, &train, &test);
+        Ok(Trained { test, ..trained })
+    }
+
+    /// The rows to fit and those to hold back, of samples that are [grouped](Self::grouped).
+    pub(crate) fn train_and_test(&self, grouped: &Samples) -> (Samples, Samples) {
+        grouped.fold(0, TEST_FOLDS, self.recipe.seed)
+    }
+
+    /// For rows as the network takes them.
+    fn run_on(
+        &self,
+        samples: &Samples,
+        dataset: &str,
+        progress: &Progress,
+    ) -> Result<Trained, TrainError> {
         let grouped = self.grouped(samples)?;
         let recipe = Recipe {
             scaling: self.scaling_for(samples),
             ..self.recipe.clone()
         };
         let fits = Tally::start(progress, "Fitting networks", self.fit_count(samples))?;
-        let (train, test) = grouped.fold(0, TEST_FOLDS, recipe.seed);
+        let (train, test) = self.train_and_test(&grouped);
         let fit = Fit::new(&train, &recipe, &fits)?;
         let (cross_validation, mut learning_curve) = match self.folds {
             0 => (None, Vec::new()),
@@ -124,6 +150,7 @@ impl Training {
             split: self.split,
             train: fit.score(&train),
             test: fit.score(&test),
+            test_without_depth: None,
             coverage: None,
             mean_interval: None,
             interval_dams: None,

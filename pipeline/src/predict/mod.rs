@@ -32,7 +32,7 @@ use std::path::{Path, PathBuf};
 
 use progress::{Cancelled, Progress, Tally};
 use serde::Serialize;
-use surrogate::{DamColumns, Kind, ModelError, OutOfRange, Prediction, Predictor};
+use surrogate::{CUTOFF_DEPTH, DamColumns, Kind, ModelError, OutOfRange, Prediction, Predictor};
 use tables::{Column, Table, TableError};
 
 pub use comparison::Agreement;
@@ -204,21 +204,24 @@ fn answers(
         None => table.complete_rows(&inputs)?,
     };
     let mut answers = vec![Prediction::MISSING; table.row_count()];
+    let mut columns = DamColumns::default();
+    if model.is_of_dams() {
+        dams::read_into(&mut columns, table, &Vec::from_iter(0..answers.len()))?;
+    }
+    let depths = columns.numbers(CUTOFF_DEPTH);
+    let depth = |&row: &usize| depths.map_or(f64::NAN, |depths| depths[row]);
     let predicted = Tally::start(progress, "Rows", complete.rows.len())?;
     let batches = complete.values.chunks(BATCH_ROWS * inputs.len());
     for (rows, values) in complete.rows.chunks(BATCH_ROWS).zip(batches) {
-        for (&row, answer) in rows.iter().zip(model.predict(values)) {
+        let depths = Vec::from_iter(rows.iter().map(depth));
+        for (&row, answer) in rows.iter().zip(model.predict_with_depths(values, &depths)) {
             answers[row] = answer;
         }
         predicted.add(rows.len())?;
     }
-    if model.is_of_dams() {
-        let mut columns = DamColumns::default();
-        dams::read_into(&mut columns, table, &Vec::from_iter(0..answers.len()))?;
-        let unjudged = model.check(&columns, &mut answers);
-        if !unjudged.is_empty() {
-            warnings.push(PredictWarning::Unjudged(unjudged));
-        }
+    let unjudged = model.check(&columns, &mut answers);
+    if !unjudged.is_empty() {
+        warnings.push(PredictWarning::Unjudged(unjudged));
     }
     study::check(model, table, &mut answers, warnings)?;
     Ok(answers)

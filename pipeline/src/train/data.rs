@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use analysis::SOLVER_VERSION;
 use dataset::{SOLVER_KEY, SweepEvent, SweepOutcome};
 use progress::Progress;
-use surrogate::{DamColumns, Samples, TARGET};
+use surrogate::{CUTOFF_DEPTH, DamColumns, Samples, TARGET};
 use tables::Table;
 
 use super::DataError;
@@ -155,7 +155,13 @@ impl DataOptions {
             inputs::sort_varied(&pool.dams, &columns, self.features.is_empty())?;
         let (inputs, targets) = pool.inputs_and_targets(columns.len(), &added);
         features.extend(added);
-        let samples = Samples::new(&features, target, &inputs, &targets, pool.groups.as_deref())?;
+        let (groups, depths) = (pool.groups.as_deref(), pool.dams.numbers(CUTOFF_DEPTH));
+        let samples = match depths.filter(|_| left_out.iter().any(|value| value.is_depth)) {
+            Some(depths) => {
+                Samples::with_depths(&features, target, &inputs, &targets, groups, depths)
+            }
+            None => Samples::new(&features, target, &inputs, &targets, groups),
+        }?;
         Ok(TrainingData {
             dams: pool.dams,
             left_out,

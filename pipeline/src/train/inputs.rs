@@ -1,7 +1,7 @@
 //! Which columns a model takes.
 
 use scenarios::features::DAM_FEATURES;
-use surrogate::{DamColumns, DamValue, FEATURES, Role, TARGET};
+use surrogate::{CUTOFF_DEPTH, DamColumns, DamValue, FEATURES, Role, TARGET};
 use tables::Table;
 
 use super::DataError;
@@ -26,6 +26,9 @@ pub struct LeftOut {
     /// Whether the model would be the better for it.
     #[serde(skip)]
     pub is_needed: bool,
+    /// Whether it is the depth that `T` stands for, which a network may take in its place.
+    #[serde(skip)]
+    pub(super) is_depth: bool,
 }
 
 impl LeftOut {
@@ -34,6 +37,7 @@ impl LeftOut {
             column: column.into(),
             reason: role.to_string(),
             is_needed: matches!(role, Role::Input | Role::Label | Role::Incomplete),
+            is_depth: column == CUTOFF_DEPTH && matches!(role, Role::Flagged(_)),
         }
     }
 }

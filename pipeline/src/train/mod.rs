@@ -114,13 +114,16 @@ impl Assessment {
 
 /// Fits a model that knows the range of its dams, and assesses it.
 pub fn train(
-    data: TrainingData,
+    mut data: TrainingData,
     options: &TrainOptions,
     progress: &Progress,
 ) -> Result<Assessment, TrainError> {
     let training = &options.training;
     let mut trained = training.run(&data.samples, &data.description, progress)?;
     trained.model.record_dams(&data.dams);
+    if trained.model.takes_depth() {
+        data.left_out.retain(|value| !value.is_depth);
+    }
     if let Some(name) = &data.load_case {
         trained.model.record_load_case(name);
     }

@@ -9,7 +9,8 @@ use crate::page::{Axis, Bar, Color, Figure, Pen, Xy};
 pub fn parity_and_residuals(trained: &Trained) -> [Figure; 2] {
     let (target, truth) = (trained.model.target(), trained.test.targets());
     let unit = unit(target);
-    let answers = trained.model.predict(trained.test.inputs());
+    let depths = Vec::from_iter(trained.test.depths());
+    let answers = (trained.model).predict_with_depths(trained.test.inputs(), &depths);
     let pairs = || {
         truth
             .iter()

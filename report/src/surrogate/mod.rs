@@ -8,7 +8,7 @@ use std::path::Path;
 
 use pipeline::train::Assessment;
 use serde::Serialize;
-use surrogate::{Kind, Samples};
+use surrogate::{CUTOFF_DEPTH, Kind, Trained};
 use tables::{Column, Table};
 
 pub(crate) use text::{scores_table, unit};
@@ -43,14 +43,15 @@ pub fn save(assessment: &Assessment, folder: Folder) -> Result<SavedModel<'_>, P
     };
     let trained = &assessment.trained;
     tables::write_file(&folder.draft().join(MODEL), trained.model.to_bytes())?;
-    table_of(&trained.test).write(folder.draft().join(TEST_ROWS))?;
+    test_rows(trained).write(folder.draft().join(TEST_ROWS))?;
     page::build(&saved).write(folder.draft())?;
     folder.publish()?;
     Ok(saved)
 }
 
 /// The inputs and the target, so that anyone can repeat the test.
-fn table_of(samples: &Samples) -> Table {
+fn test_rows(trained: &Trained) -> Table {
+    let samples = &trained.test;
     let rows = || samples.inputs().chunks(samples.features().len());
     let mut table = Table::new();
     for (index, name) in samples.features().iter().enumerate() {
@@ -61,8 +62,10 @@ fn table_of(samples: &Samples) -> Table {
         };
         table = table.with(name, column);
     }
-    table.with(
-        samples.target(),
-        Column::numbers(samples.targets().iter().copied()),
-    )
+    let targets = Column::numbers(samples.targets().iter().copied());
+    table = table.with(samples.target(), targets);
+    match trained.model.takes_depth() {
+        true => table.with(CUTOFF_DEPTH, Column::numbers(samples.depths())),
+        false => table,
+    }
 }

@@ -64,9 +64,10 @@ fn accuracy(report: &mut Report, saved: &SavedModel<'_>) {
     let test = saved.record().test;
     let [rmse, tail, worst] =
         [test.rmse, test.error_99, test.max_error].map(|error| saved.amount(error));
+    let group = saved.group();
     let rows = match saved.record().split {
-        Split::Dams => "dams that it never saw",
-        Split::Rows => "rows of dams that it has seen, which is optimistic",
+        Split::Dams => format!("{group}s that it never saw"),
+        Split::Rows => format!("rows of {group}s that it has seen, which is optimistic"),
     };
     let [parity, residuals] = figures::parity_and_residuals(&saved.assessment.trained);
     report

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 
 use surrogate::{
-    Candidate, CrossValidation, Importance, LEAST_INTERVAL_DAMS, Recipe, Record, Scores, Split,
-    TARGET,
+    CUTOFF_DEPTH, Candidate, CrossValidation, Importance, LEAST_INTERVAL_DAMS, Recipe, Record,
+    Scores, Split, TARGET,
 };
 
 use super::SavedModel;
@@ -25,10 +25,18 @@ impl SavedModel<'_> {
         significant(value, 3) + &self.unit().replace(['(', ')'], "")
     }
 
-    fn test_label(&self) -> &'static str {
+    /// What the rows are grouped by.
+    pub(super) fn group(&self) -> &'static str {
+        match self.assessment.data.is_of_one_file {
+            true => "sample",
+            false => "dam",
+        }
+    }
+
+    fn test_label(&self) -> String {
         match self.record().split {
-            Split::Dams => "Test (unseen dams)",
-            Split::Rows => "Test (rows, optimistic)",
+            Split::Dams => format!("Test (unseen {}s)", self.group()),
+            Split::Rows => "Test (rows, optimistic)".into(),
         }
     }
 
@@ -53,10 +61,11 @@ impl SavedModel<'_> {
             count(self.assessment.data.dropped),
         );
         let held = count(self.assessment.trained.test.group_count());
+        let group = self.group();
         let split = match self.record().split {
-            Split::Dams => format!("by dam: {held} dams held back for the test"),
+            Split::Dams => format!("by {group}: {held} {group}s held back for the test"),
             Split::Rows => {
-                format!("by row: {held} held back. Optimistic: each dam is on both sides")
+                format!("by row: {held} held back. Optimistic: each {group} is on both sides")
             }
         };
         let mut fit = format!(
@@ -75,12 +84,18 @@ impl SavedModel<'_> {
             .add("Data", dataset)
             .add(
                 "Rows",
-                format!("{rows} of {dams} dams; {dropped} dropped for a missing value"),
+                format!("{rows} of {dams} {group}s; {dropped} dropped for a missing value"),
             )
             .add(
                 "Inputs",
                 self.assessment.trained.model.features().join(", "),
             );
+        if self.assessment.trained.model.takes_depth() {
+            facts.add(
+                "In place of T",
+                format!("{CUTOFF_DEPTH}/H, where a table has it"),
+            );
+        }
         let logarithms = self.assessment.logarithms();
         if !logarithms.is_empty() {
             facts.add("As logarithms", logarithms.join(", "));
@@ -115,26 +130,29 @@ impl SavedModel<'_> {
     }
 
     fn interval(&self) -> String {
-        let record = self.record();
+        let (record, group) = (self.record(), self.group());
         match (record.coverage, record.mean_interval, record.interval_dams) {
             (Some(coverage), Some(width), Some(dams)) => format!(
-                "covers {} of the rows of {} held-back dams; mean width {}",
+                "covers {} of the rows of {} held-back {group}s; mean width {}",
                 percent(coverage, 1),
                 count(dams),
                 self.amount(width)
             ),
-            _ => format!("none: it takes at least {LEAST_INTERVAL_DAMS} dams to calibrate one"),
+            _ => format!("none: it takes at least {LEAST_INTERVAL_DAMS} {group}s to calibrate one"),
         }
     }
 
     pub(super) fn scores(&self) -> Listing {
         let rows = [
             ("Training".into(), &self.record().train),
-            (self.test_label().into(), &self.record().test),
+            (self.test_label(), &self.record().test),
         ];
+        let by_flag = self.record().test_without_depth.iter();
+        let by_flag = by_flag.map(|scores| (format!("Test, without {CUTOFF_DEPTH}"), scores));
         let cases = self.assessment.by_load_case();
         let cases = (cases.iter()).map(|case| (format!("Test, {}", case.name), &case.scores));
-        scores_table("Rows", rows.into_iter().chain(cases), self.unit())
+        let rows = rows.into_iter().chain(by_flag).chain(cases);
+        scores_table("Rows", rows, self.unit())
     }
 
     pub(super) fn folds(&self, validation: &CrossValidation) -> Listing {

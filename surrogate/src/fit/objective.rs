@@ -10,8 +10,8 @@ use crate::{Recipe, Samples, Scaling};
 
 /// The L2 penalty on the weights, as scikit-learn's default `alpha`, which the paper used.
 const PAPER_DECAY: f64 = 1e-4;
-/// The inputs leave out the cutoff's depth and the rockfill's width, so all the rows of a dam share
-/// an error that the network must not learn.
+/// The inputs leave out the rockfill's width, and may lack the cutoff's depth, so all the rows of a
+/// dam share an error that the network must not learn.
 const DAM_DECAY: f64 = 0.1;
 /// Shrinks the first layer's starting weights. A network that starts nearly linear generalises
 /// from far fewer dams.

@@ -1,8 +1,8 @@
 //! Holding a table's dams to what those of the training had besides the model's inputs.
 
-use super::{OutOfRange, Prediction, Predictor};
+use super::{Description, OutOfRange, Prediction, Predictor};
 use crate::values::Condition;
-use crate::{DamColumns, DamValue, Kind};
+use crate::{CUTOFF_DEPTH, DamColumns, DamValue, Kind};
 
 impl Predictor {
     /// Records what the dams of its training had besides its inputs, for [`check`](Self::check).
@@ -17,7 +17,10 @@ impl Predictor {
 
     /// Whether [`check`](Self::check) has a use for a table's columns.
     pub fn is_of_dams(&self) -> bool {
-        self.description.domain.are_dams() || !self.description.conditions.is_empty()
+        let Description {
+            domain, conditions, ..
+        } = &self.description;
+        domain.are_dams() || !conditions.is_empty() || self.takes_depth()
     }
 
     /// Puts each answer out of range whose row of `dams` is unlike the dams of the training.
@@ -27,9 +30,10 @@ impl Predictor {
     /// Unless there is an answer for each row.
     pub fn check(&self, dams: &DamColumns, answers: &mut [Prediction]) -> Vec<&'static str> {
         let conditions = self.all_conditions();
+        let tests = conditions.iter().enumerate();
+        let tests = Vec::from_iter(tests.filter_map(|(index, own)| Some((index, own.test(dams)?))));
         for run in dams.runs() {
-            let is_unmet = |condition: &Condition| !condition.admits(dams, run.start);
-            if let Some(index) = conditions.iter().position(is_unmet) {
+            if let Some(&(index, _)) = tests.iter().find(|(_, admits)| !admits(run.start)) {
                 for answer in answers[run].iter_mut().filter(|answer| answer.in_range()) {
                     *answer = answer.outside(OutOfRange::Column(index));
                 }
@@ -53,7 +57,9 @@ impl Predictor {
 
     /// Says why a row is out of range.
     pub fn explain(&self, reason: OutOfRange) -> String {
+        let domain = &self.description.domain;
         match reason {
+            OutOfRange::Missing => "an input is missing".into(),
             OutOfRange::Input(index) if let Kind::Choice(labels) = self.kind(index) => {
                 format!(
                     "{} is none of {}",
@@ -61,10 +67,22 @@ impl Predictor {
                     labels.join(", ")
                 )
             }
+            OutOfRange::Input(index) => domain.explain_input(index),
+            OutOfRange::Probe => domain.explain_probe(),
+            OutOfRange::Target => domain.explain_target(),
+            OutOfRange::Column(index) => self.all_conditions()[index].explain(),
             OutOfRange::LoadCase if let Some(name) = self.load_case() => {
                 format!("the load case is not {name}")
             }
-            _ => (self.description.domain).explain(reason, &self.all_conditions()),
+            OutOfRange::LoadCase => "the load case is another".into(),
+            OutOfRange::Contradiction => {
+                format!("T disagrees with {CUTOFF_DEPTH}, which is above 0 just where T is 1")
+            }
+            OutOfRange::Depth => {
+                let trained = self.description.cutoffs.map(|cutoffs| cutoffs.seen());
+                let trained = trained.unwrap_or_default();
+                format!("{CUTOFF_DEPTH}/H is outside the trained {trained}")
+            }
         }
     }
 

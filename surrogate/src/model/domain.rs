@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::assess::extent;
 use crate::dam::{self, Extra, Ratios};
-use crate::values::Condition;
 use crate::{Kind, Samples};
 
 /// How far past its range an input may lie, as a share of that range, for rounded values.
@@ -53,6 +52,10 @@ pub enum OutOfRange {
     Column(usize),
     /// The row is of another load case than the model's one.
     LoadCase,
+    /// `T` and the depth disagree on whether there is a cutoff.
+    Contradiction,
+    /// The cutoff is shallower or deeper than those that the model was trained on.
+    Depth,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,6 +94,10 @@ impl Bound {
             is_flag,
             is_logarithmic: false,
         }
+    }
+
+    fn span(&self) -> String {
+        format!("{} to {}", rounded(self.least), rounded(self.most))
     }
 
     fn admits_input(&self, value: f64) -> bool {
@@ -206,32 +213,24 @@ impl Domain {
         bounds.map(|bound| (bound.name.as_str(), bound.least, bound.most))
     }
 
-    pub fn explain(&self, reason: OutOfRange, conditions: &[Condition]) -> String {
-        let span = |bound: &Bound| format!("{} to {}", rounded(bound.least), rounded(bound.most));
-        match reason {
-            OutOfRange::Missing => "an input is missing".into(),
-            OutOfRange::Input(index) => match &self.inputs[index] {
-                bound if bound.is_flag && bound.least < bound.most => {
-                    format!("{} is neither 0 nor 1", bound.name)
-                }
-                bound => format!("{} is outside the trained {}", bound.name, span(bound)),
-            },
-            OutOfRange::LoadCase => "the load case is another".into(),
-            OutOfRange::Column(index) => conditions[index].explain(),
-            OutOfRange::Probe => {
-                format!(
-                    "X, Y, Z is none of the {} probes that it was trained on",
-                    self.probes.len()
-                )
+    /// Says that the quantity at this place is out of range.
+    pub fn explain_input(&self, index: usize) -> String {
+        match &self.inputs[index] {
+            bound if bound.is_flag && bound.least < bound.most => {
+                format!("{} is neither 0 nor 1", bound.name)
             }
-            OutOfRange::Target => {
-                format!(
-                    "{} would be outside the trained {}",
-                    self.target.name,
-                    span(&self.target)
-                )
-            }
+            bound => format!("{} is outside the trained {}", bound.name, bound.span()),
         }
+    }
+
+    pub fn explain_probe(&self) -> String {
+        let count = self.probes.len();
+        format!("X, Y, Z is none of the {count} probes that it was trained on")
+    }
+
+    pub fn explain_target(&self) -> String {
+        let (name, span) = (&self.target.name, self.target.span());
+        format!("{name} would be outside the trained {span}")
     }
 }
 

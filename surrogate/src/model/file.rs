@@ -12,10 +12,12 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{Description, Predictor, spread};
-use crate::ModelError;
+use crate::{ModelError, dam};
 
-/// The version of the model files that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u64 = 2;
+/// The newest version of the model files that this release reads and writes.
+pub const FORMAT_VERSION: u64 = 3;
+/// That of a model that takes `T` as a flag, which earlier releases can use too.
+const FLAG_VERSION: u64 = 2;
 
 /// The only metadata key: several would be written in a different order each time.
 const DESCRIPTION_KEY: &str = "seepwrap";
@@ -27,9 +29,12 @@ impl Predictor {
     /// The contents of its safetensors file. Equal models give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let fields = serde_json::to_value(&self.description).expect("it is plain data");
+        let version = match self.takes_depth() {
+            true => FORMAT_VERSION,
+            false => FLAG_VERSION,
+        };
         // The checksum comes before any text of the user's, in which it might also be found.
-        let mut description =
-            json!({ "format_version": FORMAT_VERSION, CHECKSUM_KEY: BLANK_CHECKSUM });
+        let mut description = json!({ "format_version": version, CHECKSUM_KEY: BLANK_CHECKSUM });
         for (key, field) in fields.as_object().into_iter().flatten() {
             description[key] = field.clone();
         }
@@ -87,12 +92,14 @@ fn read_description(bytes: &[u8]) -> Result<Description, ModelError> {
         record,
         domain,
         encoding,
+        cutoffs,
         ..
     } = &description;
     let width = features.len();
     let agrees = record.recipe.check(encoding.width()).is_ok()
         && domain.suits(width)
-        && encoding.suits(width);
+        && encoding.suits(width)
+        && (cutoffs.is_none() || dam::start_with_a_dam(features));
     if agrees {
         Ok(description)
     } else {

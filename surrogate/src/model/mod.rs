@@ -1,5 +1,6 @@
 //! The trained model: its networks, its range and its record.
 
+mod answers;
 mod calibration;
 mod conditions;
 mod domain;
@@ -9,9 +10,7 @@ mod spread;
 
 use std::sync::LazyLock;
 
-use candle_core::{Device, Module, Tensor};
 use nn::Mlp;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use calibration::LEAST_INTERVAL_DAMS;
@@ -22,6 +21,7 @@ pub(crate) use domain::rounded;
 pub use file::FORMAT_VERSION;
 use remoteness::Remoteness;
 
+use crate::cutoff::Cutoffs;
 use crate::encoding::Encoding;
 use crate::fit::{Fit, TILE_ROWS};
 use crate::values::Condition;
@@ -53,6 +53,9 @@ struct Description {
     /// The one that all its rows were of, if they were a study's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     load_case: Option<String>,
+    /// If the networks take the cutoff's depth in place of `T`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cutoffs: Option<Cutoffs>,
 }
 
 /// Where a model came from, and how good it is.
@@ -72,6 +75,9 @@ pub struct Record {
     pub train: Scores,
     /// On the test rows.
     pub test: Scores,
+    /// On the same rows with only `T`, if the model [takes the depth](Predictor::takes_depth).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test_without_depth: Option<Scores>,
     /// The share of rows inside their interval, on held-back dams that did not calibrate it.
     /// `None` with fewer than [`LEAST_INTERVAL_DAMS`], since there is then no interval.
     pub coverage: Option<f64>,
@@ -156,6 +162,7 @@ impl Predictor {
                 remoteness: Some(Remoteness::of(train, &fit.encoding)),
                 conditions: Vec::new(),
                 load_case: None,
+                cutoffs: None,
             },
         }
     }
@@ -181,6 +188,22 @@ impl Predictor {
             record.mean_interval = Some(calibration.mean_width);
             record.interval_dams = Some(dams.len());
         }
+    }
+
+    /// Tells a model whose samples were [fed](Samples::fed) these `cutoffs` that its callers give
+    /// rows like those of `train` and `test`.
+    pub(crate) fn take_depth(&mut self, cutoffs: Cutoffs, train: &Samples, test: &Samples) {
+        self.description.cutoffs = Some(cutoffs);
+        self.description.domain = Domain::of(train, test);
+        let answers = self.predict(test.inputs());
+        let values = Vec::from_iter(answers.iter().map(|answer| answer.value));
+        self.description.record.test_without_depth = Some(Scores::new(test.targets(), &values));
+    }
+
+    /// Whether its network sees the cutoff's depth in place of `T`. See
+    /// [`predict_with_depths`](Self::predict_with_depths).
+    pub fn takes_depth(&self) -> bool {
+        self.description.cutoffs.is_some()
     }
 
     /// The names of its inputs, in the order that it takes them.
@@ -213,82 +236,5 @@ impl Predictor {
         let is_number = |&(index, _): &(usize, _)| !matches!(self.kind(index), Kind::Choice(_));
         let ranges = self.description.domain.ranges().enumerate();
         ranges.filter(is_number).map(|(_, range)| range)
-    }
-
-    /// Answers for one row.
-    ///
-    /// # Panics
-    /// Unless it has a value for each of the model's features.
-    pub fn predict_one(&self, row: &[f64]) -> Prediction {
-        assert_eq!(row.len(), self.features().len());
-        self.predict_tile(row)[0]
-    }
-
-    /// Answers for each of the row-major `rows`, in parallel.
-    ///
-    /// # Panics
-    /// If the values are not whole rows.
-    pub fn predict(&self, rows: &[f64]) -> Vec<Prediction> {
-        let width = self.features().len();
-        assert!(rows.len().is_multiple_of(width));
-        let tiles = rows.par_chunks(TILE_ROWS * width);
-        tiles
-            .flat_map_iter(|tile| self.predict_tile(tile))
-            .collect()
-    }
-
-    fn predict_tile(&self, rows: &[f64]) -> Vec<Prediction> {
-        let factor = self.description.interval_factor.unwrap_or(f64::NAN);
-        let least = match self.description.encoding.is_target_logarithmic() {
-            true => 0.0,
-            false => f64::MIN,
-        };
-        let answer = |(row, [value, scale]): (&[f64], [f64; 2])| {
-            let answer = Prediction {
-                value,
-                low: (value - factor * scale).clamp(least, f64::MAX),
-                high: value + factor * scale,
-                out_of_range: None,
-            };
-            let reason = self.description.domain.check(row, value);
-            reason.map_or(answer, |reason| answer.outside(reason))
-        };
-        let each = rows.chunks(self.features().len());
-        each.zip(self.values_and_scales(rows)).map(answer).collect()
-    }
-
-    /// Each row's target, and its interval's half-width before calibration.
-    fn values_and_scales(&self, rows: &[f64]) -> Vec<[f64; 2]> {
-        let Description {
-            encoding,
-            remoteness,
-            ..
-        } = &self.description;
-        let inputs = encoding.inputs(rows);
-        let [outputs, spreads] = self
-            .outputs(&inputs)
-            .expect("the shapes were checked on loading");
-        let rows = rows
-            .chunks(encoding.features())
-            .zip(inputs.chunks(encoding.width()));
-        rows.zip(outputs.into_iter().zip(spreads))
-            .map(|((row, inputs), (output, spread))| {
-                let widening = remoteness
-                    .as_ref()
-                    .map_or(1.0, |far| far.widening(row, inputs));
-                let value = encoding.target(row, output);
-                [
-                    value,
-                    widening * encoding.unit(row, value) * f64::from(spread.exp()),
-                ]
-            })
-            .collect()
-    }
-
-    fn outputs(&self, inputs: &[f32]) -> candle_core::Result<[Vec<f32>; 2]> {
-        let width = self.network_inputs();
-        let inputs = Tensor::from_slice(inputs, (inputs.len() / width, width), &Device::Cpu)?;
-        let run = |module: &Mlp| module.forward(&inputs)?.flatten_all()?.to_vec1();
-        Ok([run(&self.network)?, run(&self.spread)?])
     }
 }

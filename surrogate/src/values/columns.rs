@@ -73,7 +73,11 @@ impl DamColumns {
     /// The values that have a column.
     pub(crate) fn values(&self) -> impl Iterator<Item = &'static DamValue> {
         let values = DAM_VALUES.iter();
-        values.filter(|value| self.columns.contains_key(value.name))
+        values.filter(|value| self.has(value))
+    }
+
+    pub(super) fn has(&self, value: &DamValue) -> bool {
+        self.columns.contains_key(value.name)
     }
 
     /// Whether the table is one of dams. Any other may use the same names for other things.
@@ -115,21 +119,23 @@ impl DamColumns {
         rows.filter(|&row| known.insert(key(row))).collect()
     }
 
-    /// NaN if there is none.
-    pub(super) fn number(&self, name: &str, row: usize) -> f64 {
-        self.numbers(name).map_or(f64::NAN, |cells| cells[row])
+    /// Gives a row's number in a column, or NaN if there is none.
+    pub(super) fn number(&self, name: &str) -> impl Fn(usize) -> f64 + use<'_> {
+        let cells = self.numbers(name);
+        move |row| cells.map_or(f64::NAN, |cells| cells[row])
     }
 
-    pub(super) fn cell(&self, value: &DamValue, row: usize) -> Cell<'_> {
-        match self.columns.get(value.name) {
+    /// Gives a row's cell of a value.
+    pub(super) fn cell<'a>(&'a self, value: DamValue) -> impl Fn(usize) -> Cell<'a> {
+        let column = self.columns.get(value.name);
+        move |row| match column {
             Some(Cells::Labels(cells)) if !cells[row].is_empty() => Cell::Label(&cells[row]),
             Some(Cells::Numbers(cells)) if !cells[row].is_nan() => match value.nature {
                 Nature::Part(_) if cells[row] == 0.0 => Cell::Absent,
                 Nature::Usually(usual) if cells[row] == usual => Cell::Absent,
                 _ => Cell::of(cells[row]),
             },
-            _ if value.is_optional() => Cell::Absent,
-            _ => Cell::Unknown,
+            _ => value.blank(),
         }
     }
 }

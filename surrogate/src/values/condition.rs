@@ -64,7 +64,7 @@ impl DamColumns {
     }
 
     pub(super) fn seen(&self, value: &DamValue, measure: Measure, rows: &[usize]) -> Seen {
-        Seen::of(rows.iter().map(|&row| self.measured(value, measure, row)))
+        Seen::of(rows.iter().copied().map(self.measured(*value, measure)))
     }
 
     /// What came with each level of the value's leader, if that is enough to tell the value.
@@ -92,14 +92,14 @@ impl DamColumns {
         if repeats && tells { levels } else { Vec::new() }
     }
 
-    fn measured(&self, value: &DamValue, measure: Measure, row: usize) -> Cell<'_> {
-        let over_height = |length: f64| Cell::of(length / self.number("H", row));
-        match (measure, self.cell(value, row)) {
-            (Measure::OverHeight, Cell::Number(size)) => over_height(size),
+    fn measured<'a>(&'a self, value: DamValue, measure: Measure) -> impl Fn(usize) -> Cell<'a> {
+        let (cell, height, blanket) = (self.cell(value), self.number("H"), self.number("Lt"));
+        move |row| match (measure, cell(row)) {
+            (Measure::OverHeight, Cell::Number(size)) => Cell::of(size / height(row)),
             (Measure::PastBlanket, Cell::Absent) => Cell::Number(0.0),
-            (Measure::PastBlanket, Cell::Number(size)) => match self.number("Lt", row) {
+            (Measure::PastBlanket, Cell::Number(size)) => match blanket(row) {
                 blanket if size <= blanket || are_alike(size, blanket) => Cell::Number(0.0),
-                blanket => over_height(size - blanket),
+                blanket => Cell::of((size - blanket) / height(row)),
             },
             (_, cell) => cell,
         }
@@ -136,25 +136,27 @@ impl Condition {
         DAM_VALUES.iter().find(|value| value.name == self.name)
     }
 
-    /// Whether the dam of this row meets the condition.
-    pub fn admits(&self, columns: &DamColumns, row: usize) -> bool {
-        self.value().is_none_or(|value| {
-            let cell = columns.measured(value, self.measure, row);
-            let leader = value.leader.map(|name| columns.number(name, row));
-            let around = leader.and_then(|leader| self.around(leader));
-            around.as_ref().unwrap_or(&self.seen).admits(cell)
-        })
-    }
-
-    /// What came with this level of the leader, or with the two on either side of it.
-    fn around(&self, leader: f64) -> Option<Seen> {
-        let mut levels = self.levels.iter();
-        if let Some((_, seen)) = levels.find(|(level, _)| are_alike(*level, leader)) {
-            return Some(seen.clone());
+    /// Gives whether a row's dam meets the condition; `None` if all do, for want of the column.
+    pub fn test<'a>(&'a self, columns: &'a DamColumns) -> Option<impl Fn(usize) -> bool> {
+        let value = self.value()?;
+        let mut all = self.levels.iter().map(|(_, seen)| seen).chain([&self.seen]);
+        if !columns.has(value) && all.all(|seen| seen.admits(value.blank())) {
+            return None;
         }
-        let mut pairs = self.levels.array_windows();
-        let [(_, below), (_, above)] = pairs.find(|[a, b]| (a.0..b.0).contains(&leader))?;
-        Some(Seen::of(below.cells().chain(above.cells())))
+        let cell = columns.measured(*value, self.measure);
+        let leader = columns.number(value.leader.unwrap_or_default());
+        let pairs = self.levels.array_windows();
+        let gaps = Vec::from_iter(pairs.map(|[(from, below), (to, above)]| {
+            (*from..*to, Seen::of(below.cells().chain(above.cells())))
+        }));
+        // What came with this level of the leader counts, or else with the two on either side of it.
+        Some(move |row| {
+            let leader = leader(row);
+            let at = self.levels.iter().find(|(at, _)| are_alike(*at, leader));
+            let between = || Some(&gaps.iter().find(|(gap, _)| gap.contains(&leader))?.1);
+            let around = at.map(|(_, seen)| seen).or_else(between);
+            around.unwrap_or(&self.seen).admits(cell(row))
+        })
     }
 
     /// Says that a row fails it.

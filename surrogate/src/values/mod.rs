@@ -10,8 +10,10 @@ mod varied;
 
 pub use columns::{Cells, DamColumns};
 pub(crate) use condition::Condition;
+pub(crate) use seen::{Cell, Seen};
 pub use varied::Role;
 
+use crate::CUTOFF_DEPTH;
 use Nature::{Label, Number, Optional, OptionalLabel, Part, Size, Storage, Usually};
 
 /// A value of a dam, as a column.
@@ -71,7 +73,7 @@ pub const DAM_VALUES: &[DamValue] = &[
     value(ROCKFILL, Part([1.0 / 3.0, 1.0]))
         .or("drain.rockfill_width")
         .after("E"),
-    value("cutoff_depth", Part([1.0 / 6.0, 1.0 / 3.0]))
+    value(CUTOFF_DEPTH, Part([1.0 / 6.0, 1.0 / 3.0]))
         .or("foundation.cutoff_depth")
         .after("T"),
     value("dam.length", Size),
@@ -142,6 +144,14 @@ impl DamValue {
     /// Whether a dam has its default unless a table says otherwise.
     fn is_optional(&self) -> bool {
         matches!(self.nature, Optional | OptionalLabel | Usually(_))
+    }
+
+    /// What an empty cell says of it, or a table without its column.
+    fn blank(&self) -> Cell<'static> {
+        match self.is_optional() {
+            true => Cell::Absent,
+            false => Cell::Unknown,
+        }
     }
 
     /// Whether steady flow depends on it.

@@ -13,7 +13,7 @@ const SLACK: f64 = 0.02;
 const ROUNDING: f64 = 0.002;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Cell<'a> {
+pub(crate) enum Cell<'a> {
     /// The table does not say.
     Unknown,
     /// The dam has no such part, or the default one.
@@ -32,7 +32,7 @@ impl Cell<'_> {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Seen {
+pub(crate) struct Seen {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     range: Option<[f64; 2]>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
@@ -85,7 +85,9 @@ impl Seen {
             Cell::Number(number) => self.range.is_some_and(|[least, most]| {
                 (least - SLACK * least.abs()..=most + SLACK * most.abs()).contains(&number)
             }),
-            Cell::Label(label) => self.labels.contains(&label.to_lowercase()),
+            Cell::Label(label) => {
+                self.labels.contains(label) || self.labels.contains(&label.to_lowercase())
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::condition::Measure;
 use super::seen::{Cell, Seen};
 use super::{DamColumns, DamValue, Nature, ROCKFILL};
+use crate::{CUTOFF_DEPTH, cutoff};
 
 /// What a value that varies is to a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +14,8 @@ pub enum Role {
     Input,
     /// It stays within the sizes that this flag of the paper's stands for.
     Flagged(&'static str),
+    /// The same, but some rows have the part without this flag, or the flag without the part.
+    Contradicts(&'static str),
     /// Each level of this input has one value of it.
     Follows(&'static str),
     /// Steady flow does not depend on it.
@@ -42,11 +45,17 @@ impl DamColumns {
         if !seen.varies() {
             return None;
         }
-        let is_empty = |&row: &usize| self.number(value.name, row).is_nan();
+        let number = self.number(value.name);
+        let is_empty = |&row: &usize| number(row).is_nan();
         Some(match (value.nature, value.leader) {
             (Nature::Storage, _) => Role::Storage,
             (Nature::Part(sizes), Some(flag)) if self.is_flagged(value, sizes, dams) => {
-                Role::Flagged(flag)
+                let flags = self.number(flag);
+                let agrees = |&row: &usize| cutoff::agree(flags(row), number(row));
+                match value.name == CUTOFF_DEPTH && !dams.iter().all(agrees) {
+                    true => Role::Contradicts(flag),
+                    false => Role::Flagged(flag),
+                }
             }
             (Nature::Number | Nature::Usually(_) | Nature::Label, Some(leader))
                 if !self.levels(value, measure, dams).is_empty() =>
@@ -78,6 +87,10 @@ impl fmt::Display for Role {
         match self {
             Self::Input => write!(f, "not among the chosen inputs"),
             Self::Flagged(flag) => write!(f, "the flag {flag} stands for these sizes"),
+            Self::Contradicts(flag) => write!(
+                f,
+                "at odds with {flag} in some rows, so only {flag} is used; make it above 0 just where {flag} is 1"
+            ),
             Self::Follows(leader) => write!(f, "told by {leader}"),
             Self::Storage => write!(f, "of no effect on steady flow"),
             Self::Label => write!(f, "a name, where a network takes numbers"),

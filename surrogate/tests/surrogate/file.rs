@@ -5,6 +5,8 @@ use crate::dams::{Rows, quick};
 
 /// Written by the first release, from rows of c = a + 2b with a and b between 0 and 1.
 const VERSION_1: &[u8] = include_bytes!("../fixtures/model-v1.safetensors");
+/// The built-in model from when `T` was only a flag.
+const VERSION_2: &[u8] = include_bytes!("../fixtures/model-v2.safetensors");
 
 fn edited(from: &str, to: &str) -> Result<Predictor, ModelError> {
     let start = VERSION_1
@@ -37,6 +39,20 @@ fn the_first_format_is_still_read() {
         answer.in_range() && (answer.value - 1.25).abs() < 0.01,
         "{answer:?}"
     );
+}
+
+#[test]
+fn the_second_format_answers_as_it_did_with_a_depth_or_without() {
+    let model = Predictor::from_bytes(VERSION_2).unwrap();
+    let row = [
+        5.56e-7, 30., 2.5, 2., 10., 26., 2., 25., 0., 1e-3, 1., 93.3, 0., 0., 0.7,
+    ];
+    let answer = model.predict_one(&row);
+    let found = [answer.low, answer.value, answer.high];
+    for (found, stored) in found.into_iter().zip([40.3468, 41.2754, 42.2039]) {
+        assert!((found - stored).abs() < 1e-3, "{answer:?}");
+    }
+    assert_eq!(model.predict_with_depths(&row, &[5.0]), [answer]);
 }
 
 #[test]
