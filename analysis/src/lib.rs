@@ -54,3 +54,13 @@ pub const SOLVER_VERSION: u32 = 5;
 
 /// Meshes larger than this are refused. For a plain dam, that is a `refine` of about 5.
 pub const MOST_TETRAHEDRA: usize = 25_000_000;
+
+/// The middle one; 0 of none.
+fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    let middle = values.len() / 2;
+    match values.is_empty() {
+        true => 0.0,
+        false => *values.select_nth_unstable_by(middle, f64::total_cmp).1,
+    }
+}

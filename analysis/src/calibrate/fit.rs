@@ -3,6 +3,7 @@
 use nalgebra::DVector;
 use scenarios::readings::Readings;
 
+use super::CalibrationError;
 use super::error::attempt;
 use super::forward::{Bench, Doubts, Forward, Table};
 use super::judge::{self, Fault};
@@ -11,8 +12,7 @@ use super::summary::Fitted;
 use super::track::{Trace, Track};
 use super::unknowns::Unknowns;
 use super::weights::{Scene, Weight, Weights};
-use super::{CalibrationError, median};
-use crate::{AnalysisError, Options};
+use crate::{AnalysisError, Options, median};
 
 /// Distances are those of [`Unknowns::distance`]. The longest step,
 const LONGEST_STEP: f64 = 1.5;
@@ -46,6 +46,25 @@ struct Rest {
     weights: Weights,
     posterior: Posterior,
     has_converged: bool,
+}
+
+/// Where a linearisation was made, and where it puts the best fit.
+struct Aim {
+    from: DVector<f64>,
+    to: DVector<f64>,
+}
+
+impl Aim {
+    /// How much of its step to take. Where slopes or weights change quickly, whole steps swing from one
+    /// side of the fit to the other for ever, so one that turns back is cut to where the secant crosses zero.
+    fn share_after(&self, earlier: &Self) -> f64 {
+        let moved = &self.from - &earlier.from;
+        let [before, now] = [earlier, self].map(|aim| (&aim.to - &aim.from).dot(&moved));
+        match now < 0.0 {
+            true => moved.norm_squared() / (before - now),
+            false => 1.0,
+        }
+    }
 }
 
 pub(super) fn fit(
@@ -110,7 +129,7 @@ impl Search<'_> {
     /// left untaken widens the intervals.
     fn descend(&mut self) -> Result<Rest, AnalysisError> {
         let last_step = LAST_STEP[usize::from(self.sharpened.is_some())];
-        let mut steps = 0;
+        let (mut steps, mut earlier) = (0, None);
         loop {
             let scene = self.scene(&self.traces);
             let weights = Weights::new(scene, &self.faults, &self.z);
@@ -118,7 +137,13 @@ impl Search<'_> {
             let mut has_converged = self.unknowns.distance(&self.z, &posterior.mean) < last_step;
             steps += 1;
             if !has_converged {
-                if steps <= MOST_STEPS && self.step(&weights, &posterior.mean, last_step)? {
+                let aim = Aim {
+                    from: self.z.clone(),
+                    to: posterior.mean.clone(),
+                };
+                let share = earlier.map_or(1.0, |earlier| aim.share_after(&earlier));
+                if steps <= MOST_STEPS && self.step(&weights, &aim.to, share, last_step)? {
+                    earlier = Some(aim);
                     continue;
                 }
                 let left = std::mem::replace(&mut posterior.mean, self.z.clone()) - &self.z;
@@ -137,16 +162,17 @@ impl Search<'_> {
         }
     }
 
-    /// Moves towards `target`, and says whether it could. A step helps if the same slopes would then
-    /// ask for a shorter one (Deuflhard's test): the misfit itself may rise on the way along a valley.
+    /// Moves at most a `share` of the way to `target`, and says whether it could. A step helps if the same
+    /// slopes would then ask for a shorter one (Deuflhard's test): the misfit itself may rise along a valley.
     fn step(
         &mut self,
         weights: &Weights,
         target: &DVector<f64>,
+        share: f64,
         shortest: f64,
     ) -> Result<bool, AnalysisError> {
         let (whole, distance) = (target - &self.z, self.unknowns.distance(&self.z, target));
-        let mut share = f64::min(LONGEST_STEP / distance, 1.0);
+        let mut share = f64::min(LONGEST_STEP / distance, share);
         while share * distance > shortest / 2.0 {
             let trial = &self.z + share * &whole;
             if let Some(values) = attempt(self.forward.values(&trial))? {

@@ -72,16 +72,6 @@ pub fn posterior(
     fit::fit(&Unknowns::new(file)?, readings, None, options)
 }
 
-/// The middle one; 0 of none.
-fn median(values: impl IntoIterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.into_iter().collect();
-    let middle = values.len() / 2;
-    match values.is_empty() {
-        true => 0.0,
-        false => *values.select_nth_unstable_by(middle, f64::total_cmp).1,
-    }
-}
-
 /// The root of the mean square; 0 of none.
 fn rms(values: impl IntoIterator<Item = f64>) -> f64 {
     let sums = |(sum, count): (f64, f64), own: f64| (sum + own * own, count + 1.0);

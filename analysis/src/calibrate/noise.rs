@@ -2,7 +2,7 @@
 
 use nalgebra::DVector;
 
-use super::median;
+use crate::median;
 
 /// No reading is taken to be better than this.
 const LEAST_NOISE: f64 = 2e-5;

@@ -19,6 +19,8 @@ pub struct Calibration {
     pub converged: bool,
     /// The size of the offsets at the piezometers that no values explain, m.
     pub imperfection: f64,
+    /// The same at the weirs, as a share of the flow.
+    pub flow_imperfection: f64,
     /// The refinement of the search's mesh, and of the one that corrects it, if that was solved.
     pub refine: Option<[f64; 2]>,
     /// In the standard normal variables of `[uncertain]`.

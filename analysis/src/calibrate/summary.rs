@@ -7,6 +7,7 @@ use super::judge::later::{self, Band};
 use super::outcome::{Calibration, Comparison, Parameter, Posterior, Sight, Status, Verdict};
 use super::regression::Evidence;
 use super::rms;
+use super::track::FLOW_OVER_HEAD;
 use super::unknowns::Unknowns;
 use super::weights::{Scene, Weights};
 
@@ -49,6 +50,7 @@ impl Fitted<'_> {
             solves: self.solves,
             converged: self.has_converged,
             imperfection: self.weights.imperfection * self.head_scale,
+            flow_imperfection: self.weights.imperfection * FLOW_OVER_HEAD,
             refine: self.refine,
             posterior: self.posterior,
             until,

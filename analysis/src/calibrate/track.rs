@@ -7,7 +7,8 @@ use nalgebra::{DMatrix, DVector, Vector3};
 use scenarios::readings::{Instrument, Noise, Readings, Sensor};
 
 use super::forward::{Doubts, Scales, Table};
-use super::{median, rms};
+use super::rms;
+use crate::median;
 
 /// A flow changes by this many times the share that a head does.
 pub(super) const FLOW_OVER_HEAD: f64 = 4.0;

@@ -5,11 +5,11 @@ use rayon::prelude::*;
 
 use super::dry::Bound;
 use super::judge::{Fault, spikes};
-use super::median;
 use super::noise::{Noise, Scatter};
 use super::outcome::Posterior;
 use super::regression::{Candidates, Evidence, Normal, PLAUSIBLE};
 use super::track::{Trace, Track};
+use crate::median;
 
 /// The noise of instruments that have none stated, and too few readings to show any.
 const ASSUMED_NOISE: f64 = 0.01;

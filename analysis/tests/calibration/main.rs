@@ -3,6 +3,7 @@
 mod faults;
 mod intervals;
 mod physics;
+mod search;
 
 use std::fmt::Write;
 

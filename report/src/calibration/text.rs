@@ -163,8 +163,10 @@ impl<'a> Account<'a> {
             calibration.instruments.iter().all(|own| own.fitted == 0),
             "No reading could be fitted. Check their units, and that their datum is the model's.",
         );
-        let has_flow =
-            (self.verdicts()).any(|(instrument, own)| instrument.is_weir() && own.fitted > 0);
+        let [has_head, has_flow] = [false, true].map(|is_weir| {
+            (self.verdicts())
+                .any(|(instrument, own)| instrument.is_weir() == is_weir && own.fitted > 0)
+        });
         let is_relative =
             |own: &Parameter| own.sight == Sight::Relative && own.path.ends_with(".ks");
         remark(
@@ -187,11 +189,20 @@ impl<'a> Account<'a> {
                 ),
             );
         }
+        let offset = match has_head {
+            true => format!(
+                "{} m at a piezometer",
+                significant(calibration.imperfection, 1)
+            ),
+            false => format!(
+                "{}% at a weir",
+                significant(100.0 * calibration.flow_imperfection, 1)
+            ),
+        };
         remark(
             calibration.imperfection > 0.0,
             &format!(
-                "No values match all the instruments: the model is out by about {} m at a piezometer, and the intervals allow for that.",
-                significant(calibration.imperfection, 1)
+                "No values match all the instruments: the model is out by about {offset}, and the intervals allow for that."
             ),
         );
         remark(

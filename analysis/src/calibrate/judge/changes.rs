@@ -7,10 +7,10 @@ use meshing::extent;
 use nalgebra::DVector;
 
 use super::{Fault, least_change, spikes};
-use crate::calibrate::median;
 use crate::calibrate::noise::{FEWEST_FOR_MEMORY, Noise, Scatter};
 use crate::calibrate::outcome::Flag;
 use crate::calibrate::weights::Scene;
+use crate::median;
 
 /// The deviance that a change must gain over the likeliest noise without it.
 const PRICE: f64 = 12.0;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::outcome::Flag;
 use super::track::Trace;
 use super::weights::{Scene, Weights};
+use crate::median;
 
 /// A change in an instrument is no fault unless it is more than this share of the net head,
 const LEAST_CHANGE: f64 = 5e-4;
@@ -56,8 +57,7 @@ pub(super) fn absurdities(scene: Scene) -> Vec<Option<Fault>> {
     let fault = |index: usize| {
         let (track, trace) = scene.pair(index);
         let wet = track.readings(track.early, false).into_iter();
-        let misfit =
-            super::median(wet.map(|own| (track.measured[own] - trace.intercepts[own]).abs()));
+        let misfit = median(wet.map(|own| (track.measured[own] - trace.intercepts[own]).abs()));
         (misfit > 1.0 && !track.instrument.is_weir()).then(|| Fault::new(Flag::Unexplained, 0))
     };
     (0..scene.tracks.len()).map(fault).collect()

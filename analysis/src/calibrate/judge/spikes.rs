@@ -3,8 +3,8 @@
 use nalgebra::DVector;
 
 use super::least_change;
-use crate::calibrate::median;
 use crate::calibrate::track::{Trace, Track};
+use crate::median;
 
 /// How many readings a residual is compared with, itself among them.
 const WINDOW: usize = 7;

@@ -82,12 +82,6 @@ pub(super) fn distance(median: f64, level: f64, probability: f64) -> Option<f64>
     (distance <= OUT_OF_REACH).then_some(distance)
 }
 
-pub(super) fn median(scores: impl Iterator<Item = f64>) -> f64 {
-    let mut scores: Vec<f64> = scores.collect();
-    let middle = scores.len() / 2;
-    *scores.select_nth_unstable_by(middle, f64::total_cmp).1
-}
-
 fn weight(members: &[Weighted]) -> f64 {
     members.iter().map(|(_, weight)| weight).sum()
 }

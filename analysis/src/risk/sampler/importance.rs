@@ -5,7 +5,8 @@
 use nalgebra::DVector;
 
 use super::Sampler;
-use super::front::{Front, Goal, median};
+use super::front::{Front, Goal};
+use crate::median;
 use crate::risk::probability::{Parts, Probability};
 use crate::risk::scores::{Events, Scores};
 use crate::risk::space::{Draw, Role, Space, Stream};

@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 
 use super::Sampler;
-use super::front::{distance, median};
+use super::front::distance;
+use crate::median;
 use crate::risk::probability::{Parts, Probability};
 use crate::risk::scores::{Event, Events, Scores, least};
 use crate::risk::space::{Draw, Role, Stream, normal};
