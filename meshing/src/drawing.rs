@@ -198,16 +198,25 @@ pub(crate) fn meet(a: Option<[f64; 2]>, b: Option<[f64; 2]>) -> bool {
     a.zip(b).is_none_or(|(a, b)| a[0] < b[1] && b[0] < a[1])
 }
 
+/// The least and the greatest x and y of the soil in these zones.
+pub fn soil_extent(zones: &[Zone]) -> [[f64; 2]; 2] {
+    let Bounds { low, high } = soil_bounds(zones);
+    [[low.x, high.x], [low.y, high.y]]
+}
+
+fn soil_bounds(zones: &[Zone]) -> Bounds {
+    let ground = zones.iter().filter(|zone| !zone.overlay);
+    Bounds::of(ground.flat_map(|zone| zone.outline.iter().map(|&point| Vec2::from(point))))
+}
+
 impl Drawing {
     /// The least and the greatest x and y of the soil.
     pub fn extent(&self) -> [[f64; 2]; 2] {
-        let Bounds { low, high } = self.bounds();
-        [[low.x, high.x], [low.y, high.y]]
+        soil_extent(&self.zones)
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
-        let ground = self.zones.iter().filter(|zone| !zone.overlay);
-        Bounds::of(ground.flat_map(|zone| zone.outline.iter().map(|&point| Vec2::from(point))))
+        soil_bounds(&self.zones)
     }
 
     /// The size of the flow's pattern: the height of the soil above its lowest boundary, which is

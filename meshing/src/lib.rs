@@ -40,6 +40,7 @@ mod water;
 
 pub use drawing::{
     Cutoff, Drawing, NamedBoundary, Outline, Probe, Structure, Wraparound, Zone, covers,
+    soil_extent,
 };
 pub use error::{Culprit, DrawingError};
 pub use geometry::{contains, extent, touches};

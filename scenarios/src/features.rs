@@ -4,6 +4,7 @@ use fem3d::{Curve, Interpolation, Point, Soil};
 use sha2::{Digest, Sha256};
 
 use crate::dam::{Dam, Foundation};
+use crate::input::soil_property;
 use crate::study::Case;
 
 /// The inputs' names, in order: embankment conductivity, height, upstream and downstream slopes,
@@ -125,42 +126,25 @@ fn zone_details(case: &Case) -> Vec<(String, Detail)> {
 
 /// Those of the [`details`] that belong to the soil of `table`.
 pub fn soil_details(table: &str, soil: Option<&Soil>) -> impl Iterator<Item = (String, Detail)> {
-    let number = |value: fn(&Soil) -> f64, unit| Detail::Number(soil.map(value), unit);
-    let curve = soil.map(|soil| &soil.curve);
-    let [alpha, n, air_entry, lambda, l] = match curve {
-        Some(&Curve::VanGenuchten {
-            alpha,
-            n,
-            air_entry,
-            l,
-        }) => [Some(alpha), Some(n), Some(air_entry), None, Some(l)],
-        Some(&Curve::BrooksCorey {
-            air_entry,
-            lambda,
-            l,
-        }) => [None, None, Some(air_entry), Some(lambda), Some(l)],
-        Some(&Curve::Gardner { alpha }) => [Some(alpha), None, None, None, None],
-        _ => [None; 5],
+    let number = |key, unit| {
+        let value = soil.and_then(|soil| soil_property(soil, key));
+        (key, Detail::Number(value, unit))
     };
+    // An isotropic soil is the same at any angle.
+    let angle = soil.map(|soil| if soil.dips() { soil.angle } else { 0.0 });
+    let curve = soil.map(|soil| curve_name(&soil.curve));
     let values = [
-        ("anisotropy", number(|soil| soil.anisotropy, "")),
-        ("curve", Detail::Label(curve.map(curve_name))),
-        ("alpha", Detail::Number(alpha, "1/m")),
-        ("n", Detail::Number(n, "")),
-        ("air_entry", Detail::Number(air_entry, "m")),
-        ("theta_r", number(|soil| soil.theta_r, "")),
-        ("theta_s", number(|soil| soil.theta_s, "")),
-        (
-            "specific_storage",
-            number(|soil| soil.specific_storage, "1/m"),
-        ),
-        // An isotropic soil is the same at any angle.
-        (
-            "angle",
-            number(|soil| if soil.dips() { soil.angle } else { 0.0 }, "deg"),
-        ),
-        ("lambda", Detail::Number(lambda, "")),
-        ("l", Detail::Number(l, "")),
+        number("anisotropy", ""),
+        ("curve", Detail::Label(curve)),
+        number("alpha", "1/m"),
+        number("n", ""),
+        number("air_entry", "m"),
+        number("theta_r", ""),
+        number("theta_s", ""),
+        number("specific_storage", "1/m"),
+        ("angle", Detail::Number(angle, "deg")),
+        number("lambda", ""),
+        number("l", ""),
     ];
     (values.into_iter()).map(move |(key, value)| (format!("{table}.soil.{key}"), value))
 }

@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use fem3d::{Curve, Soil};
-
 use crate::cases::{LoadCase, load_cases};
 use crate::dam::Dam;
-use crate::input::{Dimension, Document, InputError, Setting, Value};
+use crate::input::{Dimension, Document, InputError, Setting, Value, soil_property};
 use crate::model::Model;
 use crate::presentation::Presentation;
 use crate::uncertain::Uncertain;
@@ -162,21 +160,7 @@ impl Document {
             return value.number(dimension).ok();
         }
         let (soil, key) = path.rsplit_once('.')?;
-        property(&self.at(soil)?.soil().ok()?, &key.to_ascii_lowercase())
-    }
-}
-
-fn property(soil: &Soil, key: &str) -> Option<f64> {
-    match (key, &soil.curve) {
-        ("ks", _) => Some(soil.ks),
-        ("anisotropy", _) => Some(soil.anisotropy),
-        ("theta_r", _) => Some(soil.theta_r),
-        ("theta_s", _) => Some(soil.theta_s),
-        ("specific_storage", _) => Some(soil.specific_storage),
-        ("alpha", &Curve::VanGenuchten { alpha, .. }) => Some(alpha),
-        ("n", &Curve::VanGenuchten { n, .. }) => Some(n),
-        ("air_entry", &Curve::VanGenuchten { air_entry, .. }) => Some(air_entry),
-        _ => None,
+        soil_property(&self.at(soil)?.soil().ok()?, &key.to_ascii_lowercase())
     }
 }
 

@@ -21,6 +21,7 @@ fn a_path_has_its_stated_value_or_its_presets_or_the_default() {
         (&dam, "dam.height", Dimension::Length, 30.48),
         (&dam, "dam.upstream_slope", Dimension::Ratio, 3.0),
         (&dam, "dam.soil.ks", Dimension::Velocity, Soil::CLAY.ks),
+        (&dam, "dam.soil.l", Dimension::Ratio, 0.5),
         (&dam, "foundation.soil.anisotropy", Dimension::Ratio, 1.0),
         (&dam, "criteria.gradient_reduction", Dimension::Ratio, 0.6),
         (

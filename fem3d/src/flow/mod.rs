@@ -215,14 +215,15 @@ impl Flow {
     /// Total head at a point, or `None` outside the mesh.
     pub fn head_at(&self, point: Point) -> Option<f64> {
         let location = self.mesh().locate(point)?;
-        let heads =
-            self.mesh().tetrahedra()[location.tetrahedron].map(|node| self.heads[node as usize]);
-        Some(
-            heads[0]
-                + (1..4)
-                    .map(|k| location.weights[k] * (heads[k] - heads[0]))
-                    .sum::<f64>(),
-        )
+        let corners = self.mesh().tetrahedra()[location.tetrahedron];
+        Some(self.head_among(corners, location.weights))
+    }
+
+    /// The head where each of these `corners` has that share. Equal heads give it with no rounding.
+    pub(crate) fn head_among<const N: usize>(&self, corners: [u32; N], weights: [f64; N]) -> f64 {
+        let heads = corners.map(|node| self.heads[node as usize]);
+        let rises = (1..N).map(|k| weights[k] * (heads[k] - heads[0]));
+        heads[0] + rises.sum::<f64>()
     }
 
     /// Head less elevation at a point, or `None` outside the mesh.

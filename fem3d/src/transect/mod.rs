@@ -101,17 +101,10 @@ impl Flow {
     }
 
     fn piece<const N: usize>(&self, hit: &Hit<N>, tetrahedron: usize, corners: [u32; N]) -> Piece {
-        let heads = corners.map(|node| self.heads()[node as usize]);
-        let mean = |weights: [f64; N]| {
-            heads[0]
-                + (1..N)
-                    .map(|k| weights[k] * (heads[k] - heads[0]))
-                    .sum::<f64>()
-        };
         Piece {
             tetrahedron,
             shares: hit.shares,
-            heads: hit.weights.map(mean),
+            heads: hit.weights.map(|weights| self.head_among(corners, weights)),
         }
     }
 }

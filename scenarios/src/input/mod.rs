@@ -37,6 +37,7 @@ pub use error::{InputError, Place, suggestion};
 pub use fields::{Fields, unique_names};
 pub use record::{MISSING_CODES, RECORD_KEYS};
 pub use setting::Setting;
+pub use soil::soil_property;
 pub use transient::{MAX_OUTPUTS, Transient};
 pub use units::{Dimension, UnitError};
 pub use value::Value;

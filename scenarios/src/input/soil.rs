@@ -228,22 +228,34 @@ pub(crate) fn blank(table: &Fields) -> Result<Soil, InputError> {
 
 /// Sets one of the [`PROPERTIES`] of a [`blank`] soil.
 pub(crate) fn assign(soil: &mut Soil, key: &str, number: f64) {
-    match (key, &mut soil.curve) {
-        ("ks", _) => soil.ks = number,
-        ("anisotropy", _) => soil.anisotropy = number,
-        ("angle", _) => soil.angle = number,
-        ("theta_r", _) => soil.theta_r = number,
-        ("theta_s", _) => soil.theta_s = number,
-        ("specific_storage", _) => soil.specific_storage = number,
-        ("unit_weight", _) => soil.unit_weight = Some(number),
-        ("alpha", Curve::VanGenuchten { alpha, .. } | Curve::Gardner { alpha }) => *alpha = number,
-        ("n", Curve::VanGenuchten { n, .. }) => *n = number,
+    if key == "unit_weight" {
+        soil.unit_weight = Some(number);
+    }
+    *field(soil, key).expect("`blank` refuses a key that its curve lacks") = number;
+}
+
+/// The number that a file would give `soil` under `key`, if it has one.
+pub fn soil_property(soil: &Soil, key: &str) -> Option<f64> {
+    field(&mut soil.clone(), key).copied()
+}
+
+fn field<'a>(soil: &'a mut Soil, key: &str) -> Option<&'a mut f64> {
+    Some(match (key, &mut soil.curve) {
+        ("ks", _) => &mut soil.ks,
+        ("anisotropy", _) => &mut soil.anisotropy,
+        ("angle", _) => &mut soil.angle,
+        ("theta_r", _) => &mut soil.theta_r,
+        ("theta_s", _) => &mut soil.theta_s,
+        ("specific_storage", _) => &mut soil.specific_storage,
+        ("unit_weight", _) => soil.unit_weight.as_mut()?,
+        ("alpha", Curve::VanGenuchten { alpha, .. } | Curve::Gardner { alpha }) => alpha,
+        ("n", Curve::VanGenuchten { n, .. }) => n,
         (
             "air_entry",
             Curve::VanGenuchten { air_entry, .. } | Curve::BrooksCorey { air_entry, .. },
-        ) => *air_entry = number,
-        ("lambda", Curve::BrooksCorey { lambda, .. }) => *lambda = number,
-        ("l", Curve::VanGenuchten { l, .. } | Curve::BrooksCorey { l, .. }) => *l = number,
-        _ => unreachable!("`blank` refuses {key} for this curve"),
-    }
+        ) => air_entry,
+        ("lambda", Curve::BrooksCorey { lambda, .. }) => lambda,
+        ("l", Curve::VanGenuchten { l, .. } | Curve::BrooksCorey { l, .. }) => l,
+        _ => return None,
+    })
 }

@@ -35,7 +35,7 @@ use std::sync::Arc;
 
 use fem3d::{Mesh, Series};
 pub use mesh_file::MeshSource;
-use meshing::{Culprit, Drawing, SPILLWAY_WALL, WRAPAROUND, extent, water_levels};
+use meshing::{Culprit, Drawing, SPILLWAY_WALL, WRAPAROUND, extent, soil_extent, water_levels};
 pub use meshing::{Cutoff, NamedBoundary, Outline, Probe, Structure, Wraparound, Zone};
 pub use safety::{Gap, Line, Piping, SafetyChecks};
 
@@ -344,10 +344,7 @@ impl Parts {
     fn depth(&self) -> f64 {
         let [low, high] = match &self.geometry {
             Geometry::Mesh { mesh, .. } => mesh.extent(mesh.up()),
-            Geometry::Section { .. } => {
-                let ground = self.zones.iter().filter(|zone| !zone.overlay);
-                extent(ground.flat_map(|zone| &zone.outline).map(|point| point[1]))
-            }
+            Geometry::Section { .. } => soil_extent(&self.zones)[1],
         };
         high - low
     }

@@ -1,6 +1,7 @@
 //! The soils of a model, with every property that the result rests on.
 
 use fem3d::{Curve, Soil};
+use scenarios::input::soil_property;
 use scenarios::model::Zone;
 
 use crate::page::number::{optional, plain, significant};
@@ -20,7 +21,14 @@ const SATURATED: [(&str, Read); 7] = [
     ("Ss (1/m)", |soil| Some(soil.specific_storage)),
 ];
 
-const PARAMETERS: [&str; 5] = ["α (1/m)", "n", "λ", "l", "Air entry (m)"];
+/// A curve's headings, with their keys.
+const PARAMETERS: [(&str, &str); 5] = [
+    ("α (1/m)", "alpha"),
+    ("n", "n"),
+    ("λ", "lambda"),
+    ("l", "l"),
+    ("Air entry (m)", "air_entry"),
+];
 
 pub fn add(report: &mut Report, zones: &[Zone]) {
     let saturated = |soil: &Soil| SATURATED.map(|(_, read)| read(soil));
@@ -38,8 +46,14 @@ pub fn add(report: &mut Report, zones: &[Zone]) {
         }
         false => "",
     };
+    let parameters = |soil: &Soil| PARAMETERS.map(|(_, key)| soil_property(soil, key));
     report.table(
-        &table(zones, Some(curve), PARAMETERS, parameters),
+        &table(
+            zones,
+            Some(curve),
+            PARAMETERS.map(|(name, _)| name),
+            parameters,
+        ),
         format!("The soils under suction.{remark}"),
     );
     add_rows(report, zones);
@@ -78,24 +92,6 @@ fn curve(curve: &Curve) -> String {
         Curve::BrooksCorey { .. } => "Brooks-Corey".to_owned(),
         Curve::Gardner { .. } => "Gardner".to_owned(),
         Curve::Tabulated(_, way) => format!("table, {}", way.name()),
-    }
-}
-
-fn parameters(soil: &Soil) -> [Option<f64>; 5] {
-    match soil.curve {
-        Curve::VanGenuchten {
-            alpha,
-            n,
-            air_entry,
-            l,
-        } => [Some(alpha), Some(n), None, Some(l), Some(air_entry)],
-        Curve::BrooksCorey {
-            air_entry,
-            lambda,
-            l,
-        } => [None, None, Some(lambda), Some(l), Some(air_entry)],
-        Curve::Gardner { alpha } => [Some(alpha), None, None, None, None],
-        Curve::Saturated | Curve::Sharp | Curve::Tabulated(..) => [None; 5],
     }
 }
 
