@@ -214,8 +214,8 @@ fn history(states: &[Arc<State>]) -> Table {
         .with("stored", column(&|state| Some(state.moment?.stored)))
         .with("mass_balance", column(&|state| Some(state.mass_balance)));
     if states[0].contact.is_some() {
-        for (_, key, read) in CONTACT_GRADIENTS {
-            table = table.with(key, column(&|state| read(&state.contact?)));
+        for (index, (_, key)) in CONTACT_GRADIENTS.into_iter().enumerate() {
+            table = table.with(key, column(&|state| state.contact?.gradients()[index]));
         }
     }
     for (i, (name, _)) in states[0].boundaries.iter().enumerate() {

@@ -28,7 +28,6 @@ mod verdict;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use analysis::contact::Measures;
 use analysis::{Options, Solution};
 use scenarios::{LoadCase, ModelFile};
 use tables::WriteError;
@@ -43,16 +42,12 @@ use crate::page::Report;
 pub use files::{MakeTable, file_names, tables};
 use history::{Highlight, History};
 
-/// The gradients along the contact: each one's name in a legend, its key, and how to read it.
-const CONTACT_GRADIENTS: [(&str, &str, ReadMeasure); 3] = [
-    ("Along the wall", "contact_gradient", |own| {
-        own.contact_gradient
-    }),
-    ("At the tip", "tip_gradient", |own| own.tip_gradient),
-    ("At the exit", "exit_gradient", |own| own.exit_gradient),
+/// The name in a legend and the key of each of [`Measures::gradients`](analysis::contact::Measures::gradients).
+const CONTACT_GRADIENTS: [(&str, &str); 3] = [
+    ("Along the wall", "contact_gradient"),
+    ("At the tip", "tip_gradient"),
+    ("At the exit", "exit_gradient"),
 ];
-
-type ReadMeasure = fn(&Measures) -> Option<f64>;
 
 /// A solution's figures as tables of plain text, and how they stand against the limits of its file.
 #[derive(Clone, Copy, Debug)]

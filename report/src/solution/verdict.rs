@@ -92,10 +92,11 @@ fn summary(solution: &Solution, state: &State) -> String {
     );
     let peaks = CONTACT_GRADIENTS
         .into_iter()
-        .filter_map(|(place, _, read)| {
+        .enumerate()
+        .filter_map(|(index, (place, _))| {
             let states = solution.history.iter().map(|own| &**own).chain([state]);
             let largest = states
-                .filter_map(|state| read(&state.contact?))
+                .filter_map(|state| state.contact?.gradients()[index])
                 .reduce(f64::max)?;
             Some(format!(
                 "{} {}",

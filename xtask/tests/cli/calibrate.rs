@@ -107,3 +107,21 @@ fn a_request_that_cannot_be_met_says_why() {
     sandbox.write("model.toml", &MODEL[..MODEL.find("[uncertain]").unwrap()]);
     sandbox.refuses(&FIT, &["nothing to fit", "[uncertain]"]);
 }
+
+#[test]
+fn with_only_weirs_what_the_model_lacks_is_a_share_of_the_flow() {
+    let sandbox = sandbox(0.0);
+    let mut record = "date,pool,outflow_toe (L/s/m),outflow_pool (L/s/m)\n".to_owned();
+    for day in 1..=31 {
+        let head = 8.0 + 2.0 * (f64::from(day) / 4.0).sin();
+        let flow = |seed: i32| 1.6e-4 * head * (1.0 + 0.002 * f64::from(seed * day * day).sin());
+        let (pool, out, back) = (2.0 + head, flow(7), -1.03 * flow(11));
+        writeln!(record, "2024-01-{day:02},{pool},{out},{back}").unwrap();
+    }
+    sandbox.write("synthetic.csv", record);
+    let text = sandbox.text(&FIT);
+    assert!(
+        text.contains("% at a weir") && !text.contains("piezometer"),
+        "{text}"
+    );
+}

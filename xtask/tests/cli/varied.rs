@@ -111,8 +111,10 @@ fn a_varied_value_becomes_an_input_and_the_others_are_accounted_for() {
         left_out.find(|value| value["column"] == column).unwrap()["reason"].clone()
     };
     assert_eq!(reason(&seeing, "dam.soil.alpha"), "told by km");
+    assert!(seeing["test_without_depth"]["rmse"].is_f64());
+    let by_flag = train(&sandbox, "--data d.parquet --recipe paper");
     assert_eq!(
-        reason(&seeing, "cutoff_depth"),
+        reason(&by_flag, "cutoff_depth"),
         "the flag T stands for these sizes"
     );
 

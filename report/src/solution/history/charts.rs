@@ -57,8 +57,10 @@ impl History<'_> {
 
     pub(super) fn add_gradient_chart(&self, report: &mut Report) {
         let mut chart = self.clock.chart(Axis::linear("Gradient").including(0.0));
-        for (index, (name, _, read)) in CONTACT_GRADIENTS.into_iter().enumerate() {
-            self.plot(&mut chart, name, index, |state| read(&state.contact?));
+        for (index, (name, _)) in CONTACT_GRADIENTS.into_iter().enumerate() {
+            self.plot(&mut chart, name, index, |state| {
+                state.contact?.gradients()[index]
+            });
         }
         self.plot(
             &mut chart,
