@@ -111,12 +111,11 @@ def main() -> None:
     if not options.data.exists():
         seepwrap(options.binary, "sweep", "--out", options.data)
     with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder)
-        ours = [
-            fit_seepwrap(options.binary, options.data, recipe, out)
-            for recipe in ("paper", "default")
-        ]
-        peer = fit_scikit_learn(options.data, out / "test-rows.csv")
+        out, data = Path(folder) / "out", Path(folder) / "flags.parquet"
+        # Both sides get only the paper's 15 inputs.
+        pd.read_parquet(options.data).drop(columns="cutoff_depth").to_parquet(data)
+        ours = [fit_seepwrap(options.binary, data, recipe, out) for recipe in ("paper", "default")]
+        peer = fit_scikit_learn(data, out / "test-rows.csv")
     print_table(peer, ours)
 
 
