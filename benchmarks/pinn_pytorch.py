@@ -22,7 +22,8 @@ from timing import cpu_seconds
 
 ROOT = Path(__file__).resolve().parent.parent
 HIDDEN = [100] * 4
-INTERIOR, BOUNDARY, DENSITY, EPSILON = 1024, 128, 50, 1e-5
+INTERIOR, BOUNDARY, BASE_CANDIDATES, DENSITY, EPSILON = 128, 64, 16_384, 50, 1e-5
+CANDIDATES_AT_ONCE = 1024
 
 Network = list[torch.nn.Linear]
 
@@ -62,10 +63,10 @@ def pytorch_seconds(strategy: str, steps: int) -> float:
     field, surface = network(2), network(1) if strategy == "implicit" else []
     parameters = [parameter for layer in field + surface for parameter in layer.parameters()]
     adam = torch.optim.Adam(parameters, lr=1e-3, fused=True)
-    interior, candidates = torch.rand(INTERIOR, 2), torch.rand(DENSITY * INTERIOR, 2)
+    interior, candidates = torch.rand(INTERIOR, 2), torch.rand(DENSITY * BASE_CANDIDATES, 2)
     along, zeros = torch.rand(BOUNDARY, 1), torch.zeros(BOUNDARY, 1)
     upstream, base = torch.hstack([zeros, along]), torch.hstack([along, zeros])
-    downstream = torch.hstack([zeros + 1, along])
+    downstream, inside = torch.hstack([zeros + 1, along]), torch.hstack([zeros + 0.975, along])
 
     def implicit_loss() -> tuple[Tensor, Tensor]:
         top, (slope,), _ = derivatives(surface, along, False)
@@ -76,11 +77,13 @@ def pytorch_seconds(strategy: str, steps: int) -> float:
 
     def explicit_loss() -> tuple[Tensor, Tensor]:
         with torch.no_grad():
-            heads = torch.cat([value(field, block) for block in candidates.split(INTERIOR)])
+            blocks = candidates.split(CANDIDATES_AT_ONCE)
+            heads = torch.cat([value(field, block) for block in blocks])
+            wet = downstream[value(field, inside) >= inside[:, 1]]
         chosen = candidates[(heads - candidates[:, 1]).abs() <= EPSILON]
         _, (dx, dy), _ = derivatives(field, chosen, False)
         flux = (dx * dx + dy * (dy - 1)) / torch.hypot(dx, dy - 1)
-        return 1e4 * mean_square(flux), downstream
+        return 1e4 * flux.square().sum() / BASE_CANDIDATES, wet
 
     def run(count: int) -> float:
         start = time.process_time()
@@ -95,7 +98,7 @@ def pytorch_seconds(strategy: str, steps: int) -> float:
             adam.step()
         return (time.process_time() - start) / count
 
-    run(5)
+    run(min(steps, 5))
     return run(steps)
 
 
@@ -127,7 +130,8 @@ def deepxde_seconds(steps: int) -> float:
 def seepwrap_seconds(binary: Path, strategy: str, steps: int) -> float:
     """A long run less a short one, which leaves out the start and the scoring."""
     options = ["--case=2", "--recipe=paper", f"--strategy={strategy}", "--threads=1"]
-    command = [str(binary.resolve()), "pinn", *options]
+    not_converged = ["sh", "-c", '"$@"; test $? = 1', "sh"]
+    command = [*not_converged, str(binary.resolve()), "pinn", *options]
     short, long = (cpu_seconds([*command, f"--steps={count}"], ROOT) for count in (5, 5 + steps))
     return (long - short) / steps
 
@@ -147,7 +151,9 @@ def main() -> None:
     without_surface = deepxde_seconds(arguments.steps)
     for strategy in ["implicit", "explicit"]:
         ours = seepwrap_seconds(arguments.binary, strategy, 5 * arguments.steps)
-        theirs = [without_surface, pytorch_seconds(strategy, arguments.steps)]
+        # PyTorch's explicit step asks about every candidate, and takes seconds.
+        steps = arguments.steps if strategy == "implicit" else 3
+        theirs = [without_surface, pytorch_seconds(strategy, steps)]
         times = " | ".join(f"{1e3 * seconds:.1f}" for seconds in [ours, *theirs])
         print(f"| {strategy} | {times} | {min(theirs) / ours:.1f}x |")
 

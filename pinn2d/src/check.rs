@@ -21,24 +21,51 @@ pub struct SelfCheck {
     /// The range of the discharges through nine sections, over their mean. Water made inside the
     /// dam, or lost through its base or its surface, shows here.
     pub imbalance: f64,
+    /// What its recipe allows.
+    pub limits: Limits,
 }
 
-impl SelfCheck {
-    /// The most that a converged run may show.
-    pub const LIMIT: Self = Self {
+/// The most that a converged run may show of each measure of a [`SelfCheck`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Limits {
+    /// Of the loss.
+    pub loss: f64,
+    /// Of the head mismatch.
+    pub head_mismatch: f64,
+    /// Of the discharge imbalance.
+    pub imbalance: f64,
+}
+
+impl Limits {
+    /// For a surface that is good to about 1e-4.
+    pub const DEFAULT_RECIPE: Self = Self {
         loss: 2e-5,
         head_mismatch: 3e-4,
         imbalance: 5e-4,
     };
 
-    /// Whether all three measures are within [`Self::LIMIT`].
+    /// For a surface that is good to a few percent, as the paper's are.
+    pub const PAPER_RECIPE: Self = Self {
+        loss: 4e-2,
+        head_mismatch: 0.12,
+        imbalance: 0.15,
+    };
+}
+
+impl SelfCheck {
+    /// Whether all three measures are within their limits.
     pub fn is_converged(&self) -> bool {
-        self.loss <= Self::LIMIT.loss
-            && self.head_mismatch <= Self::LIMIT.head_mismatch
-            && self.imbalance <= Self::LIMIT.imbalance
+        self.loss <= self.limits.loss
+            && self.head_mismatch <= self.limits.head_mismatch
+            && self.imbalance <= self.limits.imbalance
     }
 
-    pub(crate) fn of(dam: &RectangularDam, model: &dyn Approximation, loss: f64) -> Self {
+    pub(crate) fn of(
+        dam: &RectangularDam,
+        model: &dyn Approximation,
+        loss: f64,
+        limits: Limits,
+    ) -> Self {
         let (width, tailwater) = (dam.width(), dam.tailwater());
         let shares =
             (0..POINTS_PER_BOUNDARY).map(|i| (i as f64 + 0.5) / POINTS_PER_BOUNDARY as f64);
@@ -70,16 +97,17 @@ impl SelfCheck {
             loss,
             head_mismatch: largest(misses) / (1.0 - tailwater),
             imbalance: range / mean.abs(),
+            limits,
         }
     }
 }
 
 impl fmt::Display for SelfCheck {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let limit = Self::LIMIT;
+        let limit = self.limits;
         write!(
             f,
-            "loss {:.1e} (limit {:.0e}), head mismatch {:.1e} (limit {:.0e}), discharge imbalance {:.1e} (limit {:.0e})",
+            "loss {:.1e} (limit {:.1e}), head mismatch {:.1e} (limit {:.1e}), discharge imbalance {:.1e} (limit {:.1e})",
             self.loss,
             limit.loss,
             self.head_mismatch,

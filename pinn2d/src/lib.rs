@@ -33,7 +33,7 @@ mod score;
 mod solution;
 mod strategy;
 
-pub use check::SelfCheck;
+pub use check::{Limits, SelfCheck};
 pub use dam::{DamError, RectangularDam};
 pub use exact::ExactSolution;
 pub use fast::train;

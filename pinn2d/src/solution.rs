@@ -8,7 +8,7 @@ use safetensors::SafeTensorError;
 
 use crate::model::{Approximation, vector};
 use crate::quadrature::graded;
-use crate::{Point, RectangularDam, SelfCheck};
+use crate::{Limits, Point, RectangularDam, SelfCheck};
 
 /// The sections whose discharges are averaged, as shares of the width.
 const SECTIONS: [f64; 3] = [0.25, 0.5, 0.75];
@@ -59,9 +59,10 @@ impl Pinn {
         dam: &RectangularDam,
         model: Box<dyn Approximation>,
         loss: f64,
+        limits: Limits,
         training: TrainingLog,
     ) -> Self {
-        let check = SelfCheck::of(&dam.scaled(), model.as_ref(), loss);
+        let check = SelfCheck::of(&dam.scaled(), model.as_ref(), loss, limits);
         Self {
             dam: *dam,
             model,

@@ -17,7 +17,7 @@ use self::collocation::Collocation;
 use self::model::FastModel;
 use self::problem::{Problem, Surface};
 use self::trial::TrialFunction;
-use crate::{Pinn, PinnError, RectangularDam, Strategy, TRAINING_STEPS, TrainingLog};
+use crate::{Limits, Pinn, PinnError, RectangularDam, Strategy, TRAINING_STEPS, TrainingLog};
 
 /// One round is nearly always enough. The rest are for a poor start, or a dam of extreme proportions.
 const MOST_ROUNDS: usize = 6;
@@ -68,7 +68,7 @@ pub fn train(
             losses: log.losses.clone(),
             stop: minimum.stop,
         };
-        match Pinn::new(dam, model, minimum.value, training).converged() {
+        match Pinn::new(dam, model, minimum.value, Limits::DEFAULT_RECIPE, training).converged() {
             Ok(solution) => return Ok(solution),
             Err(failure) => failures.push(failure),
         }

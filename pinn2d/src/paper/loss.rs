@@ -1,20 +1,16 @@
 //! The paper's loss: weighted mean squares over points that are drawn once.
 
 use nn::{Jet, Network, Order, Real};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
+use super::points::{BASE_CANDIDATES, INTERIOR_POINTS, Sampler};
 use super::threshold::Candidates;
-use super::{PaperRecipe, coordinates};
+use super::{LAST_CLEAR_SECTION, PaperRecipe, coordinates};
 use crate::condition::{flux_across_contour, flux_across_slope};
 use crate::{Point, RectangularDam, Strategy};
 
-/// The paper gives no counts of points.
-const INTERIOR_POINTS: usize = 1024;
-const BOUNDARY_POINTS: usize = 128;
 /// Threads take whole terms, and the terms are added in order, so results never depend on them.
-const POINTS_PER_TERM: usize = 256;
+const POINTS_PER_TERM: usize = 64;
 
 const EXPLICIT_FLUX_WEIGHT: f64 = 1e4;
 const IMPLICIT_FLUX_WEIGHT: f64 = 1e3;
@@ -23,12 +19,15 @@ const IMPLICIT_HEAD_WEIGHT: f64 = 1e2;
 pub(super) struct Loss {
     dam: RectangularDam,
     upstream_weight: f64,
+    /// In the paper's units a squared head is this much larger, and a squared Laplacian this much smaller.
+    head_scale: f64,
     terms: Vec<Term>,
 }
 
 enum Term {
     Interior(Vec<Point>),
     Upstream(Vec<Point>),
+    /// From the bottom up. Only its wet part counts.
     Downstream(Vec<Point>),
     Base(Vec<Point>),
     /// The positions at which the surface network is asked.
@@ -38,49 +37,27 @@ enum Term {
 
 impl Loss {
     pub fn new(recipe: &PaperRecipe, dam: &RectangularDam, strategy: Strategy, seed: u64) -> Self {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        // The weights are drawn from stream 0.
-        random.set_stream(1);
-        let (width, tailwater) = (dam.width(), dam.tailwater());
-        let mut draw = |count, [left, bottom]: Point, [right, top]: Point| -> Vec<Point> {
-            (0..count)
-                .map(|_| {
-                    [
-                        random.random_range(left..=right),
-                        random.random_range(bottom..=top),
-                    ]
-                })
-                .collect()
-        };
-        let mut terms: Vec<_> = (0..INTERIOR_POINTS / POINTS_PER_TERM)
-            .map(|_| Term::Interior(draw(POINTS_PER_TERM, [0.0, 0.0], [width, 1.0])))
+        let mut sampler = Sampler::new(seed);
+        let (origin, toe) = ([0.0, 0.0], [dam.width(), 0.0]);
+        let mut terms: Vec<_> = (sampler.interior(dam).chunks(POINTS_PER_TERM))
+            .map(|points| Term::Interior(points.to_vec()))
             .collect();
-        terms.push(Term::Upstream(draw(
-            BOUNDARY_POINTS,
-            [0.0, 0.0],
-            [0.0, 1.0],
-        )));
-        terms.push(Term::Downstream(draw(
-            BOUNDARY_POINTS,
-            [width, 0.0],
-            [width, 1.0],
-        )));
-        terms.push(Term::Base(draw(BOUNDARY_POINTS, [0.0, 0.0], [width, 0.0])));
+        terms.extend([
+            Term::Upstream(sampler.boundary(origin, [0.0, 1.0])),
+            Term::Downstream(sampler.boundary(toe, [dam.width(), 1.0])),
+            Term::Base(sampler.boundary(origin, toe)),
+        ]);
         terms.push(match strategy {
             Strategy::Implicit => {
-                let points = draw(BOUNDARY_POINTS, [0.0, 0.0], [width, 0.0]);
+                let points = sampler.boundary(origin, toe);
                 Term::LearnedSurface(points.iter().map(|&[x, _]| Jet::x(x)).collect())
             }
-            Strategy::Explicit => {
-                let count = (recipe.density * INTERIOR_POINTS) as f64 * (1.0 - tailwater);
-                let region = [[0.0, tailwater], [width, 1.0]];
-                let points = draw(count.ceil() as usize, region[0], region[1]);
-                Term::SampledSurface(Candidates::new(&points, region, recipe.epsilon))
-            }
+            Strategy::Explicit => Term::SampledSurface(sampler.candidates(recipe, dam)),
         });
         Self {
             dam: *dam,
             upstream_weight: recipe.upstream_weight,
+            head_scale: recipe.reservoir.powi(2),
             terms,
         }
     }
@@ -109,66 +86,75 @@ impl Loss {
     }
 
     fn term<T: Real>(&self, term: &Term, networks: &[Network<T>]) -> (f64, Vec<T>) {
-        let (field, tailwater) = (&networks[0], self.dam.tailwater());
-        let by_value = Jet::constant(1.0);
+        let field = &networks[0];
+        let fixed_head = |points: &[Point], weight: f64, level: f64| {
+            let weight = weight * self.head_scale / points.len() as f64;
+            squares(field, points, Order::Value, weight, |[_, y], head| {
+                (head.value - y.max(level), Jet::constant(1.0))
+            })
+        };
         match term {
             Term::Interior(points) => {
-                let share = points.len() as f64 / INTERIOR_POINTS as f64;
+                let weight = 1.0 / (self.head_scale * INTERIOR_POINTS as f64);
                 let by_laplacian = Jet {
                     laplacian: 1.0,
                     ..Jet::ZERO
                 };
-                mean_square(field, points, Order::Laplacian, share, |_, head| {
+                squares(field, points, Order::Laplacian, weight, |_, head| {
                     (head.laplacian, by_laplacian)
                 })
             }
-            Term::Upstream(points) => mean_square(
-                field,
-                points,
-                Order::Value,
-                self.upstream_weight,
-                |_, head| (head.value - 1.0, by_value),
-            ),
+            Term::Upstream(points) => fixed_head(points, self.upstream_weight, 1.0),
             Term::Downstream(points) => {
-                // Only the implicit strategy knows where the seepage face ends.
-                let exit = networks.get(1).map_or(1.0, |surface| {
-                    surface.forward(&[T::from_f64(self.dam.width())])[0]
-                        .to_f64()
-                        .max(tailwater)
-                });
-                let wet: Vec<_> = points.iter().copied().filter(|&[_, y]| y <= exit).collect();
-                mean_square(field, &wet, Order::Value, 1.0, |[_, y], head| {
-                    (head.value - y.max(tailwater), by_value)
+                let submerged = points.partition_point(|&[_, y]| y <= self.dam.tailwater());
+                let wet = self.wet_count(points, networks).max(submerged);
+                fixed_head(&points[..wet], 1.0, self.dam.tailwater())
+            }
+            Term::Base(points) => {
+                let weight = 1.0 / points.len() as f64;
+                squares(field, points, Order::Gradient, weight, |_, head| {
+                    (head.dy, Jet::y(0.0))
                 })
             }
-            Term::Base(points) => mean_square(field, points, Order::Gradient, 1.0, |_, head| {
-                (head.dy, Jet::y(0.0))
-            }),
             Term::SampledSurface(candidates) => {
                 let points =
                     candidates.on_surface(|points| field.jets(&coordinates(points), Order::Value));
-                mean_square(
-                    field,
-                    &points,
-                    Order::Gradient,
-                    EXPLICIT_FLUX_WEIGHT,
-                    |_, head| flux_across_contour(head),
-                )
+                // The paper's N_Fs is taken as a fixed count. As that of the points kept, it gives
+                // this term such weight that Adam never meets the conditions on the faces.
+                let weight = EXPLICIT_FLUX_WEIGHT / BASE_CANDIDATES as f64;
+                squares(field, &points, Order::Gradient, weight, |_, head| {
+                    flux_across_contour(head)
+                })
             }
-            Term::LearnedSurface(xs) => learned_surface(field, &networks[1], xs),
+            Term::LearnedSurface(xs) => learned_surface(field, &networks[1], xs, self.head_scale),
         }
+    }
+
+    /// How many points of the downstream `face`, from the bottom up, lie under the present surface.
+    fn wet_count<T: Real>(&self, face: &[Point], networks: &[Network<T>]) -> usize {
+        let width = self.dam.width();
+        if let Some(surface) = networks.get(1) {
+            let exit = surface.forward(&[T::from_f64(width)])[0].to_f64();
+            return face.partition_point(|&[_, y]| y <= exit);
+        }
+        let inside: Vec<_> = (face.iter())
+            .map(|&[_, y]| [LAST_CLEAR_SECTION * width, y])
+            .collect();
+        let heads = networks[0].jets(&coordinates(&inside), Order::Value);
+        (heads.iter().zip(face))
+            .rposition(|(head, &[_, y])| head.value >= y)
+            .map_or(0, |highest| highest + 1)
     }
 }
 
-/// `residual` gives its value and its derivatives by the parts of the head's jet.
-fn mean_square<T: Real>(
+/// The weighted sum of squares. `residual` gives its value and its derivatives by the parts of the head's jet.
+fn squares<T: Real>(
     field: &Network<T>,
     points: &[Point],
     order: Order,
     weight: f64,
     residual: impl Fn(Point, Jet) -> (f64, Jet),
 ) -> (f64, Vec<T>) {
-    let weight = weight / points.len() as f64;
     let mut gradient = vec![T::zero(); field.parameters().len()];
     let mut value = 0.0;
     let seed = |index: usize, head| {
@@ -181,15 +167,20 @@ fn mean_square<T: Real>(
 }
 
 /// Both free-surface conditions on y = Fs(x), which reach the surface network through the points' heights and slopes.
-fn learned_surface<T: Real>(field: &Network<T>, surface: &Network<T>, xs: &[Jet]) -> (f64, Vec<T>) {
+fn learned_surface<T: Real>(
+    field: &Network<T>,
+    surface: &Network<T>,
+    xs: &[Jet],
+    head_scale: f64,
+) -> (f64, Vec<T>) {
     let tops = surface.jets(xs, Order::Gradient);
     let points: Vec<_> = xs
         .iter()
         .zip(&tops)
         .map(|(x, top)| [x.value, top.value])
         .collect();
-    let [flux_weight, head_weight] =
-        [IMPLICIT_FLUX_WEIGHT, IMPLICIT_HEAD_WEIGHT].map(|weight| weight / xs.len() as f64);
+    let [flux_weight, head_weight] = [IMPLICIT_FLUX_WEIGHT, IMPLICIT_HEAD_WEIGHT * head_scale]
+        .map(|weight| weight / xs.len() as f64);
     let mut gradient = vec![T::zero(); field.parameters().len() + surface.parameters().len()];
     let (of_field, of_surface) = gradient.split_at_mut(field.parameters().len());
     let mut value = 0.0;
@@ -232,6 +223,7 @@ mod tests {
             units: 4,
             density: 1,
             epsilon: 100.0,
+            reservoir: 2.0,
             ..PaperRecipe::for_dam(&dam)
         };
         for strategy in Strategy::ALL {

@@ -2,6 +2,7 @@
 
 mod loss;
 mod networks;
+mod points;
 mod threshold;
 
 use candle_core::Tensor;
@@ -10,9 +11,15 @@ use progress::{Cancelled, Progress};
 
 use self::loss::Loss;
 use self::networks::Networks;
-use crate::contour::lowest_crossings;
+use crate::contour::{Crossing, lowest_crossings};
 use crate::model::{Approximation, Module};
-use crate::{Pinn, Point, RectangularDam, Strategy, TRAINING_STEPS, TrainingLog};
+use crate::{Limits, Pinn, Point, RectangularDam, Strategy, TRAINING_STEPS, TrainingLog};
+
+/// φ - y is zero all along the seepage face, so its sign there is noise. Up to this share of the
+/// width, it tells wet from dry.
+const LAST_CLEAR_SECTION: f64 = 0.975;
+/// The final loss is a mean over this many steps, since each step keeps other candidates.
+const LAST_STEPS: usize = 100;
 
 /// The settings that the paper states.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,11 +32,13 @@ pub struct PaperRecipe {
     pub adaptive: bool,
     /// The loss weight of the upstream face.
     pub upstream_weight: f64,
+    /// H in the unit for which the loss weights are meant.
+    pub reservoir: f64,
     /// The steps of Adam.
     pub steps: usize,
     /// The steps taken at the rate 1e-3. The rest are at 1e-4.
     pub fast_steps: usize,
-    /// How many times denser than the interior points the explicit strategy's candidates lie.
+    /// The explicit strategy's candidates, in multiples of 16,384 to the whole rectangle.
     pub density: usize,
     /// The largest |φ - y|/H at which a candidate counts as part of the free surface.
     pub epsilon: f64,
@@ -45,6 +54,7 @@ impl PaperRecipe {
             units: 100,
             adaptive: is_third,
             upstream_weight: if is_first { 1.0 } else { 100.0 },
+            reservoir: if is_first { 2.0 } else { 1.0 },
             steps: if is_first { 40_000 } else { 50_000 },
             fast_steps: 20_000,
             density: 50,
@@ -64,7 +74,7 @@ impl PaperRecipe {
         }
     }
 
-    /// Trains to the last step. Expect the result to fail its [`Pinn::check`].
+    /// Trains to the last step. [`Pinn::check`] says whether the result has converged.
     ///
     /// # Panics
     /// If the layers have no units.
@@ -99,11 +109,12 @@ impl PaperRecipe {
             field: modules.next().expect("there is always a field network"),
             surface: modules.next(),
         };
-        let last = losses.last().copied().unwrap_or(f64::INFINITY);
+        let last = &losses[losses.len().saturating_sub(LAST_STEPS)..];
         Ok(Pinn::new(
             dam,
             Box::new(model),
-            last,
+            last.iter().sum::<f64>() / last.len() as f64,
+            Limits::PAPER_RECIPE,
             TrainingLog {
                 losses,
                 stop: Stop::IterationLimit,
@@ -126,12 +137,13 @@ struct PaperModel {
 }
 
 impl PaperModel {
-    fn contour(&self, x: f64) -> f64 {
-        const CANDIDATES: usize = 200;
-        let column: Vec<_> = (0..CANDIDATES)
-            .map(|i| [x, 1.05 * i as f64 / (CANDIDATES - 1) as f64])
-            .collect();
-        lowest_crossings(&column, CANDIDATES, |points| self.heads(points))[0].height()
+    fn contour(&self, xs: &[f64]) -> Vec<f64> {
+        const CANDIDATES: usize = 50;
+        let column =
+            |&x| (0..CANDIDATES).map(move |i| [x, 1.05 * i as f64 / (CANDIDATES - 1) as f64]);
+        let columns: Vec<_> = xs.iter().flat_map(column).collect();
+        let crossings = lowest_crossings(&columns, CANDIDATES, |points| self.heads(points));
+        crossings.into_iter().map(Crossing::height).collect()
     }
 }
 
@@ -149,17 +161,15 @@ impl Approximation for PaperModel {
                 .map(|height| height.value)
                 .collect();
         }
-        // φ - y is zero all along the seepage face, so its sign there is noise: extend the contour.
-        let [far, near] = [0.95, 0.975].map(|share| share * self.width);
-        let (at_far, at_near) = (self.contour(far), self.contour(near));
-        let height = |&x: &f64| {
-            if x <= near {
-                self.contour(x)
-            } else {
-                at_near + (at_near - at_far) * (x - near) / (near - far)
-            }
-        };
-        xs.iter().map(height).collect()
+        // Beyond the last clear section, the contour goes on as a line.
+        let near = LAST_CLEAR_SECTION * self.width;
+        let run = self.width - near;
+        let ends = self.contour(&[near - run, near]);
+        let slope = (ends[1] - ends[0]) / run;
+        let clear: Vec<_> = xs.iter().map(|x| x.min(near)).collect();
+        (self.contour(&clear).iter().zip(xs))
+            .map(|(height, x)| height + slope * (x - near).max(0.0))
+            .collect()
     }
 
     fn tensors(&self) -> Vec<(String, Tensor)> {

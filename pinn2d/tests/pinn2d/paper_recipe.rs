@@ -1,19 +1,56 @@
 use candle_core::{DType, Device, Module, Tensor};
 use candle_nn::VarBuilder;
-use pinn2d::{PaperRecipe, Pinn, RectangularDam, Strategy};
+use pinn2d::{ExactSolution, PaperRecipe, Pinn, RectangularDam, Score, Strategy};
 use progress::Progress;
 
 fn small(dam: &RectangularDam, strategy: Strategy, steps: usize) -> Pinn {
     let recipe = PaperRecipe {
         layers: 2,
         units: 16,
-        epsilon: 1e-4,
         ..PaperRecipe::for_dam(dam)
     };
     recipe
         .with_steps(steps)
         .train(dam, strategy, 0, &Progress::NONE)
         .unwrap()
+}
+
+fn relative_l2(solution: &Pinn) -> f64 {
+    let (exact, xs) = (
+        ExactSolution::new(solution.dam()),
+        solution.dam().stations(),
+    );
+    let heights: Vec<_> = xs.iter().map(|&x| exact.surface(x)).collect();
+    Score::new(&solution.surface(&xs), &heights).relative_l2
+}
+
+#[test]
+fn the_explicit_strategy_converges_with_a_narrow_network() {
+    let dam = RectangularDam::CASES[1];
+    let recipe = PaperRecipe {
+        units: 16,
+        steps: 20_000,
+        fast_steps: 14_000,
+        ..PaperRecipe::for_dam(&dam)
+    };
+    let solution = (recipe.train(&dam, Strategy::Explicit, 0, &Progress::NONE)).unwrap();
+    assert!(solution.check().is_converged(), "{}", solution.check());
+    // The paper's error on this case.
+    assert!(relative_l2(&solution) < 0.039, "{}", relative_l2(&solution));
+}
+
+#[test]
+#[ignore = "a quarter of an hour"]
+fn the_explicit_strategy_is_as_good_as_the_papers_on_its_cases() {
+    for (dam, published) in RectangularDam::CASES.iter().zip([0.011, 0.039, 0.019]) {
+        let recipe = PaperRecipe::for_dam(dam);
+        let solution = (recipe.train(dam, Strategy::Explicit, 0, &Progress::NONE)).unwrap();
+        let (error, check) = (relative_l2(&solution), solution.check());
+        assert!(
+            check.is_converged() && error < published,
+            "{dam:?}: {error}, {check}"
+        );
+    }
 }
 
 #[test]

@@ -55,7 +55,7 @@ pub struct PinnOptions {
 pub struct PaperSettings {
     /// Steps of Adam, with the rate's schedule scaled to match.
     pub steps: Option<usize>,
-    /// The explicit strategy's candidates per interior point.
+    /// The explicit strategy's candidates, as in [`PaperRecipe::density`].
     pub density: Option<usize>,
     /// The largest |head - y|/H at which a candidate is on the surface.
     pub epsilon: Option<f64>,
@@ -125,7 +125,7 @@ impl PaperSettings {
             recipe.epsilon,
         ) {
             (0, ..) => Err(PinnRunError::Zero("steps")),
-            (_, 0, _) => Err(PinnRunError::Zero("candidates per point")),
+            (_, 0, _) => Err(PinnRunError::Zero("candidates")),
             (steps, _, epsilon) if epsilon > 0.0 && epsilon < 1.0 => Ok(recipe.with_steps(steps)),
             (.., epsilon) => Err(PinnRunError::Threshold(epsilon)),
         }

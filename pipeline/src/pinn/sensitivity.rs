@@ -27,10 +27,12 @@ pub struct Sensitivity {
 /// One entry of [`Sensitivity`]. Errors are the surface's relative L2.
 #[derive(Debug, Serialize)]
 pub struct SensitivityRun {
-    /// Candidates per interior point.
+    /// The sampling density of the candidates.
     pub density: usize,
     /// The threshold.
     pub epsilon: f64,
+    /// Whether the run passed its own check.
+    pub converged: bool,
     /// Against the exact surface.
     pub relative_l2: f64,
     /// Against Dupuit's parabola.
@@ -74,6 +76,7 @@ impl Sensitivity {
         let runs = entries.map(|(((density, epsilon), run), &published)| SensitivityRun {
             density,
             epsilon,
+            converged: run.converged,
             relative_l2: run.score.relative_l2,
             from_dupuit: run.from_dupuit.relative_l2,
             published: (run.dam == RectangularDam::CASES[0]).then_some(published),

@@ -146,11 +146,9 @@ pub fn losses(run: &PinnRun) -> Figure {
         ]
     });
     let mut figure = Figure::chart(Axis::linear("Iteration").including(0.0), Axis::log("Loss"));
-    figure.line("Loss", means, NETWORK).horizontal(
-        "Limit",
-        pinn2d::SelfCheck::LIMIT.loss,
-        Pen::LIMIT,
-    );
+    figure
+        .line("Loss", means, NETWORK)
+        .horizontal("Limit", run.check.limits.loss, Pen::LIMIT);
     figure
 }
 

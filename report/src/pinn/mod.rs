@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use pinn2d::{RectangularDam, Strategy};
 use pipeline::pinn::{FiniteElements, FiniteElementsError, PinnOptions, PinnRun};
 
-pub use paper_tables::{paper_tables, sensitivity_table};
+pub use paper_tables::{paper_tables, sensitivity_caution, sensitivity_table};
 pub use text::{caution, text};
 
 use crate::folder::{Folder, Guard, PublishError, Refusal, Writer};

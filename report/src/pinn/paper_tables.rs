@@ -53,7 +53,7 @@ pub fn paper_tables(runs: &[PinnRun]) -> String {
             fixed(relative_l2, 3),
             scientific(run.from_dupuit.relative_l2, 1),
             scientific(run.discharge_error(), 1),
-            if run.converged { "yes" } else { "no" }.into(),
+            yes_or_no(run.converged),
         ]));
         times.row(names.into_iter().chain([
             fixed(run.seconds, 2),
@@ -78,6 +78,7 @@ pub fn sensitivity_table(sensitivity: &Sensitivity) -> String {
         "Against exact",
         "Against Dupuit",
         "Paper's, against Dupuit",
+        "Converged",
         "Seconds",
     ]);
     for entry in &sensitivity.runs {
@@ -87,8 +88,25 @@ pub fn sensitivity_table(sensitivity: &Sensitivity) -> String {
             scientific(entry.relative_l2, 2),
             scientific(entry.from_dupuit, 2),
             optional(entry.published, |error| scientific(error, 2)),
+            yes_or_no(entry.converged),
             fixed(entry.seconds, 1),
         ]);
     }
     format!("Table 1. Relative L2 error of the explicit strategy's surface\n\n{table}")
+}
+
+/// What must be said of a Table 1 in which some runs have not converged.
+pub fn sensitivity_caution(sensitivity: &Sensitivity) -> Option<String> {
+    let runs = &sensitivity.runs;
+    let failed = runs.iter().filter(|run| !run.converged).count();
+    (failed > 0).then(|| {
+        format!(
+            "training has not converged in {failed} of the {} runs",
+            runs.len()
+        )
+    })
+}
+
+fn yes_or_no(answer: bool) -> String {
+    if answer { "yes" } else { "no" }.into()
 }

@@ -1,6 +1,6 @@
 //! One run in words and tables.
 
-use pinn2d::{RectangularDam, SelfCheck};
+use pinn2d::RectangularDam;
 use pipeline::pinn::{PinnRecipe, PinnRun, Station};
 
 use crate::page::number::{count, fixed, plain, scientific, significant};
@@ -30,7 +30,7 @@ pub(super) fn training_facts(run: &PinnRun) -> Facts {
         PinnRecipe::Paper => "the paper's recipe",
     };
     let limited = |value: f64, limit: f64| {
-        format!("{} (limit {})", scientific(value, 1), scientific(limit, 0))
+        format!("{} (limit {})", scientific(value, 1), scientific(limit, 1))
     };
     let mut facts = Facts::new();
     facts
@@ -56,14 +56,14 @@ pub(super) fn training_facts(run: &PinnRun) -> Facts {
                 format!("{}; NOT CONVERGED", run.stop)
             },
         )
-        .add("Loss", limited(run.check.loss, SelfCheck::LIMIT.loss))
+        .add("Loss", limited(run.check.loss, run.check.limits.loss))
         .add(
             "Head mismatch",
-            limited(run.check.head_mismatch, SelfCheck::LIMIT.head_mismatch),
+            limited(run.check.head_mismatch, run.check.limits.head_mismatch),
         )
         .add(
             "Discharge imbalance",
-            limited(run.check.imbalance, SelfCheck::LIMIT.imbalance),
+            limited(run.check.imbalance, run.check.limits.imbalance),
         );
     facts
 }

@@ -16,7 +16,7 @@ const EXAMPLE: &str = "\
 Examples:
   seepwrap pinn                                  the paper's Tables 3 and 4, with our figures
   seepwrap pinn --dam 20,30,5 --out pinn         one dam, with CSV files, weights and a report
-  seepwrap pinn --case 2 --recipe paper --steps 2000";
+  seepwrap pinn --case 2 --recipe paper         the paper's own networks and training: minutes";
 
 /// Find the free surface in a rectangular dam with a physics-informed network
 #[derive(clap::Args)]
@@ -56,7 +56,7 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     steps: Option<u32>,
 
-    /// Explicit strategy: candidates per interior point [default: 50]
+    /// Explicit strategy: candidates, in multiples of 16,384 to the whole rectangle [default: 50]
     #[arg(long, value_name = "N", help_heading = "With --recipe paper")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
     density: Option<u16>,
@@ -101,7 +101,8 @@ pub fn run(args: Args, output: Output) -> Result {
     let steps = args.steps.map(|steps| steps as usize);
     if args.sensitivity {
         let table = Sensitivity::of(dam.unwrap_or(case(1)), args.seed, steps, &output.bar())?;
-        return output.print_as(&table, report::pinn::sensitivity_table(&table));
+        output.print_as(&table, report::pinn::sensitivity_table(&table))?;
+        return args.fail_on(report::pinn::sensitivity_caution(&table));
     }
     let options = PinnOptions {
         dam,
@@ -127,19 +128,7 @@ pub fn run(args: Args, output: Output) -> Result {
         let compared = (runs.iter()).map(|run| (run, FiniteElements::beside(run, &Progress::NONE)));
         report::pinn::save(&Vec::from_iter(compared), folder)?;
     }
-    for caution in runs.iter().filter_map(report::pinn::caution) {
-        match args.recipe {
-            RecipeName::Default => {
-                let advice = "try the other --strategy or another --seed, or use `seepwrap solve`";
-                return Err(Error::Failed(caution.into()).advise(advice));
-            }
-            // The paper's recipe is asked for to see what it gives, and that is never converged.
-            RecipeName::Paper => output.warn(format_args!(
-                "{caution}; the default recipe is far more accurate"
-            )),
-        }
-    }
-    Ok(())
+    args.fail_on(runs.iter().filter_map(report::pinn::caution))
 }
 
 impl From<PinnRunError> for Error {
@@ -149,6 +138,21 @@ impl From<PinnRunError> for Error {
 }
 
 impl Args {
+    /// Runs that have not converged are still shown, and then end the command with this error.
+    fn fail_on(&self, cautions: impl IntoIterator<Item = String>) -> Result {
+        let cautions = Vec::from_iter(cautions);
+        if cautions.is_empty() {
+            return Ok(());
+        }
+        let advice = match self.recipe {
+            RecipeName::Default => {
+                "try the other --strategy or another --seed, or use `seepwrap solve`"
+            }
+            RecipeName::Paper => "try more --steps or another --seed, or use the default recipe",
+        };
+        Err(Error::Unmet(cautions.join("\n").into()).advise(advice))
+    }
+
     fn sampling_option(&self) -> Option<&'static str> {
         let given = [
             ("density", self.density.is_some()),

@@ -51,8 +51,29 @@ fn a_run_that_has_not_converged_says_so_and_fails() {
 }
 
 #[test]
+fn a_short_run_of_the_papers_recipe_writes_its_files_and_fails() {
+    let sandbox = Sandbox::new();
+    let run = ["pinn", "--case=2", "--recipe=paper", "--strategy=explicit"];
+    let printed = sandbox.exits(
+        1,
+        &[&run[..], &["--steps=200", "--out=run", "--json"]].concat(),
+    );
+    assert_eq!(printed.json()["converged"], false);
+    assert!(
+        printed.stderr.contains("more --steps"),
+        "{}",
+        printed.stderr
+    );
+    assert!(
+        sandbox
+            .read("run/report.html")
+            .contains("has not converged")
+    );
+}
+
+#[test]
 fn without_a_dam_it_prints_the_papers_tables() {
-    let printed = Sandbox::new().exits(0, &["pinn", "--recipe", "paper", "--steps", "2"]);
+    let printed = Sandbox::new().exits(1, &["pinn", "--recipe", "paper", "--steps", "2"]);
     for expected in ["Table 3", "0.039", "Table 4", "3271.08", "iteration limit"] {
         assert!(printed.stdout.contains(expected), "{}", printed.stdout);
     }
@@ -61,10 +82,23 @@ fn without_a_dam_it_prints_the_papers_tables() {
 
 #[test]
 fn the_sensitivity_table_has_every_density_and_threshold() {
-    let result =
-        Sandbox::new().json(&["pinn", "--recipe", "paper", "--steps", "1", "--sensitivity"]);
+    let args = [
+        "pinn",
+        "--recipe=paper",
+        "--steps=1",
+        "--sensitivity",
+        "--json",
+    ];
+    let printed = Sandbox::new().exits(1, &args);
+    assert!(
+        printed.stderr.contains("12 of the 12 runs"),
+        "{}",
+        printed.stderr
+    );
+    let result = printed.json();
     let runs = result["runs"].as_array().unwrap();
     assert_eq!(runs.len(), 12);
+    assert!(runs.iter().all(|run| run["converged"] == false));
     assert_eq!(
         (
             &runs[7]["density"],
