@@ -3,7 +3,9 @@
 import argparse
 import json
 import os
+import shutil
 import subprocess
+import sys
 import tempfile
 import time
 import timeit
@@ -52,8 +54,8 @@ def works() -> Iterator[Work]:
     yield Work("`solve`, the real section", "solve", ["real-section.toml"], {}, finer)
     yield Work("`design`, the starter dam", "design", ["dam.toml"], {}, finer)
     yield Work("`risk`, 300 samples", "risk", ["dam.toml"], {"samples": 300}, {"samples": 3000})
-    weekly, daily = {"readings": "weekly.csv"}, {"readings": "tenfold.csv"}
-    yield Work("`calibrate`, 156 dates", "calibrate", ["site.toml"], weekly, daily)
+    weekly, tenfold = {"readings": "weekly.csv"}, {"readings": "tenfold.csv"}
+    yield Work("`calibrate`, 156 dates", "calibrate", ["site.toml"], weekly, tenfold)
     dams = {"heights": 40, "dams": 30, "out": "dams.parquet"}
     yield Work("`sweep`, 210 scenarios", "sweep", [], dams, {"dams": 300})
     few, many = {"data": "30.parquet", "out": "out"}, {"data": "300.parquet"}
@@ -68,8 +70,9 @@ def prepare(binary: Path) -> None:
     Path("dam.toml").write_text(seepwrap.init("dam").text + UNCERTAIN)
     seepwrap.init("model", out="model.toml")
     Path("block.toml").write_text(BLOCK)
-    for source in ["docs/real-section.toml", "analysis/models/drawdown-slow.toml"]:
-        Path(Path(source).name).write_text((ROOT / source).read_text())
+    shutil.copy(ROOT / "docs/real-section.toml", ".")
+    shutil.copy(ROOT / "docs/examples/section.dxf", ".")
+    shutil.copy(ROOT / "analysis/models/drawdown-slow.toml", ".")
     site, rng = Site(binary, Path.cwd(), "section"), np.random.default_rng(3)
     truth = site.truth(rng.normal(size=len(site.paths)), refine=1)
     record(truth, rng).to_csv("weekly.csv", index_label="date")
@@ -96,27 +99,31 @@ def least(call: Callable[[], object], tidy: Callable[[], None] = lambda: None) -
     return min(times)
 
 
-def run(line: list[str]) -> None:
-    subprocess.run(line, check=True, capture_output=True)
+def time_process(line: list[str], tidy: Callable[[], None] = lambda: None) -> tuple[float, float]:
+    """Its least wall time, and its peak megabytes."""
+    measured = ["/usr/bin/time", "--format=%M", "--output=peak.txt", *line]
+    seconds = least(partial(subprocess.run, measured, check=True, capture_output=True), tidy)
+    return seconds, int(Path("peak.txt").read_text()) / 1024
 
 
 def time_commands(binary: Path) -> None:
-    print("| Work | Command | Python | Command, 10× | Python, 10× |\n|---|---|---|---|---|")
+    print("\n| Work | Command | Python | MB | At 10×: command | Python | MB |\n" + "|---" * 7 + "|")
     # A finished sweep would return at once.
     tidy = partial(Path("dams.parquet").unlink, missing_ok=True)
     for work in works():
-        seconds = []
+        cells, function = [work.title], getattr(seepwrap, work.command.replace("-", "_"))
         for options in (work.usual, work.usual | work.large):
             flags = [f"--{name}={value}" for name, value in options.items()]
-            function = getattr(seepwrap, work.command.replace("-", "_"))
-            seconds += [
-                least(partial(run, [str(binary), work.command, *work.operand, *flags]), tidy),
-                least(partial(function, *work.operand, **options, progress=False), tidy),
-            ]
-        run(["rm", "-rf", "out"])
-        print(f"| {work.title} | {' | '.join(f'{own:.3g}' for own in seconds)} |", flush=True)
-    for line in ["init dam", "expand dam.toml", "verify", "pinn --case 2"]:
-        print(f"| `{line}` | {least(partial(run, [str(binary), *line.split()])):.3g} |")
+            seconds, peak = time_process([str(binary), work.command, *work.operand, *flags], tidy)
+            call = least(partial(function, *work.operand, **options, progress=False), tidy)
+            cells += [f"{seconds:.3g}", f"{call:.3g}", f"{peak:.0f}"]
+        shutil.rmtree("out", ignore_errors=True)
+        print(f"| {' | '.join(cells)} |", flush=True)
+    for line in ["init dam", "expand dam.toml", "import section.dxf", "verify", "pinn"]:
+        seconds, peak = time_process([str(binary), *line.split()])
+        print(f"| `{line}` | {seconds:.3g} | | {peak:.0f} | | | |", flush=True)
+    seconds, _ = time_process([str(Path(sys.executable).with_name("seepwrap")), "init", "dam"])
+    print(f"\nThe wheel's command starts Python, and so takes {seconds:.2g} s for `init dam`.")
 
 
 def python_calls(refine: float, rows: str) -> dict[str, Callable[[], object]]:
