@@ -119,7 +119,7 @@ def time_commands(binary: Path) -> None:
             cells += [f"{seconds:.3g}", f"{call:.3g}", f"{peak:.0f}"]
         shutil.rmtree("out", ignore_errors=True)
         print(f"| {' | '.join(cells)} |", flush=True)
-    for line in ["init dam", "expand dam.toml", "import section.dxf", "verify", "pinn"]:
+    for line in ["init dam", "expand dam.toml", "import section.dxf --unit m", "verify", "pinn"]:
         seconds, peak = time_process([str(binary), *line.split()])
         print(f"| `{line}` | {seconds:.3g} | | {peak:.0f} | | | |", flush=True)
     seconds, _ = time_process([str(Path(sys.executable).with_name("seepwrap")), "init", "dam"])
