@@ -167,10 +167,11 @@ impl SoilSolver {
         let model = in_shape_of(&self.file.model, file.model.clone())?;
         if width(&file.model) > MOST_WIDENING * width(&model) && file.dam().is_some() {
             let reach = ((width(&file.model) - width(&model)) / 2.0).ceil();
-            return Err(file.document().place().error(format!(
+            let problem = format!(
                 "with these soils water flows through {reach} m more ground on each side than the \
                  mesh has; make the solver with them, or with a longer foundation.extent"
-            )))?;
+            );
+            return Err(file.document().place().error(problem).into());
         }
         if !self.variants.shares_mesh(&model) {
             let problem = "these soils need another mesh; make a solver with them";
