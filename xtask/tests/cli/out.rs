@@ -139,11 +139,13 @@ fn each_command_reruns_in_its_own_folder_and_keeps_out_of_anothers() {
     let mut earlier = None;
     for run in runs {
         let args = [run, &["--out", "out"]].concat();
+        // One step does not converge, but its files are still written.
+        let status = i32::from(run == pinn);
         if let Some(command) = earlier.replace(run[0]) {
             sandbox.refuses(&args, &[&format!("result of `{command}`"), "--force"]);
-            sandbox.text(&[&args[..], &["--force"]].concat());
+            sandbox.exits(status, &[&args[..], &["--force"]].concat());
         }
-        sandbox.text(&args);
+        sandbox.exits(status, &args);
     }
     sandbox.text(&["solve", "block.toml", "--out", "fresh"]);
     assert!(contents(&sandbox, "out") == contents(&sandbox, "fresh"));
