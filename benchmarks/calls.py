@@ -56,7 +56,7 @@ def works() -> Iterator[Work]:
     yield Work("`risk`, 300 samples", "risk", ["dam.toml"], {"samples": 300}, {"samples": 3000})
     weekly, tenfold = {"readings": "weekly.csv"}, {"readings": "tenfold.csv"}
     yield Work("`calibrate`, 156 dates", "calibrate", ["site.toml"], weekly, tenfold)
-    dams = {"heights": 40, "dams": 30, "out": "dams.parquet"}
+    dams = {"heights": 40, "dams": 30, "out": "swept/dams.parquet"}
     yield Work("`sweep`, 210 scenarios", "sweep", [], dams, {"dams": 300})
     few, many = {"data": "30.parquet", "out": "out"}, {"data": "300.parquet"}
     yield Work("`train-surrogate` on those", "train-surrogate", [], few, many)
@@ -108,8 +108,8 @@ def time_process(line: list[str], tidy: Callable[[], None] = lambda: None) -> tu
 
 def time_commands(binary: Path) -> None:
     print("\n| Work | Command | Python | MB | At 10×: command | Python | MB |\n" + "|---" * 7 + "|")
-    # A finished sweep would return at once.
-    tidy = partial(Path("dams.parquet").unlink, missing_ok=True)
+    # A sweep would go on from its saved work.
+    tidy = partial(shutil.rmtree, "swept", ignore_errors=True)
     for work in works():
         cells, function = [work.title], getattr(seepwrap, work.command.replace("-", "_"))
         for options in (work.usual, work.usual | work.large):
